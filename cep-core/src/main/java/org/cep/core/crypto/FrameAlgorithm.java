@@ -1,0 +1,27 @@
+package org.cep.core.crypto;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A way to protect each frame.
+ *
+ * @param encrypts whether the body is hidden as well as authenticated
+ * @param frameLimit how many frames one key may ever seal
+ * @param ciphers makes the symmetric cipher from a key of {@link #KEY_LENGTH} bytes
+ * @param signature what also signs each frame, if anything does
+ */
+public record FrameAlgorithm(
+        String name,
+        boolean encrypts,
+        long frameLimit,
+        Function<Secret, FrameCipher> ciphers,
+        @Nullable SignatureScheme signature)
+        implements Algorithm {
+    public static final int KEY_LENGTH = 32;
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

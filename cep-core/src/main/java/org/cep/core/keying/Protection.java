@@ -1,0 +1,21 @@
+package org.cep.core.keying;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.crypto.Kem;
+import org.cep.core.crypto.SignatureScheme;
+
+/**
+ * The operator's choice of algorithms and key lifetimes. Lists are in order of preference and never empty.
+ *
+ * @param accept the names of the frame algorithms, KEMs and identity algorithms that peers may use
+ */
+public record Protection(
+        List<FrameAlgorithm> algorithms,
+        List<Kem> kems,
+        List<SignatureScheme> identities,
+        Set<String> accept,
+        Duration rekeyAfter,
+        long rekeyAfterFrames) {}

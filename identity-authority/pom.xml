@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.cep</groupId>
+    <artifactId>cep-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>identity-authority</artifactId>
+  <description>The cep-authority program</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.cep</groupId>
+      <artifactId>cep-host</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.cep</groupId>
+      <artifactId>cep-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+    </dependency>
+  </dependencies>
+</project>
