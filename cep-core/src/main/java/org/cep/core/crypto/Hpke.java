@@ -1,0 +1,64 @@
+package org.cep.core.crypto;
+
+import java.security.SecureRandom;
+
+/** An HPKE suite (RFC 9180) over any KEM, in base mode. A sender or receiver is for one thread at a time. */
+public record Hpke(Kem kem, Kdf kdf, Aead aead) {
+    /** The product's suite. */
+    public static Hpke with(Kem kem) {
+        return new Hpke(kem, Kdf.HKDF_SHA384, Aead.AES_256_GCM);
+    }
+
+    /** SetupBaseS (section 5.1.1). A malformed public key is a {@code Problem}. */
+    public Sender sender(byte[] publicKey, byte[] info, SecureRandom random) {
+        Kem.Encapsulation encapsulation = kem.encapsulate(publicKey, random);
+        return new Sender(encapsulation.enc(), new HpkeContext(this, encapsulation.sharedSecret(), info));
+    }
+
+    /** SetupBaseR (section 5.1.1). A malformed {@code enc} is a {@code Problem}; a merely wrong one fails to open. */
+    public Receiver receiver(Kem.PrivateKey key, byte[] enc, byte[] info) {
+        return new Receiver(new HpkeContext(this, key.decapsulate(enc), info));
+    }
+
+    /** The end that seals. */
+    public static final class Sender {
+        private final byte[] enc;
+        private final HpkeContext keys;
+
+        private Sender(byte[] enc, HpkeContext keys) {
+            this.enc = enc;
+            this.keys = keys;
+        }
+
+        /** What the receiver needs to set up its end. */
+        public byte[] enc() {
+            return enc.clone();
+        }
+
+        public byte[] seal(byte[] aad, byte[] plaintext) {
+            return keys.seal(aad, plaintext);
+        }
+
+        public Secret export(byte[] context, int length) {
+            return keys.export(context, length);
+        }
+    }
+
+    /** The end that opens. */
+    public static final class Receiver {
+        private final HpkeContext keys;
+
+        private Receiver(HpkeContext keys) {
+            this.keys = keys;
+        }
+
+        /** Opens the next message in the order of sealing. Any other is a {@code Problem} and changes nothing. */
+        public byte[] open(byte[] aad, byte[] ciphertext) {
+            return keys.open(aad, ciphertext);
+        }
+
+        public Secret export(byte[] context, int length) {
+            return keys.export(context, length);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package org.cep.core.crypto;
+
+import java.security.SecureRandom;
+import org.bouncycastle.crypto.CryptoException;
+import org.bouncycastle.crypto.params.MLDSAParameters;
+import org.bouncycastle.crypto.params.MLDSAPrivateKeyParameters;
+import org.bouncycastle.crypto.params.MLDSAPublicKeyParameters;
+import org.bouncycastle.crypto.params.ParametersWithRandom;
+import org.bouncycastle.crypto.signers.MLDSASigner;
+
+/** ML-DSA (FIPS 204): pure, hedged, with an empty context. */
+record MlDsa(String name, int publicKeyLength, int signatureLength) implements SignatureScheme {
+    static final MlDsa ML_DSA_44 = new MlDsa("ML-DSA-44", 1312, 2420);
+    static final MlDsa ML_DSA_65 = new MlDsa("ML-DSA-65", 1952, 3309);
+    static final MlDsa ML_DSA_87 = new MlDsa("ML-DSA-87", 2592, 4627);
+
+    @Override
+    public SigningKey signingKey(Secret seed) {
+        byte[] bytes = seed.reveal();
+        Lengths.require(bytes, SEED_LENGTH, name, "seed");
+        return new Signer(new MLDSAPrivateKeyParameters(parameters(), bytes));
+    }
+
+    @Override
+    public VerifyingKey verifyingKey(byte[] publicKey) {
+        Lengths.require(publicKey, publicKeyLength, name, "public key");
+        return new Verifier(new MLDSAPublicKeyParameters(parameters(), publicKey), signatureLength);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private MLDSAParameters parameters() {
+        return switch (name) {
+            case "ML-DSA-44" -> MLDSAParameters.ml_dsa_44;
+            case "ML-DSA-65" -> MLDSAParameters.ml_dsa_65;
+            case "ML-DSA-87" -> MLDSAParameters.ml_dsa_87;
+            default -> throw new IllegalStateException(name);
+        };
+    }
+
+    /** Keeps the key as expanded from its seed, which costs about as much as a signature. */
+    private static final class Signer implements SigningKey {
+        private final MLDSAPrivateKeyParameters key;
+
+        Signer(MLDSAPrivateKeyParameters key) {
+            this.key = key;
+        }
+
+        @Override
+        public byte[] publicKey() {
+            return key.getPublicKey();
+        }
+
+        @Override
+        public byte[] sign(byte[] message, SecureRandom random) {
+            MLDSASigner signer = new MLDSASigner();
+            signer.init(true, new ParametersWithRandom(key, random));
+            signer.update(message, 0, message.length);
+            try {
+                return signer.generateSignature();
+            } catch (CryptoException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    /** Keeps one initialised signer, so that the public key is hashed once; threads take turns at it. */
+    private static final class Verifier implements VerifyingKey {
+        private final MLDSASigner signer = new MLDSASigner();
+        private final int signatureLength;
+
+        Verifier(MLDSAPublicKeyParameters key, int signatureLength) {
+            signer.init(false, key);
+            this.signatureLength = signatureLength;
+        }
+
+        @Override
+        public synchronized boolean verify(byte[] message, byte[] signature) {
+            if (signature.length != signatureLength) {
+                return false;
+            }
+            signer.update(message, 0, message.length);
+            return signer.verifySignature(signature);
+        }
+    }
+}

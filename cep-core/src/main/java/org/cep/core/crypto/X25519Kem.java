@@ -1,0 +1,76 @@
+package org.cep.core.crypto;
+
+import static org.bouncycastle.util.Arrays.concatenate;
+
+import java.security.SecureRandom;
+import org.bouncycastle.math.ec.rfc7748.X25519;
+import org.cep.core.wire.Problem;
+
+/** DHKEM(X25519, HKDF-SHA256) of RFC 9180, section 4.1. It is not quantum-safe, so the table leaves it out. */
+public final class X25519Kem implements Kem {
+    private static final String NAME = "X25519";
+    private static final int ID = 0x0020;
+    private static final int LENGTH = 32;
+    private static final byte[] EMPTY = {};
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public int id() {
+        return ID;
+    }
+
+    @Override
+    public PrivateKey generate(SecureRandom random) {
+        return new KeyPair(random);
+    }
+
+    @Override
+    public Encapsulation encapsulate(byte[] publicKey, SecureRandom random) {
+        KeyPair ephemeral = new KeyPair(random);
+        byte[] enc = ephemeral.publicKey();
+        return new Encapsulation(sharedSecret(ephemeral.agree(publicKey), enc, publicKey), enc);
+    }
+
+    private static Secret sharedSecret(byte[] agreed, byte[] enc, byte[] receiver) {
+        LabeledKdf kdf = LabeledKdf.ofKem(Kdf.HKDF_SHA256, ID);
+        byte[] prk = kdf.extract(EMPTY, "eae_prk", agreed);
+        return Secret.copyOf(kdf.expand(prk, "shared_secret", concatenate(enc, receiver), LENGTH));
+    }
+
+    private static final class KeyPair implements PrivateKey {
+        private final byte[] scalar;
+        private final byte[] point = new byte[LENGTH];
+
+        /** DeriveKeyPair (section 7.1.3) of random bytes. */
+        KeyPair(SecureRandom random) {
+            byte[] seed = new byte[LENGTH];
+            random.nextBytes(seed);
+            LabeledKdf kdf = LabeledKdf.ofKem(Kdf.HKDF_SHA256, ID);
+            scalar = kdf.expand(kdf.extract(EMPTY, "dkp_prk", seed), "sk", EMPTY, LENGTH);
+            X25519.generatePublicKey(scalar, 0, point, 0);
+        }
+
+        @Override
+        public byte[] publicKey() {
+            return point.clone();
+        }
+
+        @Override
+        public Secret decapsulate(byte[] enc) {
+            return sharedSecret(agree(enc), enc, point);
+        }
+
+        byte[] agree(byte[] peer) {
+            Lengths.require(peer, LENGTH, NAME, "public key");
+            byte[] agreed = new byte[LENGTH];
+            if (!X25519.calculateAgreement(scalar, 0, peer, 0, agreed, 0)) {
+                throw new Problem("the X25519 public key is a point of small order");
+            }
+            return agreed;
+        }
+    }
+}
