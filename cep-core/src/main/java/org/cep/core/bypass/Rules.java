@@ -1,0 +1,72 @@
+package org.cep.core.bypass;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.cep.core.wire.Problem;
+import org.cep.core.wire.Text;
+import org.jspecify.annotations.Nullable;
+
+/** An ordered list of rules, compiled once. It is immutable, so threads share it. */
+public final class Rules {
+    public static final Rules NONE = of(List.of());
+
+    private final List<Rule> list;
+    private final Sieve[] fromDevice;
+    private final Sieve[] fromBus;
+
+    private Rules(List<Rule> list) {
+        this.list = list;
+        List<Clause> clauses = new ArrayList<>();
+        for (int rule = 0; rule < list.size(); rule++) {
+            clauses.addAll(Clause.expand(rule, Lowering.of(list.get(rule).match())));
+        }
+        fromDevice = compile(clauses, Side.DEVICE);
+        fromBus = compile(clauses, Side.BUS);
+    }
+
+    public static Rules of(List<Rule> rules) {
+        Set<String> names = new HashSet<>();
+        for (Rule rule : rules) {
+            if (!names.add(rule.name())) {
+                throw new Problem("two rules are named " + Text.quote(rule.name()));
+            }
+        }
+        return new Rules(List.copyOf(rules));
+    }
+
+    public List<Rule> list() {
+        return list;
+    }
+
+    Sieve[] sieves(Side side) {
+        return side == Side.DEVICE ? fromDevice : fromBus;
+    }
+
+    private Sieve[] compile(List<Clause> clauses, Side side) {
+        List<Clause> own = clauses.stream()
+                .filter(clause -> list.get(clause.rule()).from().contains(side))
+                .toList();
+        Sieve[] sieves = new Sieve[Math.ceilDiv(own.size(), Sieve.WIDTH)];
+        Arrays.setAll(
+                sieves, n -> new Sieve(own.subList(n * Sieve.WIDTH, Math.min(own.size(), (n + 1) * Sieve.WIDTH))));
+        return sieves;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Rules rules && list.equals(rules.list);
+    }
+
+    @Override
+    public int hashCode() {
+        return list.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return list.toString();
+    }
+}
