@@ -1,0 +1,58 @@
+package org.cep.host.yaml;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.cep.core.wire.Problem;
+import org.cep.core.wire.Text;
+
+/** Reads one YAML document. Scalars stay as they were typed; what they mean is for the reader of each key to say. */
+public final class Yaml {
+    public static final int MAX_BYTES = 1 << 20;
+
+    private Yaml() {}
+
+    public static Node read(Path file) {
+        return parse(load(file), file.toString());
+    }
+
+    /** Reads bytes that messages will call {@code fileName}. */
+    public static Node parse(byte[] bytes, String fileName) {
+        return TreeReader.read(SourceText.decode(bytes, fileName), fileName);
+    }
+
+    /** The value of one top-level key, even when other parts of the file are not valid YAML. */
+    public static Node readKey(Path file, String key) {
+        byte[] bytes = load(file);
+        Node root;
+        try {
+            root = parse(bytes, file.toString());
+        } catch (Problem broken) {
+            String section = SourceText.section(bytes, key, file.toString());
+            if (section.isBlank()) {
+                throw broken;
+            }
+            root = TreeReader.read(section, file.toString());
+        }
+        return root.only(key).require(key);
+    }
+
+    private static byte[] load(Path file) {
+        String name = Text.printable(file.toString());
+        if (Files.isDirectory(file)) {
+            throw new Problem(name + ": this is a folder; name the YAML file itself");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return in.readNBytes(MAX_BYTES + 1);
+        } catch (NoSuchFileException e) {
+            throw new Problem(name + ": there is no such file", e);
+        } catch (AccessDeniedException e) {
+            throw new Problem(name + ": this user may not read the file", e);
+        } catch (IOException e) {
+            throw new Problem(name + ": cannot read the file: " + Text.printable(String.valueOf(e.getMessage())), e);
+        }
+    }
+}
