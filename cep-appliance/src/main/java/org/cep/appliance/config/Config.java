@@ -1,0 +1,17 @@
+package org.cep.appliance.config;
+
+import java.nio.file.Path;
+import org.cep.appliance.port.PortSettings;
+import org.cep.appliance.port.Tuning;
+import org.cep.core.bypass.Rules;
+import org.cep.core.keying.Protection;
+import org.cep.core.wire.Endpoint;
+
+/**
+ * Everything that the file says, with the defaults filled in.
+ *
+ * @param state an absolute path
+ * @param listen where peers reach this CEP for keys
+ */
+public record Config(
+        Path state, PortSettings ports, Endpoint listen, Protection protection, Rules rules, Tuning tuning) {}

@@ -1,0 +1,130 @@
+package org.cep.appliance.config;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.cep.appliance.port.Capture;
+import org.cep.appliance.port.PortSettings;
+import org.cep.appliance.port.Tuning;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.wire.Endpoint;
+import org.cep.core.wire.Text;
+import org.cep.host.yaml.Mapping;
+import org.cep.host.yaml.Node;
+import org.cep.host.yaml.Yaml;
+
+/** Reads a {@link Config}, or throws a {@link Problem} that names the file, the line and the cause. */
+public final class ConfigFile {
+    private static final int VERSION = 1;
+    private static final int MAX_CPU = 1023;
+
+    // What Linux's dev_valid_name() allows, kept to ASCII and without the quotes that would need care in scripts.
+    private static final Pattern INTERFACE = Pattern.compile("(?!\\.{1,2}$|-)[\\w.+=-]{1,15}");
+
+    private ConfigFile() {}
+
+    public static Config read(Path file) {
+        return read(Yaml.read(file), file);
+    }
+
+    /** Reads these bytes as if they were the contents of {@code file}, which is not opened. */
+    public static Config read(byte[] bytes, Path file) {
+        return read(Yaml.parse(bytes, file.toString()), file);
+    }
+
+    /** The {@code state} setting alone, so that a running CEP can be found while the rest of its file is wrong. */
+    public static Path stateDirectory(Path file) {
+        return state(Yaml.readKey(file, "state"), file);
+    }
+
+    private static Config read(Node root, Path file) {
+        // Before the other keys, which a later version may have added to.
+        root.peek("version").ifPresent(ConfigFile::checkVersion);
+        Mapping settings = root.mapping("state", "ports", "control", "protection", "bypass", "tuning", "version");
+        Path state = state(settings.require("state"), file);
+        PortSettings ports = ports(settings.require("ports"));
+        return new Config(
+                state,
+                ports,
+                settings.require("control").mapping("listen").require("listen").as(Endpoint::parseReachable),
+                ProtectionSection.read(settings.section("protection"), Algorithms.standard()),
+                BypassSection.read(settings.section("bypass")),
+                tuning(settings.section("tuning"), ports.capture()));
+    }
+
+    private static void checkVersion(Node version) {
+        if (!version.text().matches(VERSION + "(\\.0)?")) {
+            throw version.problem(
+                    "this program reads version " + VERSION + " of the file, not " + Text.quote(version.text()));
+        }
+    }
+
+    private static Path state(Node node, Path file) {
+        String text = node.text();
+        if (text.startsWith("~") || text.contains("$")) {
+            throw node.problem("'~' and '$' are not expanded in " + Text.quote(text) + "; write the path out");
+        }
+        if (text.contains("\\") || !Text.printable(text).equals(text)) {
+            throw node.problem(Text.quote(text) + " is not a path such as /var/lib/cep");
+        }
+        try {
+            return file.toAbsolutePath().resolveSibling(text).normalize();
+        } catch (InvalidPathException e) {
+            throw node.problem(Text.quote(text) + " cannot be a path in this system's locale; keep it to ASCII");
+        }
+    }
+
+    private static PortSettings ports(Node node) {
+        Mapping ports = node.mapping("device", "bus", "capture", "follow-link");
+        String device = interfaceName(ports.require("device"));
+        String bus = interfaceName(ports.require("bus"));
+        if (device.equals(bus)) {
+            throw ports.require("bus")
+                    .problem("the device and the bus need a port each, but both are " + Text.quote(bus));
+        }
+        return new PortSettings(
+                device,
+                bus,
+                ports.get("capture")
+                        .map(name -> name.oneOf("capture", List.of(Capture.values()), Capture::toString))
+                        .orElse(Capture.PCAP4J),
+                ports.get("follow-link").map(Node::flag).orElse(true));
+    }
+
+    private static String interfaceName(Node node) {
+        if (!INTERFACE.matcher(node.text()).matches()) {
+            throw node.problem(
+                    Text.quote(node.text())
+                            + " is not an interface name: up to 15 letters, digits and . _ - + =, as 'ip link' shows before any @");
+        }
+        return node.text();
+    }
+
+    private static Tuning tuning(Node node, Capture capture) {
+        Mapping tuning = node.mapping("cpus", "realtime-priority", "busy-poll");
+        List<Integer> cpus = tuning.get("cpus").map(ConfigFile::cpus).orElse(List.of());
+        int priority = tuning.get("realtime-priority")
+                .map(value -> (int) value.integer(0, 99))
+                .orElse(0);
+        boolean busyPoll = tuning.get("busy-poll").map(Node::flag).orElse(false);
+        if (busyPoll && capture != Capture.AF_PACKET) {
+            throw tuning.require("busy-poll").problem("'busy-poll' needs 'capture: af-packet' in 'ports'");
+        }
+        // A spinning thread starves the other direction on a shared core, and anything at all if it is real-time.
+        if (busyPoll && (cpus.isEmpty() ? priority > 0 : cpus.get(0).equals(cpus.get(1)))) {
+            throw tuning.require("busy-poll")
+                    .problem("'busy-poll' would starve other threads here; give two different 'cpus', such as [2, 3]");
+        }
+        return new Tuning(cpus, priority, busyPoll);
+    }
+
+    private static List<Integer> cpus(Node node) {
+        if (node.isList() && node.items().isEmpty()) {
+            return List.of();
+        }
+        List<Node> cores = node.oneOrMore(2);
+        return List.of((int) cores.getFirst().integer(0, MAX_CPU), (int)
+                cores.getLast().integer(0, MAX_CPU));
+    }
+}

@@ -1,0 +1,127 @@
+package org.cep.appliance.config;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.cep.core.crypto.Algorithm;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.crypto.Kem;
+import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.keying.Protection;
+import org.cep.core.wire.Text;
+import org.cep.host.yaml.Mapping;
+import org.cep.host.yaml.Node;
+
+/** Reads {@code protection}. */
+final class ProtectionSection {
+    private static final String IDENTITY = "identity:";
+    private static final int MAX_NAMES = 64;
+    private static final Duration SHORTEST = Duration.ofSeconds(1);
+    private static final Duration LONGEST = Duration.ofDays(365);
+    private static final long FEWEST_FRAMES = 1000;
+    private static final long DEFAULT_FRAMES = 1L << 30;
+    private static final long MOST_FRAMES = 1L << 48;
+    private static final Pattern AMOUNT = Pattern.compile(
+            "(?i)(\\d{1,9}) ?(s(?:ec(?:ond)?s?)?|(?-i:m)|min(?:ute)?s?|h(?:ours?|rs?)?|d(?:ays?)?)(?![a-z]) ?");
+
+    private ProtectionSection() {}
+
+    static Protection read(Node node, Algorithms table) {
+        Mapping settings = node.mapping("algorithm", "kem", "identity", "accept", "rekey-after", "rekey-after-frames");
+        return new Protection(
+                chosen(
+                        settings,
+                        "algorithm",
+                        table.frames(),
+                        table.frame("HMAC-SHA256").stream().toList()),
+                chosen(
+                        settings,
+                        "kem",
+                        table.kems(),
+                        table.kem("ML-KEM-768").stream().toList()),
+                chosen(
+                        settings,
+                        "identity",
+                        table.signatures(),
+                        table.signature("ML-DSA-65").stream().toList()),
+                accept(settings, table),
+                settings.get("rekey-after").map(ProtectionSection::lifetime).orElse(Duration.ofHours(1)),
+                settings.get("rekey-after-frames")
+                        .map(frames -> frames.integer(FEWEST_FRAMES, MOST_FRAMES))
+                        .orElse(DEFAULT_FRAMES));
+    }
+
+    private static <A extends Algorithm> List<A> chosen(Mapping settings, String key, List<A> rows, List<A> otherwise) {
+        return settings.get(key).map(names -> named(names, key, rows)).orElse(otherwise);
+    }
+
+    private static <A extends Algorithm> List<A> named(Node names, String what, List<A> rows) {
+        List<A> found = new ArrayList<>();
+        for (Node name : names.oneOrMore(MAX_NAMES)) {
+            A row = name.oneOf(what, rows, Algorithm::name);
+            if (found.contains(row)) {
+                throw name.problem(row.name() + " is listed twice");
+            }
+            found.add(row);
+        }
+        return List.copyOf(found);
+    }
+
+    private static Set<String> accept(Mapping protection, Algorithms table) {
+        Node node = protection.section("accept");
+        if (protection.get("accept").isPresent() && !node.isMapping()) {
+            // In a plain list, a name that is both a frame and an identity algorithm is the first.
+            List<Algorithm> rows = new ArrayList<>(table.frames());
+            rows.addAll(table.kems());
+            List<Algorithm> listed = named(node, "algorithm or kem", rows);
+            return names(narrowed(table.frames(), listed), narrowed(table.kems(), listed), table.signatures());
+        }
+        Mapping kinds = node.mapping("algorithm", "kem", "identity");
+        return names(
+                chosen(kinds, "algorithm", table.frames(), table.frames()),
+                chosen(kinds, "kem", table.kems(), table.kems()),
+                chosen(kinds, "identity", table.signatures(), table.signatures()));
+    }
+
+    private static <A extends Algorithm> List<A> narrowed(List<A> kind, List<Algorithm> listed) {
+        List<A> mentioned = kind.stream().filter(listed::contains).toList();
+        return mentioned.isEmpty() ? kind : mentioned;
+    }
+
+    private static Set<String> names(List<FrameAlgorithm> frames, List<Kem> kems, List<SignatureScheme> identities) {
+        Set<String> names = new LinkedHashSet<>();
+        frames.forEach(row -> names.add(row.name()));
+        kems.forEach(row -> names.add(row.name()));
+        identities.forEach(row -> names.add(IDENTITY + row.name()));
+        return Collections.unmodifiableSet(names);
+    }
+
+    private static Duration lifetime(Node node) {
+        String text = node.text();
+        Duration total = Duration.ZERO;
+        var amount = AMOUNT.matcher(text);
+        for (int at = 0; at < text.length() && total.compareTo(LONGEST) <= 0; at = amount.end()) {
+            if (!amount.region(at, text.length()).lookingAt()) {
+                throw node.problem(
+                        "'rekey-after' takes whole numbers with a unit (s, m, h or d), such as 1h or 1h30m, not "
+                                + Text.quote(text));
+            }
+            long count = Long.parseLong(amount.group(1));
+            total = switch (Character.toLowerCase(amount.group(2).charAt(0))) {
+                case 's' -> total.plusSeconds(count);
+                case 'm' -> total.plusMinutes(count);
+                case 'h' -> total.plusHours(count);
+                default -> total.plusDays(count);
+            };
+        }
+        if (total.compareTo(SHORTEST) < 0 || total.compareTo(LONGEST) > 0) {
+            throw node.problem("'rekey-after' must be from 1s to 365d, not " + Text.quote(text));
+        }
+        return total;
+    }
+}
