@@ -1,0 +1,137 @@
+package org.cep.appliance.port;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.ref.Reference;
+import org.cep.core.wire.Problem;
+
+/**
+ * The C library. On x86-64 and arm64 Linux passes integers and pointers in the same registers and ignores spare ones,
+ * so two call shapes serve every function: one that keeps errno, and one for the data threads that allocates nothing.
+ */
+final class Libc {
+    static final int EPERM = 1;
+    static final int ENODEV = 19;
+
+    static final int AF_INET = 2;
+    static final int AF_NETLINK = 16;
+    static final int AF_PACKET = 17;
+    static final int SOCK_STREAM = 1;
+    static final int SOCK_DGRAM = 2;
+    static final int SOCK_RAW = 3;
+    static final int CLOEXEC = 0x80000;
+    static final int MSG_DONTWAIT = 0x40;
+
+    private static final int MAX_ARGUMENTS = 6;
+    private static final Linker LINKER = Linker.nativeLinker();
+    private static final FunctionDescriptor SHAPE =
+            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle CHECKED = LINKER.downcallHandle(SHAPE, Linker.Option.captureCallState("errno"));
+    private static final MethodHandle UNCHECKED = LINKER.downcallHandle(SHAPE);
+
+    private static final MemorySegment POLL = find("poll");
+    private static final MemorySegment SEND = find("send");
+    private static final MemorySegment READ = find("read");
+    private static final MemorySegment WRITE = find("write");
+    private static final MemorySegment SETSOCKOPT = find("setsockopt");
+
+    /** The kernel refused a call. */
+    static final class Refusal extends Problem {
+        final int errno;
+
+        private Refusal(String function, int errno) {
+            super(function + ": " + describe(errno));
+            this.errno = errno;
+        }
+    }
+
+    private Libc() {}
+
+    /**
+     * Calls a function with numbers and memory segments. Cast the result where C declares an int.
+     *
+     * @throws Refusal if it returns -1
+     */
+    static long call(String function, Object... arguments) {
+        long[] a = new long[MAX_ARGUMENTS];
+        for (int i = 0; i < arguments.length; i++) {
+            a[i] = arguments[i] instanceof MemorySegment memory
+                    ? memory.address()
+                    : ((Number) arguments[i]).longValue();
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
+            long result = checked(find(function), errno, a);
+            if ((int) result == -1) {
+                throw new Refusal(function, errno.get(JAVA_INT, 0));
+            }
+            return result;
+        } finally {
+            Reference.reachabilityFence(arguments);
+        }
+    }
+
+    static int socket(int family, int type) {
+        return (int) call("socket", family, type | CLOEXEC, 0);
+    }
+
+    /** Linux frees the descriptor even when it reports an error. */
+    static void close(int descriptor) {
+        unchecked(find("close"), MemorySegment.NULL, descriptor, 0, 0, 0, 0);
+    }
+
+    static int poll(MemorySegment descriptors, int count, int timeoutMillis) {
+        return (int) unchecked(POLL, descriptors, descriptors.address(), count, timeoutMillis, 0, 0);
+    }
+
+    static boolean send(int socket, MemorySegment bytes, int length) {
+        return unchecked(SEND, bytes, socket, bytes.address(), length, MSG_DONTWAIT, 0) == length;
+    }
+
+    static void read(int descriptor, MemorySegment bytes) {
+        unchecked(READ, bytes, descriptor, bytes.address(), bytes.byteSize(), 0, 0);
+    }
+
+    static void write(int descriptor, MemorySegment bytes) {
+        unchecked(WRITE, bytes, descriptor, bytes.address(), bytes.byteSize(), 0, 0);
+    }
+
+    /** Sets a socket option that we can do without, and says whether that worked. */
+    static boolean trySet(int socket, int level, int option, MemorySegment value) {
+        return (int) unchecked(SETSOCKOPT, value, socket, level, option, value.address(), value.byteSize()) == 0;
+    }
+
+    private static MemorySegment find(String function) {
+        return LINKER.defaultLookup().findOrThrow(function);
+    }
+
+    private static String describe(int errno) {
+        long text = unchecked(find("strerror"), MemorySegment.NULL, errno, 0, 0, 0, 0);
+        return MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0);
+    }
+
+    private static long checked(MemorySegment function, MemorySegment errno, long[] a) {
+        try {
+            return (long) CHECKED.invokeExact(function, errno, a[0], a[1], a[2], a[3], a[4], a[5]);
+        } catch (Throwable e) {
+            throw new IllegalStateException("a call into the C library failed", e);
+        }
+    }
+
+    /** Keeps the collector from freeing {@code used}, whose address is among the arguments. */
+    private static long unchecked(MemorySegment function, MemorySegment used, long a, long b, long c, long d, long e) {
+        try {
+            return (long) UNCHECKED.invokeExact(function, a, b, c, d, e, 0L);
+        } catch (Throwable thrown) {
+            throw new IllegalStateException("a call into the C library failed", thrown);
+        } finally {
+            Reference.reachabilityFence(used);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package org.cep.appliance.port;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import org.cep.core.frame.EtherType;
+import org.cep.core.frame.Frame;
+import org.cep.core.wire.BigEndian;
+
+/**
+ * A TPACKET_V2 ring shared with the kernel. Version 2 hands over each frame as it arrives; version 3 holds frames back
+ * until a block fills or a timer fires.
+ *
+ * <pre>
+ * 0        4        8          12      14      24         26                 66
+ * | status | length | captured | start | ...   | VLAN TCI | VLAN TPID | ...  | frame, less its outer tag
+ * </pre>
+ */
+final class ReceiveRing {
+    private static final int LENGTH = 4;
+    private static final int CAPTURED = 8;
+    private static final int START = 12;
+    private static final int TCI = 24;
+    private static final int TPID = 26;
+    private static final int HEADROOM = 66;
+
+    private static final int TP_STATUS_KERNEL = 0;
+    private static final int TP_STATUS_USER = 0x1;
+    private static final int TP_STATUS_VLAN_VALID = 0x10;
+    private static final int TP_STATUS_VLAN_TPID_VALID = 0x40;
+    private static final int PROT_READ_WRITE = 0x3;
+    private static final int MAP_SHARED = 0x1;
+
+    /** A whole number of pages, be they 4, 16 or 64 KiB. No slot straddles two blocks. */
+    private static final int BLOCK_BYTES = 1 << 16;
+
+    private static final int CACHE_LINE = 64;
+    private static final VarHandle STATUS = JAVA_INT.varHandle();
+
+    private final MemorySegment memory;
+    private final int[] slots;
+    private int next;
+
+    ReceiveRing(PacketSocket socket, int longestFrame, int ringBytes) {
+        int slotBytes = Math.ceilDiv(HEADROOM + longestFrame, CACHE_LINE) * CACHE_LINE;
+        int perBlock = BLOCK_BYTES / slotBytes;
+        int blocks = ringBytes / BLOCK_BYTES;
+        slots = new int[blocks * perBlock];
+        Arrays.setAll(slots, i -> i / perBlock * BLOCK_BYTES + i % perBlock * slotBytes);
+        socket.requestRing(BLOCK_BYTES, blocks, slotBytes, slots.length);
+        long bytes = (long) blocks * BLOCK_BYTES;
+        long address = Libc.call("mmap", 0, bytes, PROT_READ_WRITE, MAP_SHARED, socket.descriptor(), 0);
+        memory = MemorySegment.ofAddress(address).reinterpret(bytes);
+    }
+
+    boolean hasFrame() {
+        return ((int) STATUS.getAcquire(memory, (long) slots[next]) & TP_STATUS_USER) != 0;
+    }
+
+    /** Copies out the frame that {@link #hasFrame} saw and returns its length, or {@link Port#OVERSIZED}. */
+    int take(byte[] frame) {
+        long slot = slots[next];
+        int length = copy(slot, frame);
+        STATUS.setRelease(memory, slot, TP_STATUS_KERNEL);
+        next = (next + 1) % slots.length;
+        return length;
+    }
+
+    private int copy(long slot, byte[] frame) {
+        int status = memory.get(JAVA_INT, slot);
+        int length = memory.get(JAVA_INT, slot + LENGTH);
+        int tag = (status & TP_STATUS_VLAN_VALID) != 0 ? Frame.VLAN_TAG : 0;
+        if (memory.get(JAVA_INT, slot + CAPTURED) < length || length + tag > Frame.MAX_LENGTH) {
+            return Port.OVERSIZED;
+        }
+        long start = slot + Short.toUnsignedInt(memory.get(JAVA_SHORT, slot + START));
+        MemorySegment.copy(memory, JAVA_BYTE, start, frame, tag, length);
+        if (tag != 0) {
+            System.arraycopy(frame, tag, frame, 0, Frame.ADDRESSES);
+            int type = (status & TP_STATUS_VLAN_TPID_VALID) != 0 ? memory.get(JAVA_SHORT, slot + TPID) : EtherType.VLAN;
+            BigEndian.put16(frame, Frame.ADDRESSES, type);
+            BigEndian.put16(frame, Frame.ADDRESSES + 2, memory.get(JAVA_SHORT, slot + TCI));
+        }
+        return length + tag;
+    }
+
+    void unmap() {
+        Libc.call("munmap", memory, memory.byteSize());
+    }
+}

@@ -1,0 +1,130 @@
+package org.cep.appliance.port;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.cep.core.frame.EtherType;
+import org.cep.core.frame.Frame;
+import org.cep.core.wire.BigEndian;
+
+/**
+ * What the two kinds of port share. Receiving, sending and the rest each have a lock, which only {@link #close}
+ * contends for: nothing is unmapped or closed under a thread that still uses it.
+ */
+abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort {
+    /** Room beyond the MTU for the header, stacked VLAN tags, an HSR tag and a PRP trailer. */
+    private static final int FRAMING = Frame.HEADER + 32;
+
+    private static final int URGENT_VLAN_PRIORITY = 4;
+    private static final int TC_PRIO_INTERACTIVE = 6;
+
+    final PacketSocket socket;
+    final Doorbell doorbell;
+
+    private final Object receiving = new Object();
+    private final Object sending = new Object();
+    private final Object control = new Object();
+    private final MemorySegment priority = Arena.ofAuto().allocate(JAVA_INT);
+    private volatile boolean closed;
+    private long drops;
+
+    SocketPort(PacketSocket socket) {
+        this.socket = socket;
+        doorbell = new Doorbell(socket);
+    }
+
+    static int longestFrame(int mtu) {
+        return Math.min(mtu, Frame.MAX_LENGTH - FRAMING) + FRAMING;
+    }
+
+    /** Does the work of {@link #receive}. */
+    abstract int next(byte[] frame);
+
+    abstract boolean transmit(byte[] frame, int length);
+
+    /** Closes the socket. */
+    abstract void release();
+
+    @Override
+    public final int receive(byte[] frame) {
+        synchronized (receiving) {
+            return closed ? 0 : next(frame);
+        }
+    }
+
+    @Override
+    public final boolean send(byte[] frame, int length) {
+        Objects.checkFromIndexSize(0, length, frame.length);
+        synchronized (sending) {
+            if (closed || length < Frame.HEADER || length > Frame.MAX_LENGTH) {
+                return false;
+            }
+            prioritise(frame, length);
+            // After a flap the first attempt may only collect the error that the flap left on the socket.
+            for (int attempt = 0; attempt < 2; attempt++) {
+                if (transmit(frame, length)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    /** A queueing discipline goes by the socket's priority and never looks at the tag. */
+    private void prioritise(byte[] frame, int length) {
+        boolean urgent = length > Frame.HEADER
+                && EtherType.isVlan(BigEndian.u16(frame, Frame.ADDRESSES))
+                && BigEndian.u8(frame, Frame.HEADER) >> 5 >= URGENT_VLAN_PRIORITY;
+        int wanted = urgent ? TC_PRIO_INTERACTIVE : 0;
+        if (priority.get(JAVA_INT, 0) != wanted) {
+            priority.set(JAVA_INT, 0, wanted);
+            socket.setPriority(priority);
+        }
+    }
+
+    @Override
+    public final void wake() {
+        synchronized (control) {
+            if (!closed) {
+                doorbell.ring();
+            }
+        }
+    }
+
+    @Override
+    public final long kernelDrops() {
+        synchronized (control) {
+            if (!closed) {
+                drops += socket.takeDrops();
+            }
+            return drops;
+        }
+    }
+
+    /** False once the interface has been away, even if it is back with the same index. */
+    final boolean isBoundTo(int index) {
+        synchronized (control) {
+            return !closed && socket.boundIndex() == index;
+        }
+    }
+
+    @Override
+    public final void close() {
+        synchronized (control) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            doorbell.ring();
+        }
+        // Whoever takes a lock after this sees the flag, so the slow part below holds up no other thread.
+        synchronized (receiving) {
+            synchronized (sending) {
+                doorbell.close();
+            }
+        }
+        release();
+    }
+}
