@@ -66,8 +66,12 @@ final class PortKeeper {
             if (strict && Link.find(name).isPresent()) {
                 throw problem;
             }
-            checksToSkip = CHECKS_BETWEEN_ATTEMPTS;
             tell(problem.getMessage() + "; trying again");
+            if (link == null) {
+                // Failing to ask is no news of the link, and must not cut the device off.
+                return;
+            }
+            checksToSkip = CHECKS_BETWEEN_ATTEMPTS;
         }
         state = new PortState(
                 name,
