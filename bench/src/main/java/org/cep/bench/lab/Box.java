@@ -1,0 +1,165 @@
+package org.cep.bench.lab;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.wire.Endpoint;
+
+/** A host between a device and the bus, with a CEP on it or a kernel bridge. */
+public final class Box {
+    private static final int PORT = 61851;
+    private static final String READY_LINE = "ready: keyed with every peer";
+
+    private final Site site;
+    private final Node node;
+    private final String name;
+    private final Cable deviceCable;
+    private final Daemon daemon;
+    private volatile BoxSettings settings;
+    private volatile boolean bare = true;
+
+    Box(Site site, Node node, String name, BoxSettings settings) {
+        this.site = site;
+        this.node = node;
+        this.name = name;
+        this.settings = settings;
+        deviceCable = new Cable(
+                site,
+                "dev" + node.number(),
+                new Cable.Socket(node.host(), "device0", settings.deviceMtu(), null),
+                null);
+        daemon = node.host().daemon("the CEP " + name, () -> cep(settings().javaOptions(), "run"));
+        configure(settings);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Host host() {
+        return node.host();
+    }
+
+    /** The process of "cep run". */
+    public Daemon daemon() {
+        return daemon;
+    }
+
+    public BoxSettings settings() {
+        return settings;
+    }
+
+    public List<MacAddress> devices() {
+        List<MacAddress> given = settings.devices();
+        return given.isEmpty() ? List.of(new MacAddress(0x0200_0000_0000L | node.number())) : given;
+    }
+
+    public Endpoint endpoint() {
+        return node.endpoint(PORT);
+    }
+
+    /** Plays the device: it sends into this box, and records what the box delivers. */
+    public Tap device() {
+        return deviceCable.tap();
+    }
+
+    /** Records what this box puts on the bus; what it sends reaches this box alone. */
+    public Tap wire() {
+        return node.bus().tap();
+    }
+
+    public Cable deviceCable() {
+        return deviceCable;
+    }
+
+    public Cable busCable() {
+        return node.bus();
+    }
+
+    /** The bus cable, unless the lab has a management network. */
+    public Cable controlCable() {
+        return node.control();
+    }
+
+    /**
+     * Puts a host with a real IP stack in the device's place, on eth0 with the first device address. The device tap
+     * and cable cannot be used afterwards. It needs ethtool.
+     *
+     * @param address such as 203.0.113.1/24
+     */
+    public Host attachDeviceHost(String address) {
+        Host device = site.addHost("d" + node.number());
+        deviceCable.closeTap();
+        Invocation.ip(
+                List.of("link set dev %s netns %s name eth0".formatted(deviceCable.outerEnd(), device.namespace())));
+        // A veth leaves checksums to hardware that is not there.
+        device.run("ethtool", "-K", "eth0", "tx", "off", "tso", "off", "gso", "off");
+        device.ip("link set dev eth0 address " + devices().getFirst() + " up", "address add " + address + " dev eth0");
+        Cable.awaitForwarding(List.of("ip", "-n", device.namespace()), "eth0");
+        return device;
+    }
+
+    public Path config() {
+        return host().folder().resolve("cep.yaml");
+    }
+
+    public Path state() {
+        return host().folder().resolve("state");
+    }
+
+    /** Writes the configuration file, for the next start or reload. */
+    public void configure(BoxSettings next) {
+        settings = next;
+        try {
+            Files.writeString(config(), next.yaml(state(), endpoint()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Any cep command, with the configuration file added. */
+    public Invocation command(Object... words) {
+        return cep(Node.QUICK_START, words);
+    }
+
+    public void enroll(String token) {
+        command("enroll", token).output();
+        bare = false;
+    }
+
+    /** Asks the running CEP. */
+    public Status status() {
+        daemon.requireAlive();
+        return Status.parse(name, command("status", "--json").attempt());
+    }
+
+    /** Waits until the CEP is warm and keyed with every peer. */
+    public void awaitReady() {
+        // The log is cheap to watch, but the line may date from a directory that lacked some peers.
+        daemon.awaitLog(READY_LINE);
+        daemon.await("be ready", () -> command("status").attempt().exitCode() == 0);
+    }
+
+    /** Joins the two ports with a kernel bridge in place of a CEP. */
+    public void bridge() {
+        List<String> ports = List.of("device0", "bus0");
+        host().ip(Stream.concat(
+                        Stream.of(Switch.creation("bridge0")),
+                        ports.stream().flatMap(port -> Switch.joining("bridge0", port).stream()))
+                .toArray(String[]::new));
+        ports.forEach(port -> Cable.awaitForwarding(List.of("ip", "-n", host().namespace()), port));
+        bare = false;
+    }
+
+    boolean bare() {
+        return bare;
+    }
+
+    private Invocation cep(String javaOptions, Object... words) {
+        return host().product("cep", javaOptions).with(words).with("--config", config());
+    }
+}

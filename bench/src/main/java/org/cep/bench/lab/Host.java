@@ -1,0 +1,58 @@
+package org.cep.bench.lab;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** A network namespace and a folder, in which programs run. */
+public final class Host {
+    private final Site site;
+    private final String namespace;
+    private final Path folder;
+
+    Host(Site site, String namespace, Path folder) {
+        this.site = site;
+        this.namespace = namespace;
+        this.folder = folder;
+    }
+
+    public String namespace() {
+        return namespace;
+    }
+
+    /** For this host's files; it goes with the lab. */
+    public Path folder() {
+        return folder;
+    }
+
+    /** Any program, to be run here. */
+    public Invocation command(Object... words) {
+        return Invocation.of("ip", "netns", "exec", namespace).with(words);
+    }
+
+    /** Runs any program here, and returns its output. */
+    public String run(Object... words) {
+        return command(words).output();
+    }
+
+    /** Runs lines of ip(8) here. */
+    public void ip(String... lines) {
+        Invocation.of("ip", "-n", namespace).batch(List.of(lines));
+    }
+
+    /** Prepares a long-running command from {@link #command}, which the lab will end when it closes. */
+    public Daemon daemon(String name, Supplier<Invocation> command) {
+        Daemon daemon = new Daemon(name, command, folder);
+        site.onClose(daemon::kill);
+        return daemon;
+    }
+
+    /** One of the product's programs, to be run here with more JVM options. */
+    public Invocation product(String program, String javaOptions) {
+        // Native libraries are unpacked to the temporary folder, and a killed JVM would leave them there.
+        String options = "-Djava.io.tmpdir=%s -Djna.tmpdir=%s %s %s"
+                .formatted(folder, folder, System.getenv().getOrDefault("CEP_JAVA_OPTS", ""), javaOptions);
+        return new Invocation(command(Invocation.program(program)).words(), Map.of("CEP_JAVA_OPTS", options));
+    }
+}
