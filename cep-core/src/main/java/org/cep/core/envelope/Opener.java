@@ -1,0 +1,99 @@
+package org.cep.core.envelope;
+
+import static org.cep.core.frame.Frame.ADDRESSES;
+import static org.cep.core.frame.Frame.VLAN_TAG;
+
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.frame.Frame;
+
+/** Checks an envelope's tag and restores the frame inside. The caller checks any signature, then moves the window. */
+public final class Opener {
+    private final Reassembly reassembly;
+    private final byte[] nonce = new byte[FrameCipher.NONCE_LENGTH];
+    private final byte[] covered = new byte[Sealer.BUFFER];
+    private final byte[] body = new byte[Sealer.BUFFER];
+    private final byte[] restored = new byte[Sealer.BUFFER + Frame.HEADER + 2 * VLAN_TAG];
+    private final Frame frame = new Frame();
+    private int contentOffset;
+    private int signatureLength;
+
+    /** {@code abandoned} is given the source address of each frame whose pieces never all came. */
+    public Opener(LongConsumer abandoned) {
+        reassembly = new Reassembly(abandoned);
+    }
+
+    /** Opens a well-formed envelope. After {@code OPENED}, and until the next call, the accessors describe the frame. */
+    public Verdict open(Envelope envelope, OpeningKey key, long nowNanos) {
+        if (envelope.readable() && key.algorithm().encrypts()) {
+            return Drop.MALFORMED;
+        }
+        if (!key.isFresh(envelope.counter())) {
+            return Drop.REPLAY;
+        }
+        if (!verify(envelope, key)) {
+            return Drop.BAD_TAG;
+        }
+        int bodyLength = envelope.bodyLength();
+        if (envelope.pieceCount() > 1) {
+            Verdict verdict = reassembly.add(envelope, key, body, nowNanos);
+            if (verdict != Passed.OPENED) {
+                return verdict;
+            }
+            bodyLength = reassembly.joinedLength();
+        }
+        SignatureScheme signature = key.algorithm().signature();
+        signatureLength = signature == null ? 0 : signature.signatureLength();
+        int length = restore(envelope, bodyLength) - signatureLength;
+        if (length < contentOffset + 2 || length > Frame.MAX_LENGTH) {
+            return Drop.MALFORMED;
+        }
+        frame.wrap(restored, length);
+        return Passed.OPENED;
+    }
+
+    /** Gives up on frames whose pieces are overdue. */
+    public void expire(long nowNanos) {
+        reassembly.expire(nowNanos);
+    }
+
+    public Frame frame() {
+        return frame;
+    }
+
+    public byte[] signature() {
+        return Arrays.copyOfRange(restored, frame.length(), frame.length() + signatureLength);
+    }
+
+    public byte[] toBeSigned(int keyId, long counter) {
+        return Sealer.toBeSigned(restored, contentOffset, frame.length(), keyId, counter);
+    }
+
+    private boolean verify(Envelope envelope, OpeningKey key) {
+        byte[] wire = envelope.frame().bytes();
+        int type = envelope.frame().typeOffset();
+        System.arraycopy(wire, 0, covered, 0, ADDRESSES);
+        System.arraycopy(wire, type, covered, ADDRESSES, envelope.end() - type);
+        Envelope.putNonce(nonce, envelope.piece(), envelope.counter());
+        int headerLength = ADDRESSES + envelope.start() - type + Envelope.HEADER;
+        return key.cipher().open(nonce, covered, headerLength, envelope.bodyLength(), body, 0);
+    }
+
+    private int restore(Envelope envelope, int bodyLength) {
+        byte[] wire = envelope.frame().bytes();
+        int type = envelope.frame().typeOffset();
+        int tag = envelope.form() == Envelope.READABLE_TAGGED ? VLAN_TAG : 0;
+        contentOffset = envelope.form() == Envelope.WRAPPED ? type : ADDRESSES;
+        int length = append(wire, 0, contentOffset, 0);
+        length = append(body, 0, tag, length);
+        length = append(wire, type, envelope.start(), length);
+        return append(body, tag, bodyLength, length);
+    }
+
+    private int append(byte[] source, int from, int to, int length) {
+        System.arraycopy(source, from, restored, length, to - from);
+        return length + to - from;
+    }
+}

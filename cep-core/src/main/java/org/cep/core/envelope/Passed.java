@@ -1,0 +1,12 @@
+package org.cep.core.envelope;
+
+/** The ways in which a frame is not dropped. */
+public enum Passed implements Verdict {
+    SEALED,
+    OPENED,
+    BYPASSED,
+    /** Addressed to this appliance itself, and left to its kernel. */
+    HOST,
+    /** Waiting for its other pieces, a key or a signature. Its final verdict is counted later. */
+    HELD
+}
