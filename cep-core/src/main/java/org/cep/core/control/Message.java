@@ -1,0 +1,236 @@
+package org.cep.core.control;
+
+import java.util.List;
+import org.cep.core.crypto.Hashes;
+import org.cep.core.directory.Announcement;
+import org.cep.core.directory.Delta;
+import org.cep.core.directory.Identity;
+import org.cep.core.directory.Names;
+import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Endpoint;
+import org.cep.core.wire.Problem;
+import org.cep.core.wire.Text;
+import org.cep.core.wire.WireReader;
+import org.cep.core.wire.WireWriter;
+
+/** Every control message. Each is a type byte and then its fields in order; docs/protocol.md has the tables. */
+public sealed interface Message {
+    int VERSION = 1;
+    int NONCE_LENGTH = 32;
+    int MAX_ALGORITHMS = 64;
+    int MAX_KEYS = 4096;
+
+    WireWriter write(WireWriter out);
+
+    default byte[] encode() {
+        return write(new WireWriter()).toArray();
+    }
+
+    static Message decode(byte[] bytes) {
+        return WireReader.whole(bytes, "a control message", in -> {
+            int type = in.u8();
+            if (type != Signed.TYPE) {
+                return read(type, in);
+            }
+            Message content = read(in.u8(), in);
+            return new Signed(content, in.blob());
+        });
+    }
+
+    default Problem unexpected() {
+        return switch (this) {
+            case Refusal(String reason) -> new Problem("refused: " + reason);
+            case Signed(Message content, Bytes _) -> content.unexpected();
+            default -> new Problem("unexpected " + getClass().getSimpleName() + " message");
+        };
+    }
+
+    private static Message read(int type, WireReader in) {
+        return switch (type) {
+            case 1 -> {
+                in.version(VERSION);
+                yield new Hello(in.fixed(NONCE_LENGTH), in.i64(), in.i64());
+            }
+            case 2 -> new Refusal(in.text());
+            case 3 -> new Beat(in.i64(), in.list(MAX_KEYS, WireReader::i32), in.fixed(Hashes.LENGTH));
+            case 16 -> new Announce(Announcement.read(in));
+            case 17 -> new Want(in.blob());
+            case 18 -> new Update(Delta.read(in));
+            case 19 -> new Resolve(in.text());
+            case 32 ->
+                new Request(
+                        Names.check(in.text()),
+                        in.i64(),
+                        in.i64(),
+                        in.i64(),
+                        in.fixed(NONCE_LENGTH),
+                        names(in),
+                        names(in));
+            case 33 -> new Offer(in.fixed(NONCE_LENGTH), in.text(), in.blob(), names(in));
+            case 34 -> new Grant(in.blob(), in.blob());
+            case 35 -> new Confirm(in.fixed(Hashes.LENGTH));
+            case 48 ->
+                new Enrol(in.i64(), Identity.read(in), Endpoint.parse(in.text()), in.fixed(NONCE_LENGTH), in.blob());
+            case 49 -> new Enrolled(Identity.read(in), Announcement.read(in));
+            case 50 -> new Subscribe(in.text(), in.i64(), Endpoint.parse(in.text()), in.text(), in.blob());
+            case 51 -> new Welcome(in.blob());
+            default -> throw in.malformed("has the unknown type " + type);
+        };
+    }
+
+    private static List<String> names(WireReader in) {
+        return in.list(MAX_ALGORITHMS, WireReader::text);
+    }
+
+    /** A message with its sender's signature over it and the transcript so far. */
+    record Signed(Message content, Bytes signature) implements Message {
+        private static final int TYPE = 0;
+
+        @Override
+        public WireWriter write(WireWriter out) {
+            return content.write(out.u8(TYPE)).blob(signature);
+        }
+    }
+
+    /** The listener's first words. {@code boot} is drawn afresh each time that the process starts. */
+    record Hello(Bytes nonce, long boot, long directorySerial) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(1).u8(VERSION).fixed(nonce.array()).i64(boot).i64(directorySerial);
+        }
+    }
+
+    /** Why the connection is ending. It is not authenticated, so it is only ever shown. */
+    record Refusal(String reason) implements Message {
+        public static Refusal of(Problem problem) {
+            String reason = Text.printable(String.valueOf(problem.getMessage())).replaceAll("[^ -~]", "?");
+            return new Refusal(reason.substring(0, Math.min(reason.length(), WireReader.MAX_TEXT)));
+        }
+
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(2).text(reason);
+        }
+    }
+
+    /** A sign of life. From a key's owner it lists the keys that are still in use. */
+    record Beat(long directorySerial, List<Integer> keyIds, Bytes tag) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(3).i64(directorySerial).list(keyIds, WireWriter::i32).fixed(tag.array());
+        }
+    }
+
+    /** Offers a directory. */
+    record Announce(Announcement announcement) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return announcement.write(out.u8(16));
+        }
+    }
+
+    /** Asks for the announced directory, naming the digest of the one held. */
+    record Want(Bytes base) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(17).blob(base);
+        }
+    }
+
+    /** Answers a {@link Want}. */
+    record Update(Delta delta) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return delta.write(out.u8(18));
+        }
+    }
+
+    /** Asks the authority about a CEP's name or a device address that the directory lacks. */
+    record Resolve(String nameOrDevice) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(19).text(nameOrDevice);
+        }
+    }
+
+    /** Handshake step 1, from the keys' owner. */
+    record Request(
+            String name, long owner, long holder, long boot, Bytes nonce, List<String> kems, List<String> algorithms)
+            implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(32)
+                    .text(name)
+                    .i64(owner)
+                    .i64(holder)
+                    .i64(boot)
+                    .fixed(nonce.array())
+                    .list(kems, WireWriter::text)
+                    .list(algorithms, WireWriter::text);
+        }
+    }
+
+    /** Handshake step 2: a one-time KEM key, and the frame algorithms that the holder accepts. */
+    record Offer(Bytes nonce, String kem, Bytes publicKey, List<String> accepted) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(33).fixed(nonce.array()).text(kem).blob(publicKey).list(accepted, WireWriter::text);
+        }
+    }
+
+    /** Handshake step 3: the keys and any waiting frames, sealed with HPKE. */
+    record Grant(Bytes enc, Bytes ciphertext) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(34).blob(enc).blob(ciphertext);
+        }
+    }
+
+    /** Handshake step 4. */
+    record Confirm(Bytes value) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(35).fixed(value.array());
+        }
+    }
+
+    /** A CEP's binding request, with proof that it holds the invitation's secret. */
+    record Enrol(long invitation, Identity identity, Endpoint control, Bytes nonce, Bytes proof) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return identity.write(out.u8(48).i64(invitation))
+                    .text(control.toString())
+                    .fixed(nonce.array())
+                    .blob(proof);
+        }
+    }
+
+    /** The authority's key, and the directory that now holds the binding. The whole directory follows. */
+    record Enrolled(Identity authority, Announcement announcement) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return announcement.write(authority.write(out.u8(49)));
+        }
+    }
+
+    /** A CEP asks for pushed directories, states its control address, and offers a one-time KEM key. */
+    record Subscribe(String bus, long unit, Endpoint control, String kem, Bytes publicKey) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(50)
+                    .text(bus)
+                    .i64(unit)
+                    .text(control.toString())
+                    .text(kem)
+                    .blob(publicKey);
+        }
+    }
+
+    /** Answers a {@link Subscribe}; the heartbeat's key comes from it. */
+    record Welcome(Bytes enc) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(51).blob(enc);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package org.cep.core.directory;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.cep.core.crypto.Hashes;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Label;
+import org.cep.core.wire.Problem;
+import org.cep.core.wire.WireReader;
+import org.cep.core.wire.WireWriter;
+
+/**
+ * One bus at one serial number. It is a sorted set of keyed entries, so that it has one encoding, changes travel as
+ * deltas, and entries of a kind that a later release adds are kept for the signature though not understood.
+ */
+public final class Directory {
+    public static final int MAX_ENTRIES = 100_000;
+    public static final int MAX_BYTES = 16 << 20;
+
+    private static final String BINDING = "cep/";
+    private static final String REVOCATION = "revoked/";
+
+    private final String bus;
+    private final long serial;
+    private final SortedMap<String, Bytes> entries;
+    private final Map<String, Binding> byName = new LinkedHashMap<>();
+    private final Map<Long, Binding> byUnit = new HashMap<>();
+    private final Map<MacAddress, Binding> byDevice = new HashMap<>();
+    private final Map<Long, Revocation> revocations = new LinkedHashMap<>();
+
+    /** Throws a {@code Problem} if the entries are malformed or contradict each other. */
+    public Directory(String bus, long serial, Map<String, Bytes> entries) {
+        this.bus = Names.check(bus);
+        this.serial = serial;
+        this.entries = Collections.unmodifiableSortedMap(new TreeMap<>(entries));
+        if (entries.size() > MAX_ENTRIES || length() > MAX_BYTES) {
+            throw new Problem("the directory of bus " + bus + " would exceed " + MAX_ENTRIES + " entries or 16 MiB");
+        }
+        for (Revocation revocation : entriesOf(REVOCATION, Revocation::read)) {
+            revocations.put(revocation.unit(), revocation);
+        }
+        entriesOf(BINDING, Binding::read).forEach(this::index);
+    }
+
+    public static Directory empty(String bus) {
+        return new Directory(bus, 0, Map.of());
+    }
+
+    public String bus() {
+        return bus;
+    }
+
+    public long serial() {
+        return serial;
+    }
+
+    public SortedMap<String, Bytes> entries() {
+        return entries;
+    }
+
+    public Collection<Binding> bindings() {
+        return Collections.unmodifiableCollection(byName.values());
+    }
+
+    public Collection<Revocation> revocations() {
+        return Collections.unmodifiableCollection(revocations.values());
+    }
+
+    public Optional<Binding> byName(String name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    public Optional<Binding> byUnit(long unit) {
+        return Optional.ofNullable(byUnit.get(unit));
+    }
+
+    public Optional<Binding> byDevice(MacAddress device) {
+        return Optional.ofNullable(byDevice.get(device));
+    }
+
+    /** Finds a binding by the name of its CEP, or else by a device address. */
+    public Optional<Binding> resolve(String nameOrDevice) {
+        try {
+            return byName(nameOrDevice).or(() -> byDevice(MacAddress.parse(nameOrDevice)));
+        } catch (Problem notAnAddress) {
+            return Optional.empty();
+        }
+    }
+
+    public boolean isRevoked(long unit) {
+        return revocations.containsKey(unit);
+    }
+
+    /**
+     * Whether this can be a later state of {@code earlier}: no revocation is undone, and no CEP is gone without one.
+     * What an authority signs after being restored from an old backup can fail this.
+     */
+    public boolean follows(Directory earlier) {
+        return serial > earlier.serial
+                && revocations.keySet().containsAll(earlier.revocations.keySet())
+                && earlier.byUnit.keySet().stream().allMatch(unit -> byUnit.containsKey(unit) || isRevoked(unit));
+    }
+
+    /** The next directory, with this binding added or updated. */
+    public Directory with(Binding binding) {
+        return edit(next -> next.put(BINDING + binding.name(), binding.encode()));
+    }
+
+    /** The next directory, with this unit revoked whether or not it is bound now. */
+    public Directory with(Revocation revocation) {
+        return edit(next -> {
+            byUnit(revocation.unit()).ifPresent(binding -> next.remove(BINDING + binding.name()));
+            next.put(REVOCATION + HexFormat.of().toHexDigits(revocation.unit()), revocation.encode());
+        });
+    }
+
+    public Directory withSerial(long newSerial) {
+        return new Directory(bus, newSerial, entries);
+    }
+
+    /** The size of the entries on the wire. */
+    public int length() {
+        long length = 0;
+        for (var entry : entries.entrySet()) {
+            length += 5L + entry.getKey().length() + entry.getValue().length();
+        }
+        return Math.clamp(length, 0, Integer.MAX_VALUE);
+    }
+
+    public Bytes digest() {
+        WireWriter out = Label.DIRECTORY.begin().text(bus).i64(serial);
+        out.list(
+                entries.entrySet(),
+                (item, entry) -> item.text(entry.getKey())
+                        .fixed(Hashes.sha256(entry.getValue().array())));
+        return Bytes.of(Hashes.sha256(out.toArray()));
+    }
+
+    private Directory edit(Consumer<Map<String, Bytes>> change) {
+        Map<String, Bytes> next = new TreeMap<>(entries);
+        change.accept(next);
+        return new Directory(bus, serial + 1, next);
+    }
+
+    private <T> List<T> entriesOf(String kind, Function<WireReader, T> read) {
+        return entries.subMap(kind, kind + Character.MAX_VALUE).entrySet().stream()
+                .map(entry -> WireReader.whole(entry.getValue().array(), "directory entry " + entry.getKey(), read))
+                .toList();
+    }
+
+    private void index(Binding binding) {
+        if (isRevoked(binding.unit())
+                || byUnit.put(binding.unit(), binding) != null
+                || byName.put(binding.name(), binding) != null) {
+            throw new Problem("the key or name of " + binding.name() + " is revoked or bound twice on bus " + bus);
+        }
+        for (MacAddress device : binding.devices()) {
+            Binding other = byDevice.put(device, binding);
+            if (other != null) {
+                throw new Problem(device + " is bound to both " + other.name() + " and " + binding.name());
+            }
+        }
+    }
+}
