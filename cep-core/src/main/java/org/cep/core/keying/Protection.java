@@ -18,4 +18,11 @@ public record Protection(
         List<SignatureScheme> identities,
         Set<String> accept,
         Duration rekeyAfter,
-        long rekeyAfterFrames) {}
+        long rekeyAfterFrames) {
+    /** Marks an identity algorithm in {@code accept}, since ML-DSA can also be a frame algorithm. */
+    public static final String IDENTITY = "identity:";
+
+    boolean acceptsIdentity(String algorithm) {
+        return accept.contains(IDENTITY + algorithm);
+    }
+}

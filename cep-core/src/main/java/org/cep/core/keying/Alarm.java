@@ -1,0 +1,34 @@
+package org.cep.core.keying;
+
+import java.util.Locale;
+
+/** A fault that lasts until its cause is gone. */
+public record Alarm(Kind kind, String detail) {
+    /** Every kind of alarm, with what it means for the traffic. */
+    public enum Kind {
+        AUTHORITY_UNREACHABLE("traffic and rekeys go on; directory changes arrive only through peers"),
+        PEER_UNREACHABLE("traffic goes on under the keys that are held; keys cannot change"),
+        REKEY_OVERDUE("the old key stays in use until its usage limit"),
+        ALGORITHM_REFUSED("that peer cannot be given the key"),
+        REVOKED("this CEP seals and opens nothing; enrol it again"),
+        DIRECTORY_REFUSED("the directory that is held stays in force"),
+        PORT_DOWN("nothing crosses this CEP"),
+        CONTROL_DOWN("peers cannot grant this CEP their keys"),
+        STATE_UNWRITABLE("after a restart this CEP would begin with an older directory"),
+        CONFIG_REFUSED("the previous configuration stays in force");
+
+        private final String consequence;
+
+        Kind(String consequence) {
+            this.consequence = consequence;
+        }
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+
+        public String consequence() {
+            return consequence;
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package org.cep.core.keying;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.cep.core.control.Message;
+import org.cep.core.control.Message.Confirm;
+import org.cep.core.control.Message.Grant;
+import org.cep.core.control.Message.Hello;
+import org.cep.core.control.Message.Offer;
+import org.cep.core.control.Message.Request;
+import org.cep.core.control.Message.Signed;
+import org.cep.core.control.Transcript;
+import org.cep.core.crypto.Algorithm;
+import org.cep.core.crypto.Hashes;
+import org.cep.core.crypto.Hpke;
+import org.cep.core.crypto.Kem;
+import org.cep.core.crypto.Secret;
+import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Problem;
+import org.cep.core.wire.Text;
+
+/** The owner's side of the handshakes on one connection to one holder: steps 1 and 3. */
+final class Granting implements Call.Topic {
+    private sealed interface Step {}
+
+    private record Idle() implements Step {}
+
+    private record AwaitingOffer(List<Kem> kems) implements Step {}
+
+    private record AwaitingConfirm(Hpke.Sender context, List<OwnKey> keys) implements Step {}
+
+    private final Self self;
+    private final Peer holder;
+    private final OwnKeys ownKeys;
+    private final Supplier<Protection> protection;
+    private final Call.Session session;
+    private final Transcript transcript;
+    private final long holderBoot;
+    private Step step = new Idle();
+    private List<Integer> reported = List.of();
+
+    Granting(
+            Self self,
+            Peer holder,
+            OwnKeys ownKeys,
+            Supplier<Protection> protection,
+            Call.Session session,
+            Hello hello,
+            long nowNanos) {
+        this.self = self;
+        this.holder = holder;
+        this.ownKeys = ownKeys;
+        this.protection = protection;
+        this.session = session;
+        this.transcript = new Transcript(hello);
+        this.holderBoot = hello.boot();
+        request(nowNanos);
+    }
+
+    /** Starts a handshake if the holder lacks a key, and tells it at once of keys that are finished with. */
+    void catchUp(long nowNanos) {
+        if (!ownKeys.idsInUse(holder.unit()).containsAll(reported)) {
+            session.beat(nowNanos);
+        }
+        if (step instanceof Idle
+                && !ownKeys.keysFor(holder.unit()).stream()
+                        .allMatch(key -> key.confirmedBy().contains(holder.unit()))) {
+            request(nowNanos);
+        }
+    }
+
+    @Override
+    public void received(Message message, long nowNanos) {
+        if (step instanceof AwaitingOffer(List<Kem> kems)
+                && message instanceof Signed signed
+                && signed.content() instanceof Offer offer) {
+            transcript.verify(signed, holder.identity(protection.get()), self.algorithms());
+            grant(offer, kems, nowNanos);
+        } else if (step instanceof AwaitingConfirm awaited && message instanceof Confirm(Bytes value)) {
+            confirmed(awaited, value, nowNanos);
+        } else {
+            throw message.unexpected();
+        }
+    }
+
+    @Override
+    public List<Integer> keysInUse() {
+        reported = ownKeys.idsInUse(holder.unit());
+        return reported;
+    }
+
+    private void request(long nowNanos) {
+        Protection chosen = protection.get();
+        step = new AwaitingOffer(chosen.kems());
+        var request = new Request(
+                self.membership().name(),
+                self.unit(),
+                holder.unit(),
+                self.boot(),
+                self.nonce(),
+                names(chosen.kems()),
+                names(chosen.algorithms()));
+        session.ask(transcript.sign(request, self.signer()), nowNanos);
+    }
+
+    private void grant(Offer offer, List<Kem> kems, long nowNanos) {
+        Kem kem = kems.stream()
+                .filter(candidate -> candidate.name().equals(offer.kem()))
+                .findFirst()
+                .orElseThrow(
+                        () -> new Problem("it chose the KEM " + Text.quote(offer.kem()) + ", which was not proposed"));
+        Hpke.Sender context = Hpke.with(kem).sender(offer.publicKey().array(), transcript.channelInfo(), self.random());
+        holder.runsAs(holderBoot);
+        ownKeys.heardFrom(holder.unit(), offer.accepted(), nowNanos);
+        List<OwnKey> keys = ownKeys.keysFor(holder.unit());
+        // The floors are read after the holder's fresh offer, so they exceed whatever it delivered before a restart.
+        byte[] parcel = new Parcel(
+                        keys.stream().map(key -> key.grantTo(holder.unit())).toList(),
+                        ownKeys.piggybackFor(holder.unit()))
+                .encode();
+        Grant grant = new Grant(Bytes.of(context.enc()), Bytes.of(context.seal(new byte[0], parcel)));
+        Arrays.fill(parcel, (byte) 0);
+        session.send(transcript.sign(grant, self.signer()));
+        reported = ownKeys.idsInUse(holder.unit());
+        step = new AwaitingConfirm(context, keys);
+    }
+
+    private void confirmed(AwaitingConfirm awaited, Bytes value, long nowNanos) {
+        Secret expected = awaited.context.export(transcript.confirmationContext(), Hashes.LENGTH);
+        if (!Hashes.equal(expected.reveal(), value.array())) {
+            throw new Problem("the confirmation is wrong");
+        }
+        awaited.keys.forEach(key -> key.confirmedBy().add(holder.unit()));
+        step = new Idle();
+        session.answered(awaited.context::export, nowNanos);
+        ownKeys.advance(nowNanos);
+        catchUp(nowNanos);
+    }
+
+    private static List<String> names(List<? extends Algorithm> algorithms) {
+        return algorithms.stream().map(Algorithm::name).toList();
+    }
+}

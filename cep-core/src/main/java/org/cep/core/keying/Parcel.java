@@ -1,0 +1,45 @@
+package org.cep.core.keying;
+
+import java.util.List;
+import org.cep.core.control.Message;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.crypto.Secret;
+import org.cep.core.wire.Bytes;
+import org.cep.core.wire.WireReader;
+import org.cep.core.wire.WireWriter;
+
+/**
+ * The plaintext of a grant: every key that the holder should have, older first within each scope, and the unicast
+ * frames that were waiting for one of them.
+ */
+public record Parcel(List<Key> keys, List<Bytes> frames) {
+    /** A granted key; {@code floor} is its next unused counter. */
+    public record Key(KeyStatement statement, Secret secret, long floor) {}
+
+    public static Parcel decode(byte[] bytes) {
+        return WireReader.whole(
+                bytes,
+                "a grant",
+                in -> new Parcel(
+                        in.list(
+                                Message.MAX_KEYS,
+                                item -> new Key(
+                                        KeyStatement.read(item),
+                                        Secret.copyOf(item.fixed(FrameAlgorithm.KEY_LENGTH)
+                                                .array()),
+                                        item.i64())),
+                        in.list(Waiting.CAPACITY, WireReader::blob)));
+    }
+
+    byte[] encode() {
+        return new WireWriter()
+                .list(
+                        keys,
+                        (item, key) -> key.statement
+                                .write(item)
+                                .fixed(key.secret.reveal())
+                                .i64(key.floor))
+                .list(frames, WireWriter::blob)
+                .toArray();
+    }
+}

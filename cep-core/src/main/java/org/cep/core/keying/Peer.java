@@ -1,0 +1,86 @@
+package org.cep.core.keying;
+
+import java.util.List;
+import java.util.function.Function;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Identity;
+import org.cep.core.wire.Link;
+import org.cep.core.wire.Problem;
+import org.jspecify.annotations.Nullable;
+
+/** Another CEP on the bus: the connection on which we grant it keys, and the one on which it grants us its own. */
+final class Peer {
+    private final OwnKeys ownKeys;
+    private final HeldKeys held = new HeldKeys();
+    private final Call call;
+    private Binding binding;
+    private @Nullable Link incoming;
+    private @Nullable Long boot;
+
+    Peer(Binding binding, OwnKeys ownKeys, Function<Peer, Call> call) {
+        this.binding = binding;
+        this.ownKeys = ownKeys;
+        this.call = call.apply(this);
+    }
+
+    long unit() {
+        return binding.unit();
+    }
+
+    Binding binding() {
+        return binding;
+    }
+
+    HeldKeys held() {
+        return held;
+    }
+
+    Call call() {
+        return call;
+    }
+
+    /** Its public key, if the operator accepts that key's algorithm. */
+    Identity identity(Protection protection) {
+        Identity identity = binding.identity();
+        if (!protection.acceptsIdentity(identity.algorithm())) {
+            throw new Problem("protection.accept excludes " + identity.algorithm() + ", the identity algorithm of "
+                    + binding.name());
+        }
+        return identity;
+    }
+
+    void rebind(Binding newBinding, long nowNanos) {
+        binding = newBinding;
+        call.moveTo(List.of(binding.control()), nowNanos);
+    }
+
+    /**
+     * It has proved itself on a new connection. Ending the old one keeps its grants in order, and calling back at once
+     * is how a CEP that has just started gets its publishers' keys.
+     */
+    void calledOn(Link link, long callerBoot, long nowNanos) {
+        dismiss();
+        incoming = link;
+        runsAs(callerBoot);
+        call.seenAlive(callerBoot, nowNanos);
+    }
+
+    void runsAs(long newBoot) {
+        if (boot != null && boot != newBoot) {
+            ownKeys.forgottenBy(unit());
+        }
+        boot = newBoot;
+    }
+
+    void catchUp(long nowNanos) {
+        call.established().ifPresent(session -> ((Granting) session.topic()).catchUp(nowNanos));
+    }
+
+    /** Ends the connection that it made, so that it must make another and hear our offer afresh. */
+    void dismiss() {
+        if (incoming != null) {
+            incoming.close();
+            incoming = null;
+        }
+    }
+}

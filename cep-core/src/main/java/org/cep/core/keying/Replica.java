@@ -1,0 +1,95 @@
+package org.cep.core.keying;
+
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
+import org.cep.core.control.DirectoryExchange;
+import org.cep.core.directory.Announcement;
+import org.cep.core.directory.Delta;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.SignedDirectory;
+import org.cep.core.wire.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** This CEP's copy of its bus's directory. It only ever moves forwards. */
+final class Replica {
+    private final Self self;
+    private final LongConsumer changed;
+    private SignedDirectory current;
+    private @Nullable SignedDirectory previous;
+    private @Nullable Announcement refused;
+
+    Replica(Self self, SignedDirectory stored, LongConsumer changed) {
+        this.self = self;
+        this.current = stored;
+        this.changed = changed;
+    }
+
+    SignedDirectory current() {
+        return current;
+    }
+
+    Directory directory() {
+        return current.directory();
+    }
+
+    Optional<Alarm> alarm() {
+        return Optional.ofNullable(refused)
+                .map(bad -> new Alarm(
+                        Alarm.Kind.DIRECTORY_REFUSED,
+                        "directory " + bad.serial() + " undoes an enrolment or a revocation in directory "
+                                + current.serial() + "; was the authority restored from a backup?"));
+    }
+
+    /** A way in for directories; {@code mayFetch} keeps many announcers from each sending the same one. */
+    DirectoryExchange.Shelf shelf(LongPredicate mayFetch) {
+        return new DirectoryExchange.Shelf() {
+            @Override
+            public Delta deltaFrom(Bytes base) {
+                return previous != null && previous.digest().equals(base)
+                        ? Delta.between(previous, current)
+                        : Delta.whole(current);
+            }
+
+            @Override
+            public Optional<SignedDirectory> held(String bus) {
+                return Optional.of(current);
+            }
+
+            @Override
+            public boolean wants(Announcement announcement, long nowNanos) {
+                return isNews(announcement) && mayFetch.test(nowNanos);
+            }
+
+            @Override
+            public void verify(Announcement announcement) {
+                announcement.verify(self.membership().authority(), self.algorithms());
+            }
+
+            @Override
+            public void take(SignedDirectory directory, long nowNanos) {
+                adopt(directory, nowNanos);
+            }
+        };
+    }
+
+    private boolean isNews(Announcement announcement) {
+        return announcement.bus().equals(directory().bus())
+                && announcement.serial() > current.serial()
+                && (refused == null || !refused.digest().equals(announcement.digest()));
+    }
+
+    private void adopt(SignedDirectory offered, long nowNanos) {
+        if (!isNews(offered.announcement())) {
+            return;
+        }
+        if (!offered.directory().follows(directory())) {
+            refused = offered.announcement();
+            return;
+        }
+        previous = current;
+        current = offered;
+        refused = null;
+        changed.accept(nowNanos);
+    }
+}

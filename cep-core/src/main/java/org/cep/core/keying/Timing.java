@@ -1,0 +1,32 @@
+package org.cep.core.keying;
+
+/** The control plane's intervals. Peers may assume those marked as protocol; the others are tuning. */
+public final class Timing {
+    private static final long MILLISECOND = 1_000_000;
+
+    /** Protocol: how often the end that dialled sends a heartbeat. */
+    public static final long BEAT_NANOS = 1_000 * MILLISECOND;
+
+    /** Protocol: how long a receiver keeps a key that its owner has finished with, for frames still on their way. */
+    public static final long RETIRE_NANOS = 1_000 * MILLISECOND;
+
+    /** Protocol: how long a key that a revoked CEP holds may stay in use. One tick short of the promised 2 s. */
+    public static final long DISCARD_NANOS = 1_800 * MILLISECOND;
+
+    /** How often {@link Keying#tick} must be called. */
+    public static final long TICK_NANOS = 50 * MILLISECOND;
+
+    static final long SILENCE_NANOS = 5_000 * MILLISECOND;
+    static final long HELLO_NANOS = 3_000 * MILLISECOND;
+    static final long HANDSHAKE_NANOS = 10_000 * MILLISECOND;
+    static final long FIRST_RETRY_NANOS = 100 * MILLISECOND;
+    static final long LAST_RETRY_NANOS = 2_000 * MILLISECOND;
+
+    /** Long enough for a peer that can be reached to answer. */
+    static final long PROMPT_NANOS = 300 * MILLISECOND;
+
+    /** How long a fault lasts before it is an alarm, so that starts and restarts raise none. */
+    static final long ALARM_NANOS = 3_000 * MILLISECOND;
+
+    private Timing() {}
+}

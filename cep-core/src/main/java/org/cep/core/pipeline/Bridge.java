@@ -1,0 +1,47 @@
+package org.cep.core.pipeline;
+
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.function.Consumer;
+import org.cep.core.directory.SignedDirectory;
+import org.cep.core.envelope.Verdict;
+import org.cep.core.frame.FrameSink;
+import org.cep.core.keying.KeyTable;
+import org.cep.core.keying.Keying;
+import org.cep.core.wire.Bytes;
+
+/** Both directions, and the one place where the control plane meets them. */
+public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
+    public static Bridge between(
+            FrameSink device, FrameSink bus, Detour signing, Detour verifying, SecureRandom random) {
+        Snapshots snapshots = new Snapshots();
+        return new Bridge(
+                snapshots, new Outbound(snapshots, bus, signing, random), new Inbound(snapshots, device, verifying));
+    }
+
+    /** Feeds this bridge from a control plane, whose new directories go to {@code store}. */
+    public Keying.Output output(Consumer<SignedDirectory> store) {
+        return new Keying.Output() {
+            @Override
+            public void keysChanged(KeyTable table) {
+                snapshots.setKeys(table);
+                outbound.keysChanged();
+            }
+
+            @Override
+            public void directoryChanged(SignedDirectory directory) {
+                store.accept(directory);
+            }
+
+            @Override
+            public void piggybacked(KeyTable.Held key, List<Bytes> frames) {
+                inbound.piggybacked(key, frames);
+            }
+        };
+    }
+
+    /** The count of a verdict over both directions. */
+    public long count(Verdict verdict) {
+        return outbound.tally().count(verdict) + inbound.tally().count(verdict);
+    }
+}

@@ -1,0 +1,17 @@
+package org.cep.core.pipeline;
+
+import org.cep.core.envelope.Verdict;
+
+/** One direction of traffic. One thread makes every call but {@link #tally}. */
+public sealed interface Direction permits Outbound, Inbound {
+    /** Takes a frame to the other port, or drops it, and counts the verdict. */
+    Verdict process(byte[] frame, int length, long nowNanos);
+
+    /** Attends to frames that were held. Must be called after each wake, and a few times a second when idle. */
+    void idle(long nowNanos);
+
+    /** Counts a frame that the port could not capture whole. */
+    void oversized();
+
+    Tally tally();
+}
