@@ -1,0 +1,122 @@
+package org.cep.host.file;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.function.Function;
+import org.cep.core.wire.Problem;
+import org.cep.host.cli.Failures;
+
+/** A folder that only its owner can read. */
+public record StateDirectory(Path path) {
+    private static final long MAX_FILE_BYTES = 32 << 20;
+
+    public static FileAttribute<?> ownerOnly() {
+        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+    }
+
+    public StateDirectory create() {
+        try {
+            Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
+            if (!Files.isDirectory(path)) {
+                Files.createDirectory(
+                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            }
+            return this;
+        } catch (IOException e) {
+            throw new Problem("cannot make the state directory " + path + ": " + Failures.describe(e), e);
+        }
+    }
+
+    public Path file(String name) {
+        return path.resolve(name);
+    }
+
+    public boolean has(String name) {
+        if (Files.isDirectory(path) && !Files.isExecutable(path)) {
+            throw new Problem(path + ": permission denied; run this as the user who owns it");
+        }
+        return Files.exists(file(name));
+    }
+
+    /** Reads a file; the decoder's complaints get its path. */
+    public <T> T read(String name, Function<byte[], T> decoder) {
+        try {
+            if (Files.size(file(name)) > MAX_FILE_BYTES) {
+                throw new Problem("it is larger than 32 MiB");
+            }
+            return decoder.apply(Files.readAllBytes(file(name)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (Problem e) {
+            throw new Problem(file(name) + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** Replaces a file with mode 0600. Whenever the process or the power fails, it is the old file or the new one. */
+    public void write(String name, byte[] contents) {
+        Path draft = file(name + ".new");
+        try {
+            Files.deleteIfExists(draft);
+            try (FileChannel channel = FileChannel.open(
+                    draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), ownerOnly())) {
+                Channels.newOutputStream(channel).write(contents);
+                channel.force(true);
+            }
+            Files.move(draft, file(name), StandardCopyOption.ATOMIC_MOVE);
+            sync();
+        } catch (IOException e) {
+            throw new Problem("cannot write " + file(name) + ": " + Failures.describe(e), e);
+        }
+    }
+
+    public void delete(String name) {
+        try {
+            Files.deleteIfExists(file(name));
+            sync();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Claims the folder until the result is closed or the process ends. {@code holder} says who else would have it. */
+    public FileChannel lock(String holder) {
+        try {
+            FileChannel channel = FileChannel.open(
+                    file("lock"), Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), ownerOnly());
+            if (!tryLock(channel)) {
+                channel.close();
+                throw new Problem(path + " is in use: " + holder);
+            }
+            return channel;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Makes the folder's list of names survive a power cut. */
+    public void sync() throws IOException {
+        try (FileChannel folder = FileChannel.open(path)) {
+            folder.force(true);
+        }
+    }
+
+    private static boolean tryLock(FileChannel channel) throws IOException {
+        try {
+            return channel.tryLock() != null;
+        } catch (OverlappingFileLockException heldByThisProcess) {
+            return false;
+        }
+    }
+}
