@@ -1,0 +1,70 @@
+package org.cep.authority.cli;
+
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.cep.authority.registry.Registrar;
+import org.cep.authority.store.Database;
+import org.cep.authority.store.Home;
+import org.cep.authority.store.Invitation;
+import org.cep.authority.store.Settings;
+import org.cep.core.control.Token;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Problem;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "invite",
+        description = "Print a one-time token with which a CEP enrols. Keep it secret until it is used.")
+final class InviteCommand extends StateCommand {
+    @Parameters(paramLabel = "NAME", description = "The CEP's name: letters, digits, dots, dashes and underscores.")
+    private String name = "";
+
+    @Option(
+            names = "--device",
+            paramLabel = "MAC",
+            split = ",",
+            description = "The source address of a device behind it. Repeat for each.")
+    private List<MacAddress> devices = new ArrayList<>();
+
+    @Option(
+            names = "--bus",
+            paramLabel = "NAME",
+            description = "The bus that it is on (default: " + Registrar.DEFAULT_BUS + ").")
+    private @Nullable String bus;
+
+    @Option(
+            names = "--replace",
+            description =
+                    "Invite a spare for the CEP of this name, on the same bus and by default with the same devices. The old one is revoked when the spare enrols.")
+    private boolean replace;
+
+    @Override
+    public Integer call() {
+        Home home = home();
+        Settings settings = home.settings();
+        Bytes fingerprint = home.signer().identity().fingerprint();
+        try (Database database = home.open()) {
+            Registrar registrar = new Registrar(database, new SecureRandom());
+            Invitation invitation = database.atomically(() -> invite(registrar));
+            out().println(new Token(settings.listen(), fingerprint, invitation.id(), invitation.secret()).reveal());
+        }
+        return 0;
+    }
+
+    private Invitation invite(Registrar registrar) {
+        if (!replace) {
+            return registrar.invite(name, Objects.requireNonNullElse(bus, Registrar.DEFAULT_BUS), devices);
+        }
+        Invitation invitation = registrar.inviteReplacement(name, devices);
+        if (bus != null && !bus.equalsIgnoreCase(invitation.bus())) {
+            throw new Problem(name + " is on bus " + invitation.bus() + "; to move it, revoke it and invite it again");
+        }
+        return invitation;
+    }
+}

@@ -1,0 +1,118 @@
+package org.cep.authority.cli;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.cep.authority.store.Database;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.wire.Problem;
+import org.cep.core.wire.Text;
+import org.cep.host.cli.Json;
+import org.cep.host.cli.Table;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "list",
+        description = "Show the enrolled, invited and revoked CEPs, or resolve one name or device address.")
+final class ListCommand extends StateCommand {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME|MAC",
+            description = "Show only the CEP with this name or this device.")
+    private @Nullable String query;
+
+    @Option(names = "--json", description = "Print JSON.")
+    private boolean json;
+
+    private record Row(String name, String bus, String state, List<MacAddress> devices, Optional<Binding> binding) {
+        Map<String, @Nullable Object> json() {
+            return Json.object(
+                    "name",
+                    name,
+                    "bus",
+                    bus,
+                    "state",
+                    state,
+                    "devices",
+                    devices,
+                    "control",
+                    binding.map(Binding::control).orElse(null),
+                    "identity",
+                    binding.map(bound -> bound.identity().algorithm()).orElse(null),
+                    "fingerprint",
+                    binding.map(bound -> bound.identity().fingerprint()).orElse(null));
+        }
+    }
+
+    @Override
+    public Integer call() {
+        try (Database database = home().open()) {
+            List<Row> rows = rows(database).stream().filter(this::isAskedFor).toList();
+            if (query != null && rows.isEmpty()) {
+                throw new Problem("no CEP has the name or device address " + Text.quote(query));
+            }
+            out().print(
+                            json
+                                    ? Json.write(Json.object(
+                                                    "version",
+                                                    1,
+                                                    "buses",
+                                                    database.serials(),
+                                                    "ceps",
+                                                    rows.stream().map(Row::json).toList()))
+                                            + "\n"
+                                    : table(rows));
+            out().flush();
+        }
+        return 0;
+    }
+
+    private static List<Row> rows(Database database) {
+        List<Row> rows = new ArrayList<>();
+        for (Directory directory : database.directories()) {
+            directory
+                    .bindings()
+                    .forEach(bound -> rows.add(
+                            new Row(bound.name(), directory.bus(), "enrolled", bound.devices(), Optional.of(bound))));
+            directory
+                    .revocations()
+                    .forEach(gone -> rows.add(
+                            new Row(gone.name(), directory.bus(), "revoked", gone.devices(), Optional.empty())));
+        }
+        database.openInvitations()
+                .forEach(open ->
+                        rows.add(new Row(open.name(), open.bus(), "invited", open.devices(), Optional.empty())));
+        rows.sort(Comparator.comparing(Row::bus).thenComparing(Row::name).thenComparing(Row::state));
+        return rows;
+    }
+
+    private boolean isAskedFor(Row row) {
+        try {
+            return query == null || row.name.equalsIgnoreCase(query) || row.devices.contains(MacAddress.parse(query));
+        } catch (Problem notAnAddress) {
+            return false;
+        }
+    }
+
+    private static String table(List<Row> rows) {
+        Table table = new Table("NAME", "BUS", "STATE", "CONTROL", "IDENTITY", "DEVICES");
+        for (Row row : rows) {
+            table.row(
+                    row.name,
+                    row.bus,
+                    row.state,
+                    row.binding.map(bound -> bound.control().toString()).orElse("-"),
+                    row.binding.map(bound -> bound.identity().algorithm()).orElse("-"),
+                    row.devices.stream().map(MacAddress::toString).collect(Collectors.joining(" ")));
+        }
+        return table.isEmpty() ? "No CEP has been invited yet.\n" : table.toString();
+    }
+}

@@ -1,0 +1,39 @@
+package org.cep.authority.cli;
+
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.stream.Collectors;
+import org.cep.authority.server.Authority;
+import org.cep.authority.store.Database;
+import org.cep.authority.store.Home;
+import org.cep.authority.store.Settings;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.wire.Endpoint;
+import org.cep.host.cli.Lifetime;
+import org.cep.host.cli.Signals;
+import org.cep.host.log.Log;
+import org.cep.host.net.ControlNetwork;
+import picocli.CommandLine.Command;
+
+@Command(name = "serve", description = "Enrol invited CEPs and push directories to them, until stopped.")
+final class ServeCommand extends StateCommand {
+    @Override
+    public Integer call() throws IOException {
+        Home home = home();
+        Settings settings = home.settings();
+        Log log = new Log(System.err);
+        Lifetime lifetime = new Lifetime(log);
+        Signals.on("HUP", () -> log.accept("SIGHUP is ignored; changes to authority.yaml need a restart"));
+        try (var _ = home.lock();
+                Database database = home.open();
+                ControlNetwork network = new ControlNetwork(lifetime::controlFault)) {
+            Authority authority =
+                    new Authority(database, home.signer(), Algorithms.standard(), new SecureRandom(), log);
+            settings.listen().forEach(endpoint -> network.listen(endpoint, authority));
+            network.every(Authority.POLL_NANOS, authority::poll);
+            log.accept("serving on "
+                    + settings.listen().stream().map(Endpoint::toString).collect(Collectors.joining(", ")));
+            return lifetime.await();
+        }
+    }
+}

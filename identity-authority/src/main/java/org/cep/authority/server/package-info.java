@@ -1,0 +1,5 @@
+/** The authority's side of control connections: enrolment, subscriptions and the push of signed directories. It runs on one thread. */
+@NullMarked
+package org.cep.authority.server;
+
+import org.jspecify.annotations.NullMarked;

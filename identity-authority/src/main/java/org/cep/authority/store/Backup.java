@@ -1,0 +1,120 @@
+package org.cep.authority.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.cep.core.crypto.Hashes;
+import org.cep.core.wire.Problem;
+import org.cep.host.file.StateDirectory;
+
+/** A whole authority in one file: a snapshot of its database, with its key and settings in a table of their own. */
+public final class Backup implements AutoCloseable {
+    private final Path workingCopy;
+    private final Database database;
+    private final Map<String, byte[]> files = new HashMap<>();
+
+    /** Opens a private copy in {@code folder}, so that the file itself is never changed. */
+    private Backup(Path file, StateDirectory folder) throws IOException {
+        workingCopy = Files.createTempFile(folder.path(), "restore", ".db", StateDirectory.ownerOnly());
+        try {
+            try (Sql source = new Sql(file.toRealPath().toString(), true)) {
+                if (source.query("SELECT 1 FROM sqlite_schema WHERE name = 'file'", _ -> true)
+                                .isEmpty()
+                        || !source.query("PRAGMA integrity_check", row -> row.getString(1))
+                                .equals(List.of("ok"))) {
+                    throw source.problem("this is not a whole backup made by cep-authority backup");
+                }
+                source.query("SELECT name, contents FROM file", row -> Map.entry(row.getString(1), row.getBytes(2)))
+                        .forEach(stored -> files.put(stored.getKey(), stored.getValue()));
+                source.execute("VACUUM INTO ?", workingCopy.toString());
+            }
+            database = new Database(workingCopy.toString(), false);
+            database.sql().execute("DROP TABLE file");
+        } catch (IOException | RuntimeException e) {
+            Files.delete(workingCopy);
+            throw e;
+        }
+    }
+
+    /** Writes a backup with mode 0600. It appears whole or not at all, and never in place of another file. */
+    public static void write(Home home, Path file) throws IOException {
+        StateDirectory destination = new StateDirectory(
+                requireNonNull(file.toAbsolutePath().getParent()).toRealPath());
+        if (Files.exists(file)) {
+            throw new FileAlreadyExistsException(file.toString());
+        }
+        Path draft = Files.createTempFile(destination.path(), "backup", ".part", StateDirectory.ownerOnly());
+        try (Database live = home.open()) {
+            live.sql().execute("VACUUM INTO ?", draft.toString());
+            try (Sql copy = new Sql(draft.toString(), false)) {
+                copy.execute("CREATE TABLE file (name TEXT PRIMARY KEY, contents BLOB NOT NULL) STRICT");
+                for (String name : List.of(Home.KEY, Home.SETTINGS)) {
+                    copy.execute(
+                            "INSERT INTO file VALUES (?, ?)",
+                            name,
+                            Files.readAllBytes(home.folder().file(name)));
+                }
+            }
+            Files.move(draft, file);
+            destination.sync();
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    /** Opens a backup that is to go into this home, which must be empty or hold the same authority. */
+    public static Backup open(Path file, Home home) throws IOException {
+        Backup backup = new Backup(file, home.folder().create());
+        if (home.exists() && !Hashes.equal(home.signer().encode().reveal(), backup.file(Home.KEY))) {
+            backup.close();
+            throw new Problem(file + " is a backup of another authority than the one in "
+                    + home.folder().path());
+        }
+        return backup;
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    /** Whether the home has a database, into which the backup must be merged rather than installed. */
+    public static boolean hasDatabase(Home home) {
+        return home.folder().has(Home.DATABASE);
+    }
+
+    /** Puts back whichever of the home's files are missing. */
+    public void installMissing(Home home) throws IOException {
+        StateDirectory folder = home.folder();
+        if (!hasDatabase(home)) {
+            try (var _ = folder.lock("stop cep-authority serve first, since its database is gone")) {
+                database.close();
+                folder.delete(Home.DATABASE + "-wal");
+                folder.delete(Home.DATABASE + "-shm");
+                Files.move(workingCopy, folder.file(Home.DATABASE));
+                folder.sync();
+            }
+        }
+        for (String name : List.of(Home.SETTINGS, Home.KEY)) {
+            if (!folder.has(name)) {
+                folder.write(name, file(name));
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        database.close();
+        Files.deleteIfExists(workingCopy);
+    }
+
+    private byte[] file(String name) {
+        return Optional.ofNullable(files.get(name)).orElseThrow(() -> new Problem("the backup lacks " + name));
+    }
+}

@@ -1,0 +1,157 @@
+package org.cep.authority.store;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.cep.core.crypto.Secret;
+import org.cep.core.directory.Directory;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Problem;
+
+/** Directories and invitations. Several processes may have it open, which is how commands reach a serving authority. */
+public final class Database implements AutoCloseable {
+    private final Sql sql;
+    private final Map<String, Directory> cache = new HashMap<>();
+
+    Database(String place, boolean fresh) {
+        sql = new Sql(place, false);
+        try {
+            Schema.migrate(sql, fresh);
+            sql.execute("PRAGMA journal_mode = WAL");
+            sql.execute("PRAGMA secure_delete = ON");
+        } catch (Problem e) {
+            sql.close();
+            throw e;
+        }
+    }
+
+    public static Database inMemory() {
+        return new Database(":memory:", true);
+    }
+
+    /** Does all of the work or none, with no other writer in between. */
+    public <T> T atomically(Supplier<T> work) {
+        return sql.transaction("BEGIN IMMEDIATE", work, cache::clear);
+    }
+
+    /** Each bus and its serial. */
+    public SortedMap<String, Long> serials() {
+        SortedMap<String, Long> serials = new TreeMap<>();
+        sql.query("SELECT name, serial FROM bus", row -> Map.entry(row.getString(1), row.getLong(2)))
+                .forEach(bus -> serials.put(bus.getKey(), bus.getValue()));
+        return serials;
+    }
+
+    public List<Directory> directories() {
+        return serials().keySet().stream().map(this::directory).toList();
+    }
+
+    /** A bus's directory, which is empty if nothing was ever put there. */
+    public Directory directory(String bus) {
+        return sql.transaction("BEGIN", () -> load(bus), cache::clear);
+    }
+
+    /** Stores a later directory. */
+    public Directory put(Directory directory) {
+        return atomically(() -> {
+            String bus = directory.bus();
+            Map<String, Bytes> before = load(bus).entries();
+            before.keySet().stream()
+                    .filter(key -> !directory.entries().containsKey(key))
+                    .forEach(key -> sql.execute("DELETE FROM entry WHERE bus = ? AND key = ?", bus, key));
+            directory.entries().forEach((key, value) -> {
+                if (!value.equals(before.get(key))) {
+                    sql.execute("REPLACE INTO entry VALUES (?, ?, ?)", bus, key, value.array());
+                }
+            });
+            sql.execute("REPLACE INTO bus VALUES (?, ?)", bus, directory.serial());
+            remember(directory.digest());
+            cache.put(bus, directory);
+            return directory;
+        });
+    }
+
+    /** Notes that the current directory has everything that the one with this digest had to say. */
+    public void remember(Bytes digest) {
+        sql.execute("REPLACE INTO known_directory VALUES (?)", (Object) digest.array());
+    }
+
+    public boolean remembers(Bytes digest) {
+        return !sql.query("SELECT 1 FROM known_directory WHERE digest = ?", _ -> true, (Object) digest.array())
+                .isEmpty();
+    }
+
+    public Optional<Invitation> invitation(long id) {
+        return sql.query("SELECT * FROM invitation WHERE id = ?", Database::invitation, id).stream()
+                .findFirst();
+    }
+
+    public List<Invitation> openInvitations() {
+        return sql.query("SELECT * FROM invitation WHERE state = 'OPEN' ORDER BY name", Database::invitation);
+    }
+
+    public void put(Invitation invitation) {
+        sql.execute(
+                "REPLACE INTO invitation VALUES (?, ?, ?, ?, coalesce(?, x''), ?, ?, ?)",
+                invitation.id(),
+                invitation.name(),
+                invitation.bus(),
+                invitation.devices().stream().map(MacAddress::toString).collect(Collectors.joining(" ")),
+                invitation.secret().reveal(),
+                invitation.replaces() ? 1 : 0,
+                invitation.state().name(),
+                invitation.usedBy());
+    }
+
+    @Override
+    public void close() {
+        sql.close();
+    }
+
+    Sql sql() {
+        return sql;
+    }
+
+    private Directory load(String bus) {
+        List<Long> serial = sql.query("SELECT serial FROM bus WHERE name = ?", row -> row.getLong(1), bus);
+        if (serial.isEmpty()) {
+            return Directory.empty(bus);
+        }
+        Directory cached = cache.get(bus);
+        if (cached == null || cached.serial() != serial.getFirst()) {
+            Map<String, Bytes> entries = new HashMap<>();
+            sql.query(
+                            "SELECT key, value FROM entry WHERE bus = ?",
+                            row -> Map.entry(row.getString(1), Bytes.of(row.getBytes(2))),
+                            bus)
+                    .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
+            cached = new Directory(bus, serial.getFirst(), entries);
+            cache.put(bus, cached);
+        }
+        return cached;
+    }
+
+    private static Invitation invitation(ResultSet row) throws SQLException {
+        return new Invitation(
+                row.getLong("id"),
+                row.getString("name"),
+                row.getString("bus"),
+                Arrays.stream(row.getString("devices").split(" ", -1))
+                        .map(MacAddress::parse)
+                        .toList(),
+                Secret.copyOf(Objects.requireNonNullElse(row.getBytes("secret"), new byte[0])),
+                row.getBoolean("replaces"),
+                Invitation.State.valueOf(row.getString("state")),
+                row.getLong("used_by"));
+    }
+}

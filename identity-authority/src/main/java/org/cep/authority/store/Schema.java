@@ -1,0 +1,42 @@
+package org.cep.authority.store;
+
+import java.util.List;
+
+/** The tables. {@code user_version} counts the steps that a database has been through; released steps never change. */
+final class Schema {
+    private static final List<List<String>> STEPS = List.of(List.of(
+            "CREATE TABLE bus (name TEXT PRIMARY KEY, serial INTEGER NOT NULL) STRICT",
+            "CREATE TABLE entry (bus TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, PRIMARY KEY (bus, key)) STRICT",
+            "CREATE TABLE known_directory (digest BLOB PRIMARY KEY) STRICT, WITHOUT ROWID",
+            """
+            CREATE TABLE invitation (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bus TEXT NOT NULL, devices TEXT NOT NULL,
+              secret BLOB NOT NULL, replaces INTEGER NOT NULL, state TEXT NOT NULL, used_by INTEGER NOT NULL) STRICT"""));
+
+    private Schema() {}
+
+    /** Brings a database up to date. Only a {@code fresh} one may be empty: otherwise that means a lost file. */
+    static void migrate(Sql sql, boolean fresh) {
+        int found = version(sql);
+        if (found > STEPS.size()) {
+            throw sql.problem("a later release wrote this database (version " + found + "; this release knows "
+                    + STEPS.size() + ")");
+        }
+        if (found == 0 && !fresh) {
+            throw sql.problem("this is not an authority's database");
+        }
+        if (found < STEPS.size()) {
+            sql.transaction(
+                    "BEGIN IMMEDIATE",
+                    () -> {
+                        STEPS.subList(version(sql), STEPS.size()).forEach(step -> step.forEach(sql::execute));
+                        sql.execute("PRAGMA user_version = " + STEPS.size());
+                        return true;
+                    },
+                    () -> {});
+        }
+    }
+
+    private static int version(Sql sql) {
+        return sql.query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
+    }
+}
