@@ -1,0 +1,65 @@
+package org.cep.appliance.cli;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.NetworkInterface;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import org.cep.appliance.config.Config;
+import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.port.PortPair;
+import org.cep.appliance.state.CepState;
+import org.cep.core.control.Membership;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.directory.Binding;
+import org.cep.core.wire.Endpoint;
+import org.cep.core.wire.Problem;
+import org.cep.host.cli.Failures;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "check",
+        description = "Check the file, and say what on this host would keep it from running. Changes nothing.")
+final class CheckCommand extends ConfigCommand {
+    @Option(names = "--strict", description = "Exit 1 on a warning too, not only on a fault in the file.")
+    private boolean strict;
+
+    @Override
+    public Integer call() {
+        Config config = ConfigFile.read(file);
+        out().println(file + " is valid: "
+                + config.protection().algorithms().getFirst().name() + " from "
+                + config.ports().device() + " to " + config.ports().bus() + " with "
+                + config.ports().capture() + ", " + config.rules().list().size() + " rules.");
+        List<String> warnings = new ArrayList<>(PortPair.problems(config.ports()));
+        if (!isLocal(config.listen())) {
+            warnings.add("control.listen: this host does not have the address "
+                    + config.listen().host() + ".");
+        }
+        try {
+            CepState.Stored stored = CepState.at(config.state()).load(Algorithms.standard(), new SecureRandom());
+            Membership membership = stored.membership();
+            Binding binding = stored.directory()
+                    .directory()
+                    .byUnit(membership.unit())
+                    .orElseThrow(() -> new Problem(membership.name() + " was revoked; enrol it again"));
+            out().println("Enrolled as " + binding.name() + " on bus " + membership.bus() + " for " + binding.devices()
+                    + ".");
+        } catch (Problem | UncheckedIOException e) {
+            warnings.add(Failures.describe(e));
+        }
+        warnings.forEach(warning -> err().println("Warning: " + warning));
+        return strict && !warnings.isEmpty() ? 1 : 0;
+    }
+
+    private static boolean isLocal(Endpoint endpoint) {
+        try {
+            return endpoint.address().isLoopbackAddress()
+                    || NetworkInterface.getByInetAddress(endpoint.address()) != null;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package org.cep.appliance.run;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.cep.appliance.config.Config;
+import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.state.CepState;
+import org.cep.appliance.state.DirectoryWriter;
+import org.cep.appliance.status.AdminSocket;
+import org.cep.appliance.status.Reply;
+import org.cep.appliance.status.Status;
+import org.cep.appliance.status.StatusJson;
+import org.cep.appliance.status.StatusText;
+import org.cep.core.control.Membership;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.keying.Alarm;
+import org.cep.core.keying.KeyingStatus;
+import org.cep.core.keying.Self;
+import org.cep.core.wire.Text;
+import org.cep.host.cli.Lifetime;
+import org.cep.host.cli.Signals;
+import org.cep.host.log.Log;
+
+/** A running CEP. Frames flow as soon as the ports are open; keys with peers and the warm-up follow side by side. */
+public final class Appliance {
+    private static final int JOURNAL_MILLIS = 200;
+
+    private final Membership membership;
+    private final Log log;
+    private final DirectoryWriter writer;
+    private final DataPlane data;
+    private final ControlPlane control;
+    private final Reloader reloader;
+    private final Warmer warmer;
+
+    private Appliance(
+            Path file, Config config, CepState.Stored stored, SecureRandom random, Log log, Lifetime lifetime) {
+        this.log = log;
+        membership = stored.membership();
+        writer = new DirectoryWriter(CepState.at(config.state()));
+        data = new DataPlane(config, random, log);
+        Self self = new Self(
+                membership, stored.signer(), config.listen(), Algorithms.standard(), random, random.nextLong());
+        control = new ControlPlane(
+                self, stored.directory(), config.protection(), data.bridge(), writer, lifetime::controlFault);
+        warmer = new Warmer(config, data.bridge().snapshots(), log);
+        reloader = new Reloader(file, config, this::apply, log);
+    }
+
+    /** Runs until a signal or a fatal fault, and returns the exit status. */
+    public static int run(Path file) throws IOException {
+        Log log = new Log(System.err);
+        Lifetime lifetime = new Lifetime(log);
+        CompletableFuture<Appliance> running = new CompletableFuture<>();
+        Signals.on("HUP", () -> running.join().reloader.reload());
+        Config config = ConfigFile.read(file);
+        CepState state = CepState.at(config.state());
+        SecureRandom random = new SecureRandom();
+        try (var _ = state.lock()) {
+            Appliance appliance = new Appliance(
+                    file.toAbsolutePath(), config, state.load(Algorithms.standard(), random), random, log, lifetime);
+            appliance.start(config, new Watchdog(lifetime::fail));
+            running.complete(appliance);
+            return lifetime.await();
+        }
+    }
+
+    private void start(Config config, Watchdog watchdog) {
+        AdminSocket admin = AdminSocket.open(config.state());
+        data.start(watchdog);
+        log.accept(
+                membership.name() + " is forwarding between " + config.ports().device() + " and "
+                        + config.ports().bus() + " with " + config.ports().capture());
+        Threads.every("warm-up", JOURNAL_MILLIS, warmer::catchUp);
+        control.start(watchdog);
+        Threads.every("watchdog", Watchdog.CHECK_MILLIS, watchdog::check);
+        Threads.start("admin", () -> admin.serve(this::answer));
+        Journal journal = new Journal(log);
+        Threads.every("journal", JOURNAL_MILLIS, () -> {
+            control.listen();
+            journal.observe(status(), System.nanoTime());
+        });
+    }
+
+    private void apply(Config config) {
+        data.bridge().snapshots().setRules(config.rules());
+        control.reconfigure(config.protection());
+        warmer.expect(config);
+    }
+
+    private Reply answer(String request) {
+        return switch (request) {
+            case AdminSocket.STATUS -> status().reply(StatusText::of);
+            case AdminSocket.STATUS_JSON -> status().reply(StatusJson::of);
+            case AdminSocket.RELOAD -> reloader.reload();
+            default -> new Reply(1, "", "the running CEP does not know the request " + Text.quote(request) + "\n");
+        };
+    }
+
+    private Status status() {
+        KeyingStatus keying = control.status();
+        List<Alarm> alarms = Stream.of(
+                        data.alarms(),
+                        control.alarm().stream(),
+                        keying.alarms().stream(),
+                        writer.alarm().stream(),
+                        reloader.alarm().stream())
+                .flatMap(Function.identity())
+                .toList();
+        return Status.of(membership, warmer.isWarm(), keying, data.bridge(), data.portStates(), alarms);
+    }
+}

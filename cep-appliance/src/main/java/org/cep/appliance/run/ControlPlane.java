@@ -1,0 +1,84 @@
+package org.cep.appliance.run;
+
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.cep.core.directory.SignedDirectory;
+import org.cep.core.keying.Alarm;
+import org.cep.core.keying.Keying;
+import org.cep.core.keying.KeyingStatus;
+import org.cep.core.keying.Protection;
+import org.cep.core.keying.Self;
+import org.cep.core.keying.Timing;
+import org.cep.core.pipeline.Bridge;
+import org.cep.core.pipeline.Outbound;
+import org.cep.core.wire.Endpoint;
+import org.cep.core.wire.Problem;
+import org.cep.host.net.ControlNetwork;
+import org.jspecify.annotations.Nullable;
+
+/** The keying state machines on their thread, with the control port. */
+final class ControlPlane {
+    private static final int STALL_SECONDS = 30;
+
+    private final ControlNetwork network;
+    private final Endpoint listen;
+    private final Keying keying;
+    private final AtomicLong ticks = new AtomicLong();
+    private final Outbound outbound;
+    private volatile @Nullable String listenTrouble;
+    private boolean listening;
+
+    /** The bridge has its first keys when this returns. */
+    ControlPlane(
+            Self self,
+            SignedDirectory directory,
+            Protection protection,
+            Bridge bridge,
+            Consumer<SignedDirectory> store,
+            Consumer<Throwable> fault) {
+        network = new ControlNetwork(fault);
+        listen = self.control();
+        outbound = bridge.outbound();
+        keying = new Keying(self, directory, protection, network, bridge.output(store), System.nanoTime());
+    }
+
+    void start(Watchdog watchdog) {
+        listen();
+        network.every(Timing.TICK_NANOS, () -> {
+            ticks.incrementAndGet();
+            long now = System.nanoTime();
+            keying.tick(now);
+            outbound.takeMiss().ifPresent(device -> keying.resolve(device, now));
+        });
+        watchdog.watch("control", ticks::get, STALL_SECONDS);
+    }
+
+    /** Opens the control port if it is not open yet: at boot its address may come later than we do. */
+    void listen() {
+        if (!listening) {
+            try {
+                network.listen(listen, keying);
+                listening = true;
+                listenTrouble = null;
+            } catch (Problem problem) {
+                listenTrouble = problem.getMessage();
+            }
+        }
+    }
+
+    void reconfigure(Protection protection) {
+        network.call(() -> {
+            keying.reconfigure(protection, System.nanoTime());
+            return true;
+        });
+    }
+
+    KeyingStatus status() {
+        return network.call(() -> keying.status(System.nanoTime()));
+    }
+
+    Optional<Alarm> alarm() {
+        return Optional.ofNullable(listenTrouble).map(why -> new Alarm(Alarm.Kind.CONTROL_DOWN, why));
+    }
+}

@@ -1,0 +1,88 @@
+package org.cep.appliance.run;
+
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.cep.appliance.config.Config;
+import org.cep.appliance.port.PortPair;
+import org.cep.appliance.port.PortState;
+import org.cep.appliance.port.Scheduling;
+import org.cep.appliance.port.Tuning;
+import org.cep.core.keying.Alarm;
+import org.cep.core.pipeline.Bridge;
+import org.cep.core.pipeline.Detour;
+
+/** The ports, the bridge between them, and the threads that move frames. They last as long as the process. */
+final class DataPlane {
+    private static final int DATA_STALL_SECONDS = 3;
+    private static final int WORKER_STALL_SECONDS = 10;
+    private static final int PORT_CHECK_MILLIS = 50;
+
+    private final PortPair ports;
+    private final Bridge bridge;
+    private final Worker signer = new Worker();
+    private final Worker verifier = new Worker();
+    private final Tuning tuning;
+
+    DataPlane(Config config, SecureRandom random, Consumer<String> log) {
+        tuning = config.tuning();
+        ports = PortPair.open(config.ports(), tuning.busyPoll(), log);
+        bridge = Bridge.between(
+                ports.device(),
+                ports.bus(),
+                new Detour(signer, ports.device()::wake),
+                new Detour(verifier, ports.bus()::wake),
+                random);
+        bridge.snapshots().setRules(config.rules());
+        describeBus();
+    }
+
+    void start(Watchdog watchdog) {
+        pump("outbound", 0, new Pump(ports.device(), bridge.outbound()), watchdog);
+        pump("inbound", 1, new Pump(ports.bus(), bridge.inbound()), watchdog);
+        work("signer", signer, watchdog);
+        work("verifier", verifier, watchdog);
+        Threads.every("ports", PORT_CHECK_MILLIS, () -> {
+            ports.check();
+            describeBus();
+        });
+    }
+
+    Bridge bridge() {
+        return bridge;
+    }
+
+    List<PortState> portStates() {
+        return List.of(ports.deviceState(), ports.busState());
+    }
+
+    Stream<Alarm> alarms() {
+        return portStates().stream()
+                .filter(port -> !port.open() || !port.carrier())
+                .map(port -> new Alarm(
+                        Alarm.Kind.PORT_DOWN,
+                        port.name()
+                                + (port.heldDown()
+                                        ? " is held down while the bus is lost"
+                                        : port.open() ? " has no link" : " is missing or down")));
+    }
+
+    private void pump(String name, int index, Pump pump, Watchdog watchdog) {
+        Threads.start(name, () -> {
+            Scheduling.apply(tuning, index);
+            pump.run();
+        });
+        watchdog.watch(name, pump::turns, DATA_STALL_SECONDS);
+    }
+
+    private static void work(String name, Worker worker, Watchdog watchdog) {
+        Threads.start(name, worker);
+        watchdog.watch(name, worker::turns, WORKER_STALL_SECONDS);
+    }
+
+    private void describeBus() {
+        PortState bus = ports.busState();
+        bridge.snapshots().setBusPort(bus.mtu(), bus.address());
+    }
+}

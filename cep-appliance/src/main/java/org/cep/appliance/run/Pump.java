@@ -1,0 +1,43 @@
+package org.cep.appliance.run;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.cep.appliance.port.Port;
+import org.cep.core.frame.Frame;
+import org.cep.core.pipeline.Direction;
+
+/** A data thread's loop: one frame at a time from a port into a direction, with no queue in between. */
+final class Pump implements Runnable {
+    private final Port from;
+    private final Direction direction;
+    private final byte[] buffer = new byte[Frame.MAX_LENGTH];
+    private final AtomicLong turns = new AtomicLong();
+
+    Pump(Port from, Direction direction) {
+        this.from = from;
+        this.direction = direction;
+    }
+
+    @Override
+    public void run() {
+        while (true) {
+            turn();
+        }
+    }
+
+    void turn() {
+        int length = from.receive(buffer);
+        if (length > 0) {
+            direction.process(buffer, length, System.nanoTime());
+        } else if (length == Port.OVERSIZED) {
+            direction.oversized();
+        } else {
+            direction.idle(System.nanoTime());
+        }
+        turns.setRelease(turns.getPlain() + 1);
+    }
+
+    /** Rises a few times a second even on a silent link. */
+    long turns() {
+        return turns.get();
+    }
+}

@@ -1,0 +1,153 @@
+package org.cep.appliance.run;
+
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.cep.appliance.port.Port;
+import org.cep.appliance.port.Ports;
+import org.cep.core.bypass.Preset;
+import org.cep.core.bypass.Rules;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.crypto.Secret;
+import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.envelope.OpeningKey;
+import org.cep.core.envelope.Passed;
+import org.cep.core.envelope.SealingKey;
+import org.cep.core.frame.Frame;
+import org.cep.core.frame.LongMap;
+import org.cep.core.keying.KeyTable;
+import org.cep.core.keying.Lane;
+import org.cep.core.keying.Scope;
+import org.cep.core.keying.Waiting;
+import org.cep.core.pipeline.Detour;
+import org.cep.core.pipeline.Inbound;
+import org.cep.core.pipeline.Outbound;
+import org.cep.core.pipeline.Snapshots;
+import org.cep.core.pipeline.Tally;
+
+/**
+ * Sends made-up frames through the real ports' code and a bridge with throwaway keys, on the loopback interface, until
+ * the JIT has compiled the path. It takes every kind of frame and fault in turn, so that none is a surprise later.
+ */
+final class Rehearsal {
+    private static final int ROUNDS = 12_000;
+    private static final int ROUNDS_PER_KEY = 500;
+
+    /** Signing is a thousand times slower, and its loops grow hot within a few frames. */
+    private static final int SIGNED_ROUNDS = 150;
+
+    private static final long LIMIT_NANOS = 10_000_000_000L;
+    private static final long PEER = Ports.REHEARSAL_SOURCE + 1;
+
+    private final Port loop;
+    private final Rules operatorRules;
+    private final SecureRandom random = new SecureRandom();
+    private final Snapshots sender = new Snapshots();
+    private final Snapshots receiver = new Snapshots();
+    private final Outbound outbound;
+    private final Inbound inbound;
+    private final Pump outboundPump;
+    private final Pump inboundPump;
+    private final List<byte[]> frames = RehearsalFrames.between(Ports.REHEARSAL_SOURCE, PEER);
+    private final byte[] buffer = new byte[Frame.MAX_LENGTH];
+    private final Lane groupLane = new Lane();
+    private final Lane pairLane = new Lane();
+    private final long deadlineNanos = System.nanoTime() + LIMIT_NANOS;
+    private int keys;
+
+    Rehearsal(Port loop, Rules operatorRules) {
+        this.loop = loop;
+        this.operatorRules = operatorRules;
+        outbound = new Outbound(sender, loop, new Detour(Runnable::run, loop::wake), random);
+        inbound = new Inbound(receiver, loop, new Detour(Runnable::run, loop::wake));
+        outboundPump = new Pump(loop, outbound);
+        inboundPump = new Pump(loop, inbound);
+    }
+
+    /** Returns how many frames came through sealed. */
+    long perform(List<FrameAlgorithm> algorithms) {
+        for (FrameAlgorithm algorithm : algorithms) {
+            int rounds = algorithm.signature() == null ? ROUNDS : SIGNED_ROUNDS;
+            for (int round = 0; round < rounds && System.nanoTime() - deadlineNanos < 0; round++) {
+                if (round % ROUNDS_PER_KEY == 0) {
+                    rekey(algorithm);
+                }
+                carry(frames.get(round % frames.size()), round % 61 == 0);
+            }
+        }
+        return inbound.tally().count(Passed.OPENED);
+    }
+
+    private void carry(byte[] frame, boolean withFaults) {
+        if (loop.send(frame, frame.length) && passes(outboundPump, outbound.tally())) {
+            if (withFaults) {
+                // Takes the first envelope off the loop, and offers it altered.
+                int length = take();
+                buffer[Math.max(0, length - 1)] ^= 1;
+                inbound.process(buffer, length, System.nanoTime());
+                drain();
+                return;
+            }
+            if (passes(inboundPump, inbound.tally())) {
+                take();
+            }
+        }
+    }
+
+    /** Turns a pump until its frame has a verdict. Returns whether the frame was sent on. */
+    private boolean passes(Pump pump, Tally tally) {
+        long passed = tally.passed();
+        long dropped = tally.dropped();
+        while (tally.passed() == passed && tally.dropped() == dropped && System.nanoTime() - deadlineNanos < 0) {
+            pump.turn();
+        }
+        return tally.passed() > passed;
+    }
+
+    private int take() {
+        int length = 0;
+        for (int attempt = 0; length <= 0 && attempt < 3; attempt++) {
+            length = loop.receive(buffer);
+        }
+        return Math.max(0, length);
+    }
+
+    /** Discards what is left on the loop, and lets both pumps find it empty. */
+    private void drain() {
+        do {
+            loop.wake();
+        } while (loop.receive(buffer) != 0);
+        for (Pump pump : List.of(outboundPump, inboundPump)) {
+            loop.wake();
+            pump.turn();
+        }
+    }
+
+    private void rekey(FrameAlgorithm algorithm) {
+        List<KeyTable.Held> held = new ArrayList<>();
+        KeyTable.Route group = route(algorithm, Scope.GROUP, groupLane, held);
+        KeyTable.Route pair = route(algorithm, new Scope.Pair(0), pairLane, held);
+        KeyTable.Station own = new KeyTable.Own();
+        sender.setKeys(new KeyTable(
+                group, new LongMap<>(Map.of(Ports.REHEARSAL_SOURCE, own, PEER, new KeyTable.Remote(pair, List.of())))));
+        receiver.setKeys(new KeyTable(
+                group,
+                new LongMap<>(
+                        Map.of(PEER, own, Ports.REHEARSAL_SOURCE, new KeyTable.Remote(pair, List.copyOf(held))))));
+        // The operator's rules might keep every frame from the ciphers, so they take turns with ours.
+        Rules rules = keys % 4 == 0 ? operatorRules : Rules.of(List.of(Preset.PTP.rule()));
+        sender.setRules(rules);
+        receiver.setRules(rules);
+    }
+
+    private KeyTable.Route route(FrameAlgorithm algorithm, Scope scope, Lane lane, List<KeyTable.Held> held) {
+        Secret secret = Secret.random(FrameAlgorithm.KEY_LENGTH, random);
+        SignatureScheme scheme = algorithm.signature();
+        var signing = scheme == null ? null : scheme.signingKey(Secret.random(SignatureScheme.SEED_LENGTH, random));
+        var verifying = scheme == null || signing == null ? null : scheme.verifyingKey(signing.publicKey());
+        keys++;
+        held.add(new KeyTable.Held(new OpeningKey(keys, algorithm, secret, verifying, 0), scope, keys, lane));
+        return new KeyTable.Route(new SealingKey(keys, algorithm, secret, signing), lane, new Waiting());
+    }
+}

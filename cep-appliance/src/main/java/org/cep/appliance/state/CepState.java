@@ -1,0 +1,77 @@
+package org.cep.appliance.state;
+
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Optional;
+import org.cep.core.control.Membership;
+import org.cep.core.control.Token;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.Secret;
+import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.directory.SignedDirectory;
+import org.cep.core.directory.Signer;
+import org.cep.core.wire.Problem;
+import org.cep.host.file.StateDirectory;
+
+/** A CEP's state directory. The enrolment file is written last, so where there is one the rest is there too. */
+public record CepState(StateDirectory folder) {
+    private static final String KEY = "identity.key";
+    private static final String ENROLMENT = "enrolment";
+    private static final String DIRECTORY = "directory";
+
+    /** Everything that a CEP starts from. */
+    public record Stored(Membership membership, Signer signer, SignedDirectory directory) {}
+
+    public static CepState at(Path path) {
+        return new CepState(new StateDirectory(path));
+    }
+
+    public Optional<Membership> membership() {
+        return folder.has(ENROLMENT) ? Optional.of(folder.read(ENROLMENT, Membership::decode)) : Optional.empty();
+    }
+
+    public Stored load(Algorithms algorithms, SecureRandom random) {
+        Membership membership = membership()
+                .orElseThrow(() -> new Problem("this CEP is not enrolled (" + folder.path()
+                        + " has no enrolment); run cep enroll with a token from the authority"));
+        return new Stored(
+                membership,
+                readKey(KEY, algorithms, random),
+                folder.read(DIRECTORY, stored -> SignedDirectory.decode(stored, membership.authority(), algorithms)));
+    }
+
+    public FileChannel lock() {
+        return folder.create().lock("cep run or cep enroll is already running on it");
+    }
+
+    /** The key to present with this token. It is kept first, so that an enrolment whose answer is lost can be repeated. */
+    public Signer candidateKey(Token token, SignatureScheme scheme, Algorithms algorithms, SecureRandom random) {
+        if (!folder.has(candidate(token))) {
+            folder.write(
+                    candidate(token), Signer.generate(scheme, random).encode().reveal());
+        }
+        return readKey(candidate(token), algorithms, random);
+    }
+
+    public void enrolled(Token token, Stored stored) {
+        folder.delete(ENROLMENT);
+        folder.write(KEY, stored.signer.encode().reveal());
+        store(stored.directory);
+        folder.write(ENROLMENT, stored.membership.encode());
+        folder.delete(candidate(token));
+    }
+
+    public void store(SignedDirectory directory) {
+        folder.write(DIRECTORY, directory.encode());
+    }
+
+    private Signer readKey(String name, Algorithms algorithms, SecureRandom random) {
+        return folder.read(name, stored -> Signer.decode(Secret.copyOf(stored), algorithms, random));
+    }
+
+    private static String candidate(Token token) {
+        return "candidate-" + HexFormat.of().toHexDigits(token.invitation()) + ".key";
+    }
+}

@@ -1,0 +1,93 @@
+package org.cep.appliance.status;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.cep.appliance.port.PortState;
+import org.cep.core.control.Membership;
+import org.cep.core.envelope.Drop;
+import org.cep.core.envelope.Passed;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.keying.Alarm;
+import org.cep.core.keying.KeyingStatus;
+import org.cep.core.pipeline.Bridge;
+import org.cep.core.pipeline.Tally;
+
+/** A running CEP at one moment. */
+public record Status(
+        Membership membership,
+        boolean warm,
+        KeyingStatus keying,
+        List<PortState> ports,
+        Map<String, Long> frames,
+        List<Dropped> dropped,
+        Map<String, Long> ruleHits,
+        List<Alarm> alarms) {
+    /** The frames dropped for one reason, in either direction. */
+    public record Dropped(Drop reason, long count, Optional<MacAddress> lastSource) {}
+
+    public static Status of(
+            Membership membership,
+            boolean warm,
+            KeyingStatus keying,
+            Bridge bridge,
+            List<PortState> ports,
+            List<Alarm> alarms) {
+        Tally out = bridge.outbound().tally();
+        Tally in = bridge.inbound().tally();
+        Map<String, Long> frames = new LinkedHashMap<>();
+        frames.put("sealed", out.count(Passed.SEALED));
+        frames.put("opened", in.count(Passed.OPENED));
+        frames.put("bypassed-out", out.count(Passed.BYPASSED));
+        frames.put("bypassed-in", in.count(Passed.BYPASSED));
+        frames.put("host", in.count(Passed.HOST));
+        long kernel = ports.stream().mapToLong(PortState::kernelDrops).sum();
+        List<Dropped> dropped = Arrays.stream(Drop.values())
+                .map(reason -> new Dropped(
+                        reason,
+                        reason == Drop.KERNEL ? kernel : bridge.count(reason),
+                        in.lastSource(reason).or(() -> out.lastSource(reason))))
+                .toList();
+        return new Status(
+                membership,
+                warm,
+                keying,
+                ports,
+                frames,
+                dropped,
+                bridge.snapshots().rules().hits(),
+                alarms);
+    }
+
+    public boolean ready() {
+        return whyNotReady().isEmpty();
+    }
+
+    /** Empty when the CEP is ready. */
+    public String whyNotReady() {
+        List<String> unkeyed = keying.peers().stream()
+                .filter(peer -> !peer.sending() || !peer.receiving())
+                .map(KeyingStatus.PeerStatus::name)
+                .toList();
+        if (!ports.stream().allMatch(PortState::open)) {
+            return "a port is not open";
+        }
+        if (!unkeyed.isEmpty()) {
+            return "no keys yet with " + String.join(", ", unkeyed.subList(0, Math.min(5, unkeyed.size())))
+                    + (unkeyed.size() > 5 ? " and others" : "");
+        }
+        if (!keying.keyed()) {
+            return alarms.stream().anyMatch(alarm -> alarm.kind() == Alarm.Kind.REVOKED)
+                    ? "revoked"
+                    : "asking the authority for the directory";
+        }
+        return warm ? "" : "warming up";
+    }
+
+    public Reply reply(Function<Status, String> format) {
+        return new Reply(ready() ? 0 : 1, format.apply(this), "");
+    }
+}
