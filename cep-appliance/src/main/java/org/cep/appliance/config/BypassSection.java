@@ -1,5 +1,6 @@
 package org.cep.appliance.config;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,7 +24,7 @@ import org.cep.host.yaml.Node;
 /** Reads {@code bypass}, the list of rules. */
 final class BypassSection {
     private static final int MAX_RULES = 1000;
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N} ._-]{0,63}");
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._-]{0,63}");
     private static final Map<String, Set<Side>> SIDES =
             Map.of("device", Set.of(Side.DEVICE), "bus", Set.of(Side.BUS), "both", Rule.BOTH_SIDES);
 
@@ -48,6 +49,7 @@ final class BypassSection {
         if (!item.isMapping()) {
             return new Entry(preset(item).rule(), Optional.empty());
         }
+        MatchSection.refuseStrays(item);
         Mapping settings = item.mapping("preset", "name", "from", "action", "match");
         Optional<Preset> preset = settings.get("preset").map(BypassSection::preset);
         List<Match> parts = Stream.concat(
@@ -83,18 +85,19 @@ final class BypassSection {
     }
 
     private static String name(Node node) {
-        if (!NAME.matcher(node.text()).matches()) {
+        String name = Normalizer.normalize(node.text(), Normalizer.Form.NFC);
+        if (!NAME.matcher(name).matches()) {
             throw node.problem(Text.quote(node.text())
                     + " is not a rule name: a letter or digit, then up to 63 letters, digits, spaces and . _ -");
         }
-        return node.text();
+        return name;
     }
 
     /** The operator's names are never changed; a default name that is taken gets a number. */
     private static List<Rule> withUniqueNames(List<Entry> entries) {
         Map<String, Integer> lines = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         entries.stream().flatMap(entry -> entry.name().stream()).forEach(name -> {
-            Integer first = lines.putIfAbsent(name.text(), name.line());
+            Integer first = lines.putIfAbsent(name(name), name.line());
             if (first != null) {
                 throw name.problem("the rule on line " + first + " is already named " + Text.quote(name.text()));
             }

@@ -37,6 +37,15 @@ final class MatchSection {
         return alternatives(node, MatchSection::one);
     }
 
+    /** Catches the commonest slip: tests that line up with {@code match} instead of lying under it. */
+    static void refuseStrays(Node rule) {
+        for (String key : KEYS.keySet()) {
+            rule.peek(key).ifPresent(stray -> {
+                throw stray.problem("'" + key + "' belongs under 'match', indented further than it");
+            });
+        }
+    }
+
     static Match allOf(List<Match> parts) {
         return parts.size() == 1 ? parts.getFirst() : new Match.All(parts);
     }
@@ -103,7 +112,10 @@ final class MatchSection {
     }
 
     private static Match streamName(int etherType, Node node) {
-        String text = node.text();
+        String text = node.verbatim();
+        if (text.contains(",")) {
+            throw node.problem("put several names in [ ]; for one name with a comma, write * in place of the rest");
+        }
         if (!STREAM_NAME.matcher(text).matches()) {
             throw node.problem(Text.quote(text) + " is not a stream's name: up to " + MAX_NAME
                     + " printable ASCII characters, with * only at the end");

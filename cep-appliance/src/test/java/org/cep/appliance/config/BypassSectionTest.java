@@ -56,6 +56,7 @@ class BypassSectionTest {
                     {gocbRef: LD0/LLN0$GO$*}                                | goose
                     {gocb-ref: [LD0/LLN0$GO$Tri, ld0/*, '0010']}            | ``
                     {svID: 0010}                                            | sv
+                    {svID: '0010 '}                                         | ``
                     {simulated: false}                                      | goose
                     {bytes: {offset: 12, value: 0800}}                      | ping ssh
                     {bytes: {in: data, offset: 0, value: C0 0E, mask: 0xf00f}} | udp6
@@ -105,6 +106,8 @@ class BypassSectionTest {
                     match: {src-ip: 192.0.2.0/0.0.0.255}       | is not a prefix length
                     match: {dst-mac: 01:0c:cd:01:00:01/24}     | did you mean '01:0c:cd:00:00:00/24'
                     match: {sv-id: MU*1}                       | with * only at the end
+                    match: {sv-id: 'MU01,MU02'}                | put several names in [ ]
+                    {preset: ssh, dst-port: 22}                | 'dst-port' belongs under 'match'
                     match: {bytes: {offset: 0, value: 800}}    | two hexadecimal digits each
                     match: {bytes: {offset: 9240, value: 08}}  | from 0 to 9239
                     match: {bytes: {offset: 0, value: 08, mask: ffff}} | as many bytes as the value
@@ -135,6 +138,15 @@ class BypassSectionTest {
                 .containsExactly("ptp", "ptp-3", "rule-3", "ptp-2");
         assertThatThrownBy(() -> with("bypass:\n- {name: a, preset: ptp}\n- {name: A, preset: arp}"))
                 .hasMessageEndingWith(":6: the rule on line 5 is already named 'A'");
+    }
+
+    @Test
+    void accentsReadAlikeHoweverTheyAreComposed() {
+        assertThat(with("bypass: [{name: Su" + (char) 0x308 + "d, preset: ptp}]")
+                        .rules()
+                        .list())
+                .map(Rule::name)
+                .containsExactly("Süd");
     }
 
     @Test

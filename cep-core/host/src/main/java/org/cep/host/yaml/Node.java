@@ -23,6 +23,7 @@ public final class Node {
 
     private final Place place;
     private final String label;
+    private final String verbatim;
     private final String text;
     private final @Nullable List<Node> items;
     private final @Nullable List<Entry> entries;
@@ -30,7 +31,8 @@ public final class Node {
     private Node(Place place, String label, String text, @Nullable List<Node> items, @Nullable List<Entry> entries) {
         this.place = place;
         this.label = label;
-        this.text = text;
+        this.verbatim = text;
+        this.text = text.strip();
         this.items = items;
         this.entries = entries;
     }
@@ -69,12 +71,17 @@ public final class Node {
         return !isMapping() && !isList() && text.isEmpty();
     }
 
-    /** The scalar as it was typed; never empty. */
+    /** The scalar as it was typed, without spaces around it; never empty. */
     public String text() {
         if (text.isEmpty()) {
             throw problem(label + (isEmpty() ? " has no value" : " takes a single value, not " + shape()));
         }
         return text;
+    }
+
+    /** As {@link #text}, with any spaces that its quotes enclose. */
+    public String verbatim() {
+        return verbatim.endsWith("\n") || text.isEmpty() ? text() : verbatim;
     }
 
     /** The scalar as the parser reads it. The parser's {@link Problem} gets this value's place. */

@@ -83,7 +83,7 @@ final class TreeReader {
                 yield Node.list(start, label, items);
             }
             case VALUE_NULL -> Node.scalar(start, label, "");
-            default -> scalar(start, label, parser.getText().strip());
+            default -> scalar(start, label, parser.getText());
         };
     }
 
@@ -94,7 +94,7 @@ final class TreeReader {
         if (!text.isEmpty() && "‘’“”„".indexOf(text.charAt(0)) >= 0) {
             throw place().problem(text.charAt(0) + " is a typographic quotation mark; use ' or \"");
         }
-        return Node.scalar(text.isEmpty() ? start : place(), label, text);
+        return Node.scalar(text.isBlank() ? start : place(), label, text);
     }
 
     private @Nullable JsonToken next() throws IOException {
