@@ -19,7 +19,6 @@ import org.cep.host.yaml.Node;
 
 /** Reads {@code protection}. */
 final class ProtectionSection {
-    private static final String IDENTITY = "identity:";
     private static final int MAX_NAMES = 64;
     private static final Duration SHORTEST = Duration.ofSeconds(1);
     private static final Duration LONGEST = Duration.ofDays(365);
@@ -97,7 +96,7 @@ final class ProtectionSection {
         Set<String> names = new LinkedHashSet<>();
         frames.forEach(row -> names.add(row.name()));
         kems.forEach(row -> names.add(row.name()));
-        identities.forEach(row -> names.add(IDENTITY + row.name()));
+        identities.forEach(row -> names.add(Protection.IDENTITY + row.name()));
         return Collections.unmodifiableSet(names);
     }
 
