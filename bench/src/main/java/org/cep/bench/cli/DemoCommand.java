@@ -1,0 +1,27 @@
+package org.cep.bench.cli;
+
+import org.cep.bench.demo.Demo;
+import org.cep.bench.demo.DemoReport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "demo",
+        header = "Protects a simulated bay from a forged and a replayed trip.",
+        description = {
+            "A merging unit streams to a relay, which trips a breaker through an I/O box. The bay meets the same faults"
+                    + " and attacks twice: without CEPs, and with one in front of each device. An ML-DSA algorithm signs"
+                    + " the GOOSE only; the samples then keep HMAC-SHA256.",
+            "Exits 1 if a frame is lost, a real trip fails or a false one gets past a CEP."
+        })
+final class DemoCommand extends LabCommand {
+    @Mixin
+    private ProtectionOptions options = new ProtectionOptions();
+
+    @Override
+    boolean runInLab() {
+        DemoReport report = new Demo(options.algorithm(), options.capture(), this::progress).run();
+        show(report.screen());
+        return report.shortfalls().isEmpty();
+    }
+}

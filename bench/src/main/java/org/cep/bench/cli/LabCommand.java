@@ -1,0 +1,41 @@
+package org.cep.bench.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** A command that builds a lab, and so runs only in isolation. Progress goes to standard error. */
+abstract class LabCommand implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    /** Refuses whatever would look different from inside the namespaces. */
+    void checkOutside() throws IOException {}
+
+    /** Returns whether the outcome was as promised. */
+    abstract boolean runInLab() throws IOException;
+
+    @Override
+    public final Integer call() throws IOException, InterruptedException {
+        if (!Isolation.entered()) {
+            checkOutside();
+            return Isolation.rerun(
+                    requireNonNull(spec).root().commandLine().getParseResult().originalArgs());
+        }
+        return runInLab() ? 0 : 1;
+    }
+
+    final void progress(String line) {
+        requireNonNull(spec).commandLine().getErr().println(line);
+    }
+
+    final void show(List<String> screen) {
+        progress("");
+        screen.forEach(requireNonNull(spec).commandLine().getOut()::println);
+    }
+}

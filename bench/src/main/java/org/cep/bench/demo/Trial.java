@@ -1,0 +1,32 @@
+package org.cep.bench.demo;
+
+import java.util.List;
+import java.util.SortedMap;
+import org.cep.bench.lab.Ledger;
+
+/**
+ * What happened in one run of the bay.
+ *
+ * @param tripNanos for each fault that opened the breaker, from its first sample to the I/O box's command, ascending
+ * @param transitNanos the median time of a sample from the merging unit to the relay
+ */
+public record Trial(
+        Ledger.Totals samples,
+        Ledger.Totals goose,
+        int faults,
+        List<Long> tripNanos,
+        long transitNanos,
+        Attack forgery,
+        Attack replay) {
+    /**
+     * A stranger's attempt to open the breaker.
+     *
+     * @param reached how many of its frames came to the I/O box
+     * @param blocked what the I/O box's CEP counted meanwhile, by reason
+     */
+    public record Attack(int sent, long reached, boolean openedBreaker, SortedMap<String, Long> blocked) {
+        long blockedInAll() {
+            return blocked.values().stream().mapToLong(Long::longValue).sum();
+        }
+    }
+}

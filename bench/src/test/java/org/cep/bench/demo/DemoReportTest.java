@@ -1,0 +1,45 @@
+package org.cep.bench.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.Ledger;
+import org.junit.jupiter.api.Test;
+
+class DemoReportTest {
+    private static final Trial.Attack WORKED = new Trial.Attack(3, 3, true, new TreeMap<>());
+    private static final Trial.Attack BLOCKED = new Trial.Attack(3, 0, false, new TreeMap<>(Map.of("replay", 3L)));
+    private static final Trial.Attack VANISHED = new Trial.Attack(3, 0, false, new TreeMap<>());
+
+    @Test
+    void promisedOutcomePassesOnOneScreen() {
+        DemoReport report = report(trial(0, WORKED), trial(0, BLOCKED));
+        assertThat(report.shortfalls()).isEmpty();
+        assertThat(report.screen()).hasSizeLessThanOrEqualTo(24).allMatch(line -> line.length() <= 80);
+    }
+
+    @Test
+    void anyOtherOutcomeFails() {
+        assertThat(report(trial(0, WORKED), trial(0, WORKED)).screen())
+                .contains("FAIL: with CEPs, the forged trip opened the breaker.")
+                .noneMatch(line -> line.startsWith("PASS"));
+        assertThat(report(trial(0, VANISHED), trial(0, BLOCKED)).shortfalls())
+                .contains("without CEPs, the replayed trip did not open the breaker");
+        assertThat(report(trial(0, WORKED), trial(0, VANISHED)).shortfalls())
+                .contains("with CEPs, the forged trip had 3 frames, but the CEP counted 0");
+        assertThat(report(trial(0, WORKED), trial(2, BLOCKED)).shortfalls())
+                .containsExactly("with CEPs, 2 frames were lost");
+    }
+
+    private static DemoReport report(Trial plain, Trial guarded) {
+        return new DemoReport("HMAC-SHA256", "HMAC-SHA256", Capture.PCAP4J, plain, guarded);
+    }
+
+    private static Trial trial(long lost, Trial.Attack attack) {
+        Ledger.Totals samples = new Ledger.Totals(24_000, 24_000 - lost, 0);
+        return new Trial(samples, new Ledger.Totals(90, 90, 0), 1, List.of(2_000_000L), 50_000, attack, attack);
+    }
+}
