@@ -13,24 +13,31 @@ import org.cep.core.wire.WireWriter;
  * @param unit tells this box from any earlier or later one of the same name
  * @param control where its peers connect to it
  */
-public record Binding(String name, long unit, List<MacAddress> devices, Identity identity, Endpoint control) {
-    public static final int MAX_DEVICES = 256;
-
+public record Binding(String name, long unit, Role role, Identity identity, Endpoint control) {
     static Binding read(WireReader in) {
         return new Binding(
-                Names.check(in.text()),
-                in.i64(),
-                in.list(MAX_DEVICES, item -> new MacAddress(item.u48())),
-                Identity.read(in),
-                Endpoint.parse(in.text()));
+                Names.check(in.text()), in.i64(), Role.read(in), Identity.read(in), Endpoint.parse(in.text()));
     }
 
     Bytes encode() {
-        WireWriter out = new WireWriter().text(name).i64(unit).list(devices, (item, device) -> item.u48(device.bits()));
-        return identity.write(out).text(control.toString()).toBytes();
+        return identity.write(role.write(new WireWriter().text(name).i64(unit)))
+                .text(control.toString())
+                .toBytes();
+    }
+
+    public List<MacAddress> devices() {
+        return role.devices();
+    }
+
+    public Stage stage() {
+        return role.stage();
     }
 
     public Binding withControl(Endpoint endpoint) {
-        return new Binding(name, unit, devices, identity, endpoint);
+        return new Binding(name, unit, role, identity, endpoint);
+    }
+
+    public Binding withRole(Role newRole) {
+        return new Binding(name, unit, newRole, identity, control);
     }
 }

@@ -3,11 +3,13 @@ package org.cep.core.directory;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -17,6 +19,7 @@ import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Label;
 import org.cep.core.wire.Problem;
+import org.cep.core.wire.Text;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
 
@@ -30,6 +33,7 @@ public final class Directory {
 
     private static final String BINDING = "cep/";
     private static final String REVOCATION = "revoked/";
+    private static final String STREAM = "stream/";
 
     private final String bus;
     private final long serial;
@@ -37,7 +41,10 @@ public final class Directory {
     private final Map<String, Binding> byName = new LinkedHashMap<>();
     private final Map<Long, Binding> byUnit = new HashMap<>();
     private final Map<MacAddress, Binding> byDevice = new HashMap<>();
+    private final Map<String, Binding> byIed = new HashMap<>();
     private final Map<Long, Revocation> revocations = new LinkedHashMap<>();
+    private final Set<String> revokedIeds = new HashSet<>();
+    private final List<StreamPolicy> streams;
 
     /** Throws a {@code Problem} if the entries are malformed or contradict each other. */
     public Directory(String bus, long serial, Map<String, Bytes> entries) {
@@ -49,8 +56,10 @@ public final class Directory {
         }
         for (Revocation revocation : entriesOf(REVOCATION, Revocation::read)) {
             revocations.put(revocation.unit(), revocation);
+            revokedIeds.addAll(revocation.role().ieds());
         }
         entriesOf(BINDING, Binding::read).forEach(this::index);
+        streams = entriesOf(STREAM, StreamPolicy::read);
     }
 
     public static Directory empty(String bus) {
@@ -89,6 +98,20 @@ public final class Directory {
         return Optional.ofNullable(byDevice.get(device));
     }
 
+    public Optional<Binding> byIed(String ied) {
+        return Optional.ofNullable(byIed.get(ied));
+    }
+
+    /** Whether this IED's CEP was revoked, and no other has taken its place. */
+    public boolean isRevokedIed(String ied) {
+        return revokedIeds.contains(ied) && !byIed.containsKey(ied);
+    }
+
+    /** The stream policy, in no useful order. */
+    public List<StreamPolicy> streams() {
+        return streams;
+    }
+
     /** Finds a binding by the name of its CEP, or else by a device address. */
     public Optional<Binding> resolve(String nameOrDevice) {
         try {
@@ -122,6 +145,22 @@ public final class Directory {
         return edit(next -> {
             byUnit(revocation.unit()).ifPresent(binding -> next.remove(BINDING + binding.name()));
             next.put(REVOCATION + HexFormat.of().toHexDigits(revocation.unit()), revocation.encode());
+        });
+    }
+
+    /** The next directory, with exactly these streams. No two may have the same address and reference. */
+    public Directory withStreams(Collection<StreamPolicy> policy) {
+        return edit(next -> {
+            next.keySet().removeIf(key -> key.startsWith(STREAM));
+            Map<Long, StreamPolicy> byId = new HashMap<>();
+            for (StreamPolicy stream : policy) {
+                StreamPolicy twin = byId.put(stream.id(), stream);
+                if (twin != null) {
+                    throw new Problem("the frames of " + Text.quote(twin.name()) + " and " + Text.quote(stream.name())
+                            + " cannot be told apart");
+                }
+                next.put(STREAM + HexFormat.of().toHexDigits(stream.id()), stream.encode());
+            }
         });
     }
 
@@ -164,6 +203,12 @@ public final class Directory {
                 || byUnit.put(binding.unit(), binding) != null
                 || byName.put(binding.name(), binding) != null) {
             throw new Problem("the key or name of " + binding.name() + " is revoked or bound twice on bus " + bus);
+        }
+        for (String ied : binding.role().ieds()) {
+            Binding other = byIed.put(ied, binding);
+            if (other != null) {
+                throw new Problem("the IED " + ied + " is tied to both " + other.name() + " and " + binding.name());
+            }
         }
         for (MacAddress device : binding.devices()) {
             Binding other = byDevice.put(device, binding);

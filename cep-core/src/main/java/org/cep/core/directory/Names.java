@@ -4,7 +4,7 @@ import java.util.regex.Pattern;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 
-/** The rule for the names of CEPs and buses. */
+/** The rules for the names of CEPs, buses and IEDs. */
 public final class Names {
     private static final Pattern FORM = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
 
@@ -16,5 +16,16 @@ public final class Names {
                     + " letters, digits, dots, dashes and underscores");
         }
         return name;
+    }
+
+    /** IED names come from SCL files, so any printable text will do. Letter case matters, as it does there. */
+    public static String checkIed(String ied) {
+        if (ied.isBlank()
+                || ied.length() > 64
+                || ied.contains("\uFFFD")
+                || !Text.printable(ied).equals(ied)) {
+            throw new Problem(Text.quote(ied) + " is not a usable IED name: give from 1 to 64 printable characters");
+        }
+        return ied;
     }
 }

@@ -13,6 +13,7 @@ public enum Label {
     HEARTBEAT("heartbeat"),
     INVITATION("invitation"),
     KEY_STATEMENT("key statement"),
+    STREAM("stream"),
     FRAME("frame");
 
     private final String text;

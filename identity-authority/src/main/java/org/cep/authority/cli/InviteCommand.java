@@ -10,6 +10,8 @@ import org.cep.authority.store.Home;
 import org.cep.authority.store.Invitation;
 import org.cep.authority.store.Settings;
 import org.cep.core.control.Token;
+import org.cep.core.directory.Role;
+import org.cep.core.directory.Stage;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
@@ -41,8 +43,21 @@ final class InviteCommand extends StateCommand {
     @Option(
             names = "--replace",
             description =
-                    "Invite a spare for the CEP of this name, on the same bus and by default with the same devices. The old one is revoked when the spare enrols.")
+                    "Invite a spare for the CEP of this name, on the same bus and by default with the same devices, IEDs and stage. The old one is revoked when the spare enrols.")
     private boolean replace;
+
+    @Option(
+            names = "--ied",
+            paramLabel = "NAME",
+            description =
+                    "An IED behind it, as the stream policy names it. Repeat for each (default: the CEP's own name).")
+    private List<String> ieds = new ArrayList<>();
+
+    @Option(
+            names = "--stage",
+            paramLabel = "STAGE",
+            description = "The stage that it starts in: monitor, permissive or enforce (the default).")
+    private @Nullable Stage stage;
 
     @Override
     public Integer call() {
@@ -59,12 +74,20 @@ final class InviteCommand extends StateCommand {
 
     private Invitation invite(Registrar registrar) {
         if (!replace) {
-            return registrar.invite(name, Objects.requireNonNullElse(bus, Registrar.DEFAULT_BUS), devices);
+            return registrar.invite(
+                    name, Objects.requireNonNullElse(bus, Registrar.DEFAULT_BUS), amend(Role.of(name, List.of())));
         }
-        Invitation invitation = registrar.inviteReplacement(name, devices);
+        Invitation invitation = registrar.inviteReplacement(name, this::amend);
         if (bus != null && !bus.equalsIgnoreCase(invitation.bus())) {
             throw new Problem(name + " is on bus " + invitation.bus() + "; to move it, revoke it and invite it again");
         }
         return invitation;
+    }
+
+    private Role amend(Role role) {
+        return new Role(
+                devices.isEmpty() ? role.devices() : devices,
+                ieds.isEmpty() ? role.ieds() : ieds,
+                Objects.requireNonNullElse(stage, role.stage()));
     }
 }

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import org.cep.authority.store.Database;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Role;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
@@ -32,7 +33,7 @@ final class ListCommand extends StateCommand {
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
-    private record Row(String name, String bus, String state, List<MacAddress> devices, Optional<Binding> binding) {
+    private record Row(String name, String bus, String state, Role role, Optional<Binding> binding) {
         Map<String, @Nullable Object> json() {
             return Json.object(
                     "name",
@@ -42,7 +43,11 @@ final class ListCommand extends StateCommand {
                     "state",
                     state,
                     "devices",
-                    devices,
+                    role.devices(),
+                    "ieds",
+                    role.ieds(),
+                    "stage",
+                    role.stage(),
                     "control",
                     binding.map(Binding::control).orElse(null),
                     "identity",
@@ -81,37 +86,40 @@ final class ListCommand extends StateCommand {
             directory
                     .bindings()
                     .forEach(bound -> rows.add(
-                            new Row(bound.name(), directory.bus(), "enrolled", bound.devices(), Optional.of(bound))));
+                            new Row(bound.name(), directory.bus(), "enrolled", bound.role(), Optional.of(bound))));
             directory
                     .revocations()
-                    .forEach(gone -> rows.add(
-                            new Row(gone.name(), directory.bus(), "revoked", gone.devices(), Optional.empty())));
+                    .forEach(gone ->
+                            rows.add(new Row(gone.name(), directory.bus(), "revoked", gone.role(), Optional.empty())));
         }
         database.openInvitations()
-                .forEach(open ->
-                        rows.add(new Row(open.name(), open.bus(), "invited", open.devices(), Optional.empty())));
+                .forEach(open -> rows.add(new Row(open.name(), open.bus(), "invited", open.role(), Optional.empty())));
         rows.sort(Comparator.comparing(Row::bus).thenComparing(Row::name).thenComparing(Row::state));
         return rows;
     }
 
     private boolean isAskedFor(Row row) {
         try {
-            return query == null || row.name.equalsIgnoreCase(query) || row.devices.contains(MacAddress.parse(query));
+            return query == null
+                    || row.name.equalsIgnoreCase(query)
+                    || row.role.devices().contains(MacAddress.parse(query));
         } catch (Problem notAnAddress) {
             return false;
         }
     }
 
     private static String table(List<Row> rows) {
-        Table table = new Table("NAME", "BUS", "STATE", "CONTROL", "IDENTITY", "DEVICES");
+        Table table = new Table("NAME", "BUS", "STATE", "STAGE", "IEDS", "CONTROL", "IDENTITY", "DEVICES");
         for (Row row : rows) {
             table.row(
                     row.name,
                     row.bus,
                     row.state,
+                    row.role.stage(),
+                    String.join(" ", row.role.ieds()),
                     row.binding.map(bound -> bound.control().toString()).orElse("-"),
                     row.binding.map(bound -> bound.identity().algorithm()).orElse("-"),
-                    row.devices.stream().map(MacAddress::toString).collect(Collectors.joining(" ")));
+                    row.role.devices().stream().map(MacAddress::toString).collect(Collectors.joining(" ")));
         }
         return table.isEmpty() ? "No CEP has been invited yet.\n" : table.toString();
     }

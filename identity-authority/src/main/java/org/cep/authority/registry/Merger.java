@@ -49,8 +49,8 @@ public final class Merger {
                 continue;
             }
             boolean taken = ours.byName(binding.name()).isPresent()
-                    || binding.devices().stream()
-                            .anyMatch(device -> ours.byDevice(device).isPresent());
+                    || ours.bindings().stream()
+                            .anyMatch(own -> own.role().overlap(binding.role()).isPresent());
             merged = taken ? merged.with(Revocation.of(binding)) : merged.with(binding);
             changes.add(binding.name()
                     + (taken

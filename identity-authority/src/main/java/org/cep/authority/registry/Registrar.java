@@ -3,8 +3,10 @@ package org.cep.authority.registry;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
@@ -16,6 +18,7 @@ import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.Names;
 import org.cep.core.directory.Revocation;
+import org.cep.core.directory.Role;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
@@ -36,7 +39,7 @@ public final class Registrar {
         this.random = random;
     }
 
-    public Invitation invite(String name, String bus, List<MacAddress> devices) {
+    public Invitation invite(String name, String bus, Role role) {
         return database.atomically(() -> {
             find(name).ifPresent(enrolled -> {
                 throw new Problem(
@@ -46,22 +49,22 @@ public final class Registrar {
                 throw new Problem(
                         name + " is already invited; for a new token that cancels the old one, add --replace");
             }
-            return issue(name, bus, devices, false);
+            return issue(name, bus, role, false);
         });
     }
 
-    /** Invites a successor to a CEP or an invitation, with the same devices unless others are given. */
-    public Invitation inviteReplacement(String name, List<MacAddress> devices) {
+    /** Invites a successor to a CEP or an invitation, in the same role apart from what {@code amend} changes. */
+    public Invitation inviteReplacement(String name, UnaryOperator<Role> amend) {
         return database.atomically(() -> {
             Optional<Invitation> earlier = openInvitation(name);
             earlier.ifPresent(invitation -> database.put(invitation.cancelled()));
             Optional<Enrolled> enrolled = find(name);
             if (enrolled.isPresent()) {
                 Binding old = enrolled.get().binding;
-                return issue(old.name(), enrolled.get().bus, devices.isEmpty() ? old.devices() : devices, true);
+                return issue(old.name(), enrolled.get().bus, amend.apply(old.role()), true);
             }
             Invitation old = earlier.orElseThrow(() -> unknown(name));
-            return issue(old.name(), old.bus(), devices.isEmpty() ? old.devices() : devices, false);
+            return issue(old.name(), old.bus(), amend.apply(old.role()), false);
         });
     }
 
@@ -88,7 +91,7 @@ public final class Registrar {
             if (!proves.test(invitation.secret())) {
                 throw new Problem("the token is wrong for this invitation");
             }
-            Binding binding = new Binding(invitation.name(), identity.unit(), invitation.devices(), identity, control);
+            Binding binding = new Binding(invitation.name(), identity.unit(), invitation.role(), identity, control);
             database.put(bind(directory, binding, invitation.replaces()));
             database.put(invitation.used(binding.unit()));
             return new Enrolled(invitation.bus(), binding);
@@ -152,47 +155,76 @@ public final class Registrar {
         return next.withSerial(directory.serial() + 1);
     }
 
-    private Invitation issue(String name, String typedBus, List<MacAddress> typedDevices, boolean replaces) {
-        List<MacAddress> devices = typedDevices.stream().distinct().toList();
-        if (devices.isEmpty() || devices.size() > Binding.MAX_DEVICES) {
-            throw new Problem(
-                    "a CEP needs from 1 to " + Binding.MAX_DEVICES + " device addresses; give each with --device");
-        }
-        List<Invitation> open = database.openInvitations();
-        String bus = Stream.concat(
-                        database.serials().keySet().stream(), open.stream().map(Invitation::bus))
-                .filter(typedBus::equalsIgnoreCase)
-                .findFirst()
-                .orElse(typedBus);
-        Directory directory = database.directory(Names.check(bus));
-        for (MacAddress device : devices) {
-            if (MacAddress.isGroup(device.bits())) {
-                throw new Problem(device + " is a multicast address; give the device's own source address");
+    /** Changes the role of an enrolled CEP, and of any spare that is invited to replace it. */
+    public Enrolled amend(String name, UnaryOperator<Role> amend) {
+        return database.atomically(() -> {
+            Enrolled enrolled = find(name)
+                    .orElseThrow(() -> openInvitation(name).isPresent()
+                            ? new Problem(name + " has not enrolled yet; change its invitation with invite --replace")
+                            : unknown(name));
+            Binding binding = enrolled.binding.withRole(
+                    vetted(enrolled.binding.name(), enrolled.bus, amend.apply(enrolled.binding.role())));
+            if (!binding.equals(enrolled.binding)) {
+                database.put(database.directory(enrolled.bus).with(binding));
+                openInvitation(name).ifPresent(spare -> database.put(spare.withRole(amend.apply(spare.role()))));
             }
-            Stream.concat(
-                            directory.byDevice(device).map(Binding::name).stream(),
-                            open.stream()
-                                    .filter(other -> other.bus().equals(bus)
-                                            && other.devices().contains(device))
-                                    .map(Invitation::name))
-                    .filter(other -> !other.equals(name))
-                    .findFirst()
-                    .ifPresent(other -> {
-                        throw new Problem(
-                                device + " already belongs to " + other + " on bus " + bus + "; revoke that CEP first");
-                    });
-        }
+            return new Enrolled(enrolled.bus, binding);
+        });
+    }
+
+    /** The name of a bus as it is already spelled, if it exists in any letter case. */
+    public String busNamed(String typed) {
+        return Stream.concat(
+                        database.serials().keySet().stream(),
+                        database.openInvitations().stream().map(Invitation::bus))
+                .filter(typed::equalsIgnoreCase)
+                .findFirst()
+                .orElse(Names.check(typed));
+    }
+
+    private Invitation issue(String name, String typedBus, Role role, boolean replaces) {
+        String bus = busNamed(typedBus);
         Invitation invitation = new Invitation(
                 random.nextLong(),
                 Names.check(name),
                 bus,
-                devices,
+                vetted(name, bus, role),
                 Secret.random(Token.SECRET_LENGTH, random),
                 replaces,
                 State.OPEN,
                 0);
         database.put(invitation);
         return invitation;
+    }
+
+    /** The role without repeats, if it is possible and no other CEP or invitation on the bus has a part of it. */
+    private Role vetted(String name, String bus, Role typed) {
+        Role role = new Role(
+                typed.devices().stream().distinct().toList(),
+                typed.ieds().stream().distinct().map(Names::checkIed).toList(),
+                typed.stage());
+        if (role.devices().isEmpty()
+                || role.devices().size() > Role.MAX_DEVICES
+                || role.ieds().size() > Role.MAX_DEVICES) {
+            throw new Problem("a CEP needs from 1 to " + Role.MAX_DEVICES
+                    + " device addresses, each given with --device, and at most as many IEDs");
+        }
+        for (MacAddress device : role.devices()) {
+            if (MacAddress.isGroup(device.bits())) {
+                throw new Problem(device + " is a multicast address; give the device's own source address");
+            }
+        }
+        Stream.concat(
+                        database.directory(bus).bindings().stream().map(bound -> Map.entry(bound.name(), bound.role())),
+                        database.openInvitations().stream()
+                                .filter(open -> open.bus().equals(bus))
+                                .map(open -> Map.entry(open.name(), open.role())))
+                .filter(other -> !other.getKey().equals(name))
+                .forEach(other -> role.overlap(other.getValue()).ifPresent(claim -> {
+                    throw new Problem(claim + " already belongs to " + other.getKey() + " on bus " + bus
+                            + "; revoke that CEP first");
+                }));
+        return role;
     }
 
     private Optional<Invitation> openInvitation(String name) {

@@ -2,7 +2,6 @@ package org.cep.authority.store;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,12 +10,13 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.cep.core.crypto.Secret;
 import org.cep.core.directory.Directory;
-import org.cep.core.frame.MacAddress;
+import org.cep.core.directory.Role;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
+import org.cep.core.wire.WireReader;
+import org.cep.core.wire.WireWriter;
 
 /** Directories and invitations. Several processes may have it open, which is how commands reach a serving authority. */
 public final class Database implements AutoCloseable {
@@ -106,7 +106,7 @@ public final class Database implements AutoCloseable {
                 invitation.id(),
                 invitation.name(),
                 invitation.bus(),
-                invitation.devices().stream().map(MacAddress::toString).collect(Collectors.joining(" ")),
+                invitation.role().write(new WireWriter()).toArray(),
                 invitation.secret().reveal(),
                 invitation.replaces() ? 1 : 0,
                 invitation.state().name(),
@@ -146,9 +146,7 @@ public final class Database implements AutoCloseable {
                 row.getLong("id"),
                 row.getString("name"),
                 row.getString("bus"),
-                Arrays.stream(row.getString("devices").split(" ", -1))
-                        .map(MacAddress::parse)
-                        .toList(),
+                WireReader.whole(row.getBytes("role"), "an invitation", Role::read),
                 Secret.copyOf(Objects.requireNonNullElse(row.getBytes("secret"), new byte[0])),
                 row.getBoolean("replaces"),
                 Invitation.State.valueOf(row.getString("state")),

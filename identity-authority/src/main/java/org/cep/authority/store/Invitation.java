@@ -1,8 +1,7 @@
 package org.cep.authority.store;
 
-import java.util.List;
 import org.cep.core.crypto.Secret;
-import org.cep.core.frame.MacAddress;
+import org.cep.core.directory.Role;
 
 /**
  * The operator's permission for one CEP to enrol.
@@ -11,14 +10,7 @@ import org.cep.core.frame.MacAddress;
  * @param usedBy the unit that enrolled with it, once one has
  */
 public record Invitation(
-        long id,
-        String name,
-        String bus,
-        List<MacAddress> devices,
-        Secret secret,
-        boolean replaces,
-        State state,
-        long usedBy) {
+        long id, String name, String bus, Role role, Secret secret, boolean replaces, State state, long usedBy) {
     /** Only an open invitation reserves its name and addresses, and only an open one keeps its secret. */
     public enum State {
         OPEN,
@@ -27,10 +19,14 @@ public record Invitation(
     }
 
     public Invitation used(long unit) {
-        return new Invitation(id, name, bus, devices, Secret.copyOf(new byte[0]), replaces, State.USED, unit);
+        return new Invitation(id, name, bus, role, Secret.copyOf(new byte[0]), replaces, State.USED, unit);
     }
 
     public Invitation cancelled() {
-        return new Invitation(id, name, bus, devices, Secret.copyOf(new byte[0]), replaces, State.CANCELLED, 0);
+        return new Invitation(id, name, bus, role, Secret.copyOf(new byte[0]), replaces, State.CANCELLED, 0);
+    }
+
+    public Invitation withRole(Role newRole) {
+        return new Invitation(id, name, bus, newRole, secret, replaces, state, usedBy);
     }
 }

@@ -9,7 +9,7 @@ final class Schema {
             "CREATE TABLE entry (bus TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, PRIMARY KEY (bus, key)) STRICT",
             "CREATE TABLE known_directory (digest BLOB PRIMARY KEY) STRICT, WITHOUT ROWID",
             """
-            CREATE TABLE invitation (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bus TEXT NOT NULL, devices TEXT NOT NULL,
+            CREATE TABLE invitation (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bus TEXT NOT NULL, role BLOB NOT NULL,
               secret BLOB NOT NULL, replaces INTEGER NOT NULL, state TEXT NOT NULL, used_by INTEGER NOT NULL) STRICT"""));
 
     private Schema() {}
