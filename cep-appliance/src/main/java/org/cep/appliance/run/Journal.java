@@ -1,6 +1,7 @@
 package org.cep.appliance.run;
 
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +13,9 @@ import org.cep.core.keying.Alarm;
 /** Logs what has changed between one status and the next. Data threads never log; this speaks for them. */
 final class Journal {
     private static final long DROP_REPORT_NANOS = 10_000_000_000L;
+
+    /** Drops that a healthy bus has all day. */
+    private static final Set<Drop> EXPECTED = EnumSet.of(Drop.RULE, Drop.NOT_SUBSCRIBED, Drop.DUPLICATE);
 
     private final Consumer<String> log;
     private final Map<Drop, Long> reportedDrops = new EnumMap<>(Drop.class);
@@ -48,7 +52,9 @@ final class Journal {
     private void report(Status.Dropped dropped, long nowNanos) {
         long fresh = dropped.count() - reportedDrops.getOrDefault(dropped.reason(), 0L);
         Long last = reportedNanos.get(dropped.reason());
-        if (fresh > 0 && dropped.reason() != Drop.RULE && (last == null || nowNanos - last >= DROP_REPORT_NANOS)) {
+        if (fresh > 0
+                && !EXPECTED.contains(dropped.reason())
+                && (last == null || nowNanos - last >= DROP_REPORT_NANOS)) {
             reportedDrops.put(dropped.reason(), dropped.count());
             reportedNanos.put(dropped.reason(), nowNanos);
             log.accept("dropped " + fresh + " as " + dropped.reason().label()

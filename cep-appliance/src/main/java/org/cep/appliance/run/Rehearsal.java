@@ -1,25 +1,14 @@
 package org.cep.appliance.run;
 
 import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.FrameAlgorithm;
-import org.cep.core.crypto.Secret;
-import org.cep.core.crypto.SignatureScheme;
-import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.Passed;
-import org.cep.core.envelope.SealingKey;
 import org.cep.core.frame.Frame;
-import org.cep.core.frame.LongMap;
-import org.cep.core.keying.KeyTable;
-import org.cep.core.keying.Lane;
-import org.cep.core.keying.Scope;
-import org.cep.core.keying.Waiting;
 import org.cep.core.pipeline.Detour;
 import org.cep.core.pipeline.Inbound;
 import org.cep.core.pipeline.Outbound;
@@ -51,10 +40,9 @@ final class Rehearsal {
     private final Pump inboundPump;
     private final List<byte[]> frames = RehearsalFrames.between(Ports.REHEARSAL_SOURCE, PEER);
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
-    private final Lane groupLane = new Lane();
-    private final Lane pairLane = new Lane();
+    private final RehearsalKeys keys = new RehearsalKeys(Ports.REHEARSAL_SOURCE, PEER, random);
     private final long deadlineNanos = System.nanoTime() + LIMIT_NANOS;
-    private int keys;
+    private int rekeys;
 
     Rehearsal(Port loop, Rules operatorRules) {
         this.loop = loop;
@@ -125,29 +113,10 @@ final class Rehearsal {
     }
 
     private void rekey(FrameAlgorithm algorithm) {
-        List<KeyTable.Held> held = new ArrayList<>();
-        KeyTable.Route group = route(algorithm, Scope.GROUP, groupLane, held);
-        KeyTable.Route pair = route(algorithm, new Scope.Pair(0), pairLane, held);
-        KeyTable.Station own = new KeyTable.Own();
-        sender.setKeys(new KeyTable(
-                group, new LongMap<>(Map.of(Ports.REHEARSAL_SOURCE, own, PEER, new KeyTable.Remote(pair, List.of())))));
-        receiver.setKeys(new KeyTable(
-                group,
-                new LongMap<>(
-                        Map.of(PEER, own, Ports.REHEARSAL_SOURCE, new KeyTable.Remote(pair, List.copyOf(held))))));
+        keys.renew(algorithm, sender, receiver);
         // The operator's rules might keep every frame from the ciphers, so they take turns with ours.
-        Rules rules = keys % 4 == 0 ? operatorRules : Rules.of(List.of(Preset.PTP.rule()));
+        Rules rules = ++rekeys % 2 == 0 ? operatorRules : Rules.of(List.of(Preset.PTP.rule()));
         sender.setRules(rules);
         receiver.setRules(rules);
-    }
-
-    private KeyTable.Route route(FrameAlgorithm algorithm, Scope scope, Lane lane, List<KeyTable.Held> held) {
-        Secret secret = Secret.random(FrameAlgorithm.KEY_LENGTH, random);
-        SignatureScheme scheme = algorithm.signature();
-        var signing = scheme == null ? null : scheme.signingKey(Secret.random(SignatureScheme.SEED_LENGTH, random));
-        var verifying = scheme == null || signing == null ? null : scheme.verifyingKey(signing.publicKey());
-        keys++;
-        held.add(new KeyTable.Held(new OpeningKey(keys, algorithm, secret, verifying, 0), scope, keys, lane));
-        return new KeyTable.Route(new SealingKey(keys, algorithm, secret, signing), lane, new Waiting());
     }
 }

@@ -11,7 +11,7 @@ import org.cep.core.wire.WireWriter;
 
 /** One frame of each shape that takes its own way through the pipeline. */
 final class RehearsalFrames {
-    private static final long MULTICAST = 0x010C_CD01_0001L;
+    static final long MULTICAST = 0x010C_CD01_0001L;
     private static final long PTP_MULTICAST = 0x011B_1900_0000L;
     private static final int UNTAGGED = -1;
     private static final int PRIORITY_4 = 0x8000;

@@ -1,22 +1,31 @@
 package org.cep.appliance.status;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
 import org.cep.core.control.Membership;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.Alarm;
+import org.cep.core.keying.KeyTable;
 import org.cep.core.keying.KeyingStatus;
+import org.cep.core.keying.Mode;
+import org.cep.core.keying.StreamTable;
 import org.cep.core.pipeline.Bridge;
 import org.cep.core.pipeline.Tally;
 
-/** A running CEP at one moment. */
+/**
+ * A running CEP at one moment.
+ *
+ * @param spared what enforcing would have dropped
+ */
 public record Status(
         Membership membership,
         boolean warm,
@@ -24,6 +33,8 @@ public record Status(
         List<PortState> ports,
         Map<String, Long> frames,
         List<Dropped> dropped,
+        List<Dropped> spared,
+        KeyTable keys,
         Map<String, Long> ruleHits,
         List<Alarm> alarms) {
     /** The frames dropped for one reason, in either direction. */
@@ -43,23 +54,53 @@ public record Status(
         frames.put("opened", in.count(Passed.OPENED));
         frames.put("bypassed-out", out.count(Passed.BYPASSED));
         frames.put("bypassed-in", in.count(Passed.BYPASSED));
+        frames.put("plain-out", out.count(Passed.PLAIN));
+        frames.put("plain-in", in.count(Passed.PLAIN));
         frames.put("host", in.count(Passed.HOST));
         long kernel = ports.stream().mapToLong(PortState::kernelDrops).sum();
-        List<Dropped> dropped = Arrays.stream(Drop.values())
-                .map(reason -> new Dropped(
-                        reason,
-                        reason == Drop.KERNEL ? kernel : bridge.count(reason),
-                        in.lastSource(reason).or(() -> out.lastSource(reason))))
-                .toList();
         return new Status(
                 membership,
                 warm,
                 keying,
                 ports,
                 frames,
-                dropped,
+                drops(in, out, kernel),
+                drops(bridge.inbound().spared(), bridge.outbound().spared(), 0),
+                bridge.snapshots().keys(),
                 bridge.snapshots().rules().hits(),
                 alarms);
+    }
+
+    private static List<Dropped> drops(Tally in, Tally out, long kernel) {
+        return Arrays.stream(Drop.values())
+                .map(reason -> new Dropped(
+                        reason,
+                        reason == Drop.KERNEL ? kernel : in.count(reason) + out.count(reason),
+                        in.lastSource(reason).or(() -> out.lastSource(reason))))
+                .toList();
+    }
+
+    /** The policy's streams that this CEP publishes or subscribes to, by name. */
+    public List<StreamTable.Entry> streams() {
+        return keys.streams().entries().stream()
+                .filter(stream -> stream.listed() && (stream.sending() != null || stream.subscribed()))
+                .sorted(Comparator.comparing(stream -> stream.policy().name()))
+                .toList();
+    }
+
+    /** What happens to a stream's frames now, such as {@code sealed with AES-256-GCM}. */
+    public static String treatment(StreamTable.Entry stream) {
+        StreamTable.Sending sending = stream.sending();
+        if (sending == null) {
+            return stream.admitsPlain() ? "admits plain" : "admits only sealed";
+        }
+        return sending.mode()
+                + sending.routes().stream()
+                        .filter(_ -> sending.mode() != Mode.PLAIN)
+                        .flatMap(route -> Stream.ofNullable(route.key()))
+                        .findFirst()
+                        .map(key -> " with " + key.algorithm())
+                        .orElse("");
     }
 
     public boolean ready() {

@@ -1,5 +1,6 @@
 package org.cep.appliance.status;
 
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.core.frame.MacAddress;
@@ -27,24 +28,24 @@ public final class StatusText {
                         yes(peer.connected()),
                         yes(peer.sending()),
                         yes(peer.receiving())));
-        Table dropped = new Table("DROPPED", "FRAMES", "LAST FROM", "WHY");
-        status.dropped().stream()
-                .filter(drops -> drops.count() > 0)
-                .forEach(drops -> dropped.row(
-                        drops.reason().label(),
-                        drops.count(),
-                        drops.lastSource().map(MacAddress::toString).orElse("-"),
-                        drops.reason().meaning()));
+        Table streams = new Table("STREAM", "ROLE", "STAGE", "NOW");
+        status.streams()
+                .forEach(stream -> streams.row(
+                        stream.policy().name(),
+                        stream.sending() == null ? "subscriber" : "publisher",
+                        stream.stage(),
+                        Status.treatment(stream)));
         Table rules = new Table("RULE", "HITS");
         status.ruleHits().forEach(rules::row);
         String summary = """
                 %s on bus %s: %s
-                Directory %d, authority %s, %d rekeys
+                Stage %s, directory %d, authority %s, %d rekeys
                 Frames: %s
                 """.formatted(
                         status.membership().name(),
                         status.membership().bus(),
                         status.ready() ? "ready" : "not ready (" + status.whyNotReady() + ")",
+                        status.keys().stage(),
                         keying.directorySerial(),
                         keying.authorityConnected() ? "connected" : "not connected",
                         keying.rekeys(),
@@ -52,7 +53,14 @@ public final class StatusText {
                                 .map(count -> count.getValue() + " " + count.getKey())
                                 .collect(Collectors.joining(", ")));
         return summary
-                + Stream.of(alarms, ports, peers, dropped, rules)
+                + Stream.of(
+                                alarms,
+                                ports,
+                                peers,
+                                streams,
+                                drops("DROPPED", status.dropped()),
+                                drops("WOULD DROP", status.spared()),
+                                rules)
                         .filter(table -> !table.isEmpty())
                         .map(table -> "\n" + table)
                         .collect(Collectors.joining());
@@ -60,5 +68,17 @@ public final class StatusText {
 
     private static String yes(boolean fact) {
         return fact ? "yes" : "no";
+    }
+
+    private static Table drops(String heading, List<Status.Dropped> all) {
+        Table table = new Table(heading, "FRAMES", "LAST FROM", "WHY");
+        all.stream()
+                .filter(drops -> drops.count() > 0)
+                .forEach(drops -> table.row(
+                        drops.reason().label(),
+                        drops.count(),
+                        drops.lastSource().map(MacAddress::toString).orElse("-"),
+                        drops.reason().meaning()));
+        return table;
     }
 }

@@ -42,6 +42,9 @@ public final class Envelope {
     /** The body is the original VLAN tag, then whatever followed the APDU. */
     static final int READABLE_TAGGED = 4;
 
+    /** Added to a wrapped form if the same frame was sent plain too. */
+    static final int TWIN = 0x80;
+
     private static final int MAX_OUTER_TAGS = 2;
 
     private Frame frame = new Frame();
@@ -66,6 +69,7 @@ public final class Envelope {
         }
         if (readable()) {
             return piece() == 0
+                    && !isTwin()
                     && (form() == READABLE || (form() == READABLE_TAGGED && bodyLength() >= Frame.VLAN_TAG));
         }
         return (form() == WRAPPED || form() == WRAPPED_WHOLE) && pieceIndex() < pieceCount();
@@ -83,12 +87,16 @@ public final class Envelope {
         return frame.isStream();
     }
 
+    public boolean isTwin() {
+        return (frame.bytes()[start + 3] & TWIN) != 0;
+    }
+
     Frame frame() {
         return frame;
     }
 
     int form() {
-        return u8(frame.bytes(), start + 3);
+        return u8(frame.bytes(), start + 3) & ~TWIN;
     }
 
     int piece() {

@@ -6,7 +6,6 @@ import static org.cep.core.frame.Frame.VLAN_TAG;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.cep.core.crypto.FrameCipher;
-import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.frame.Frame;
 
 /** Checks an envelope's tag and restores the frame inside. The caller checks any signature, then moves the window. */
@@ -44,14 +43,19 @@ public final class Opener {
             }
             bodyLength = reassembly.joinedLength();
         }
-        SignatureScheme signature = key.algorithm().signature();
-        signatureLength = signature == null ? 0 : signature.signatureLength();
+        signatureLength = Sealer.signatureLength(key.algorithm());
         int length = restore(envelope, bodyLength) - signatureLength;
         if (length < contentOffset + 2 || length > Frame.MAX_LENGTH) {
             return Drop.MALFORMED;
         }
         frame.wrap(restored, length);
         return Passed.OPENED;
+    }
+
+    /** The frame that a well-formed readable envelope claims to hold. Nothing about it is checked. */
+    public Frame unchecked(Envelope envelope) {
+        System.arraycopy(envelope.frame().bytes(), envelope.start() + Envelope.HEADER, body, 0, envelope.bodyLength());
+        return frame.wrap(restored, restore(envelope, envelope.bodyLength()));
     }
 
     /** Gives up on frames whose pieces are overdue. */

@@ -5,6 +5,8 @@ public enum Passed implements Verdict {
     SEALED,
     OPENED,
     BYPASSED,
+    /** Sent or admitted without protection, because the stage allows that. */
+    PLAIN,
     /** Addressed to this appliance itself, and left to its kernel. */
     HOST,
     /** Waiting for its other pieces, a key or a signature. Its final verdict is counted later. */

@@ -3,7 +3,9 @@ package org.cep.core.envelope;
 import static org.cep.core.frame.Frame.ADDRESSES;
 import static org.cep.core.frame.Frame.VLAN_TAG;
 
+import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
@@ -47,15 +49,17 @@ public final class Sealer {
                 .toArray();
     }
 
-    /** Whether an authenticate-only algorithm leaves this frame readable, given a signature of that length. */
-    public static boolean fitsReadable(Frame frame, int signatureLength, int mtu) {
-        return frame.typeOffset() == ADDRESSES + outerTag(frame)
+    /** Whether this frame would still be valid GOOSE or SV once sealed. */
+    public static boolean staysReadable(Frame frame, FrameAlgorithm algorithm, Wrapping wrapping, int mtu) {
+        return wrapping == Wrapping.READABLE_IF_IT_FITS
+                && !algorithm.encrypts()
+                && frame.typeOffset() == ADDRESSES + outerTag(frame)
                 && StreamHeader.apduEnd(frame) != Frame.ABSENT
-                && frame.length() - ADDRESSES + signatureLength + FIXED <= room(frame, mtu);
+                && frame.length() - ADDRESSES + signatureLength(algorithm) + FIXED <= room(frame, mtu);
     }
 
     /** Sends the frame as one envelope, or as pieces if it would outgrow the MTU. */
-    public Verdict seal(Frame frame, SealingKey key, long counter, Bytes signature, int mtu) {
+    public Verdict seal(Frame frame, SealingKey key, long counter, Bytes signature, Wrapping wrapping, int mtu) {
         byte[] bytes = frame.bytes();
         int length = frame.length() + signature.length();
         if (signature.length() > 0) {
@@ -65,9 +69,9 @@ public final class Sealer {
         }
         System.arraycopy(bytes, 0, covered, 0, ADDRESSES);
         System.arraycopy(bytes, 0, wire, 0, ADDRESSES + outerTag(frame));
-        return !key.algorithm().encrypts() && fitsReadable(frame, signature.length(), mtu)
+        return staysReadable(frame, key.algorithm(), wrapping, mtu)
                 ? sealReadable(frame, bytes, length, key, counter)
-                : sealWrapped(frame, bytes, length, key, counter, room(frame, mtu) - FIXED);
+                : sealWrapped(frame, bytes, length, key, counter, wrapping, room(frame, mtu) - FIXED);
     }
 
     private Verdict sealReadable(Frame frame, byte[] bytes, int length, SealingKey key, long counter) {
@@ -83,8 +87,10 @@ public final class Sealer {
         return send(key, 0, counter, tag, header + Envelope.HEADER, bodyLength) ? Passed.SEALED : Drop.SEND_FAILED;
     }
 
-    private Verdict sealWrapped(Frame frame, byte[] bytes, int length, SealingKey key, long counter, int maxBody) {
-        int form = frame.isStream() ? Envelope.WRAPPED_WHOLE : Envelope.WRAPPED;
+    private Verdict sealWrapped(
+            Frame frame, byte[] bytes, int length, SealingKey key, long counter, Wrapping wrapping, int maxBody) {
+        int form = (frame.isStream() ? Envelope.WRAPPED_WHOLE : Envelope.WRAPPED)
+                | (wrapping == Wrapping.TWIN ? Envelope.TWIN : 0);
         int from = contentOffset(frame);
         int count = Math.ceilDiv(length - from, Math.max(1, maxBody));
         if (count > Envelope.MAX_PIECES) {
@@ -108,6 +114,11 @@ public final class Sealer {
         Envelope.putNonce(nonce, piece, counter);
         key.cipher().seal(nonce, covered, headerLength, bodyLength, wire, tag + headerLength);
         return bus.send(wire, tag + headerLength + bodyLength + FrameCipher.TAG_LENGTH);
+    }
+
+    static int signatureLength(FrameAlgorithm algorithm) {
+        SignatureScheme scheme = algorithm.signature();
+        return scheme == null ? 0 : scheme.signatureLength();
     }
 
     private static int contentOffset(Frame frame) {

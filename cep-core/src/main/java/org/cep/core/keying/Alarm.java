@@ -10,6 +10,7 @@ public record Alarm(Kind kind, String detail) {
         PEER_UNREACHABLE("traffic goes on under the keys that are held; keys cannot change"),
         REKEY_OVERDUE("the old key stays in use until its usage limit"),
         ALGORITHM_REFUSED("that peer cannot be given the key"),
+        CHANGE_PENDING("the frames concerned are treated as before, so that none is lost"),
         REVOKED("this CEP seals and opens nothing; enrol it again"),
         DIRECTORY_REFUSED("the directory that is held stays in force"),
         PORT_DOWN("nothing crosses this CEP"),

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.keying.KeyTable.Held;
@@ -19,6 +20,7 @@ final class HeldKeys {
     private final Map<Scope, Lane> lanes = new HashMap<>();
     private Set<Integer> lastGranted = Set.of();
     private long rank;
+    private boolean stale;
     private List<Held> snapshot = List.of();
 
     /**
@@ -26,16 +28,26 @@ final class HeldKeys {
      * in use, so a key that the last one listed too is either held already or was erased and must stay so.
      */
     void install(List<Parcel.Key> granted, Function<Parcel.Key, OpeningKey> open, long nowNanos) {
-        Map<OpeningKey, Scope> fresh = new LinkedHashMap<>();
+        Map<OpeningKey, Parcel.Key> fresh = new LinkedHashMap<>();
         Set<Integer> ids = new HashSet<>();
         for (Parcel.Key key : granted) {
             int id = key.statement().keyId();
             if (ids.add(id) && !lastGranted.contains(id) && !keys.containsKey(id)) {
-                fresh.put(open.apply(key), key.statement().scope());
+                fresh.put(open.apply(key), key);
             }
         }
-        fresh.forEach((key, scope) ->
-                keys.put(key.id(), new Held(key, scope, ++rank, lanes.computeIfAbsent(scope, _ -> new Lane()))));
+        fresh.forEach((key, grant) -> {
+            Scope scope = grant.statement().scope();
+            keys.put(
+                    key.id(),
+                    new Held(
+                            key,
+                            scope,
+                            ++rank,
+                            lanes.computeIfAbsent(scope, _ -> new Lane()),
+                            grant.exclusive(),
+                            false));
+        });
         lastGranted = ids;
         keepOnly(ids, nowNanos);
         snapshot = List.copyOf(keys.values());
@@ -43,26 +55,38 @@ final class HeldKeys {
 
     /** The owner has finished with all but these. */
     void keepOnly(Collection<Integer> ids, long nowNanos) {
-        keys.keySet().stream().filter(id -> !ids.contains(id)).forEach(id -> retiredNanos.putIfAbsent(id, nowNanos));
-    }
-
-    /** Erases the keys whose grace is over. Returns whether there were any. */
-    boolean expire(long nowNanos) {
-        for (int newer = 1; newer < snapshot.size(); newer++) {
-            Held successor = snapshot.get(newer);
-            for (int older = 0; successor.key().verified() && older < newer; older++) {
-                if (snapshot.get(older).scope().equals(successor.scope())) {
-                    retiredNanos.putIfAbsent(snapshot.get(older).key().id(), nowNanos);
-                }
+        for (Held held : List.copyOf(keys.values())) {
+            if (!held.retired() && !ids.contains(held.key().id())) {
+                retiredNanos.putIfAbsent(held.key().id(), nowNanos);
+                keys.put(
+                        held.key().id(),
+                        new Held(held.key(), held.scope(), held.rank(), held.lane(), held.exclusive(), true));
+                stale = true;
             }
         }
-        if (retiredNanos.isEmpty()
-                || !keys.keySet()
-                        .removeIf(id -> nowNanos - retiredNanos.getOrDefault(id, nowNanos) >= Timing.RETIRE_NANOS)) {
+    }
+
+    /** Erases the keys whose grace is over. Returns whether the list has changed. */
+    boolean expire(long nowNanos) {
+        Set<Scope> superseded = new HashSet<>();
+        for (Held held : snapshot.reversed()) {
+            if (superseded.contains(held.scope())) {
+                retiredNanos.putIfAbsent(held.key().id(), nowNanos);
+            } else if (held.key().verified()) {
+                superseded.add(held.scope());
+            }
+        }
+        if (!retiredNanos.isEmpty()) {
+            stale |= keys.keySet()
+                    .removeIf(id -> nowNanos - retiredNanos.getOrDefault(id, nowNanos) >= Timing.RETIRE_NANOS);
+        }
+        if (!stale) {
             return false;
         }
+        stale = false;
         retiredNanos.keySet().retainAll(keys.keySet());
         snapshot = List.copyOf(keys.values());
+        lanes.keySet().retainAll(snapshot.stream().map(Held::scope).collect(Collectors.toSet()));
         return true;
     }
 

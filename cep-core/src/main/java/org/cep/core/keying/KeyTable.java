@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.directory.Stage;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.SealingKey;
 import org.cep.core.frame.LongMap;
@@ -12,20 +13,45 @@ import org.jspecify.annotations.Nullable;
 /**
  * The immutable snapshot that the data threads work from.
  *
- * @param group how multicast and broadcast frames are sealed
- * @param stations every bound device address
+ * @param group how multicast and broadcast frames outside the policy are sealed
+ * @param stations every bound or revoked device address
+ * @param stage this CEP's own stage
+ * @param mode how frames outside the policy are sent
  */
-public record KeyTable(Route group, LongMap<Station> stations) {
-    public static final KeyTable EMPTY =
-            new KeyTable(new Route(null, new Lane(), new Waiting()), new LongMap<>(Map.of()));
+public record KeyTable(Route group, LongMap<Station> stations, StreamTable streams, Stage stage, Mode mode) {
+    public static final KeyTable EMPTY = new KeyTable(
+            new Route(Scope.GROUP, null, new Lane(), new Waiting()),
+            new LongMap<>(Map.of()),
+            StreamTable.EMPTY,
+            Stage.ENFORCE,
+            Mode.SEALED);
 
-    /** The algorithms of the keys held from peers. */
+    /** The algorithms of our streams' keys and of those held from peers. */
     public List<FrameAlgorithm> algorithms() {
-        return stations.values()
-                .flatMap(station -> station instanceof Remote remote ? remote.keys.stream() : Stream.empty())
-                .map(held -> held.key.algorithm())
+        Stream<Route> routes = streams.entries().stream()
+                .flatMap(entry -> Stream.ofNullable(entry.sending()))
+                .flatMap(sending -> sending.routes().stream());
+        return Stream.concat(
+                        Stream.concat(Stream.of(group), routes)
+                                .flatMap(route -> Stream.ofNullable(route.key))
+                                .map(SealingKey::algorithm),
+                        stations.values()
+                                .flatMap(station ->
+                                        station instanceof Remote remote ? remote.keys.stream() : Stream.empty())
+                                .map(held -> held.key.algorithm()))
                 .distinct()
                 .toList();
+    }
+
+    /** Whether the stage lets this plain frame in. Outside the policy, a frame's publisher is its source. */
+    public boolean admitsPlain(long source, StreamTable.@Nullable Entry stream) {
+        if (stream != null && (stream.listed() || stream.admitsPlain())) {
+            return stream.admitsPlain();
+        }
+        Station station = stations.get(source);
+        return station instanceof Remote remote
+                ? remote.admitsPlain
+                : station == null ? stage != Stage.ENFORCE : stage == Stage.MONITOR;
     }
 
     /** Where a device is. */
@@ -34,8 +60,18 @@ public record KeyTable(Route group, LongMap<Station> stations) {
     /** Behind this CEP. */
     public record Own() implements Station {}
 
-    /** Behind a peer: how to seal unicast for it, and the keys held from it. */
-    public record Remote(Route route, List<Held> keys) implements Station {
+    /** Behind a CEP that was revoked. */
+    public record Revoked() implements Station {}
+
+    /**
+     * Behind a peer.
+     *
+     * @param route how to seal unicast for it
+     * @param keys the keys held from it
+     * @param inCable whether it has left the monitor stage, so that its device can be taken to be behind it
+     */
+    public record Remote(long unit, Route route, List<Held> keys, boolean inCable, boolean admitsPlain)
+            implements Station {
         public @Nullable Held key(int id) {
             for (int i = 0; i < keys.size(); i++) {
                 if (keys.get(i).key().id() == id) {
@@ -44,11 +80,30 @@ public record KeyTable(Route group, LongMap<Station> stations) {
             }
             return null;
         }
+
+        /** Whether the peer has moved this stream to a key of its own, so that no other key may carry it. */
+        public boolean claims(long stream) {
+            for (int i = 0; i < keys.size(); i++) {
+                Held held = keys.get(i);
+                if (held.isFor(stream) && !held.retired && (held.exclusive || held.key.verified())) {
+                    return true;
+                }
+            }
+            return false;
+        }
     }
 
     /** The key in use for one scope, if there is one yet. */
-    public record Route(@Nullable SealingKey key, Lane lane, Waiting waiting) {}
+    public record Route(Scope scope, @Nullable SealingKey key, Lane lane, Waiting waiting) {}
 
-    /** A peer's key. A later key of the same lane has a higher rank. */
-    public record Held(OpeningKey key, Scope scope, long rank, Lane lane) {}
+    /**
+     * A peer's key. A later key of the same lane has a higher rank.
+     *
+     * @param retired whether its owner has finished with it
+     */
+    public record Held(OpeningKey key, Scope scope, long rank, Lane lane, boolean exclusive, boolean retired) {
+        public boolean isFor(long stream) {
+            return scope instanceof Scope.OfStream own && own.stream() == stream;
+        }
+    }
 }

@@ -1,18 +1,13 @@
 package org.cep.core.keying;
 
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.cep.core.control.DirectoryExchange;
 import org.cep.core.control.Message;
-import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
-import org.cep.core.frame.LongMap;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.KeyingStatus.PeerStatus;
 import org.cep.core.wire.Bytes;
@@ -41,13 +36,17 @@ public final class Keying implements Listener {
     private final Output output;
     private final Replica replica;
     private final OwnKeys ownKeys;
+    private final Peers peers;
+    private final Staging staging;
     private final Call authority;
-    private final Map<Long, Peer> peers = new LinkedHashMap<>();
     private final RateLimit memberFetches;
     private final RateLimit strangerFetches;
     private final RateLimit resolutions;
     private Protection protection;
-    private boolean wasInformed;
+    private StreamTable streams = StreamTable.EMPTY;
+
+    // The stored directory may lack peers, so the authority gets one chance to say so before we call ourselves keyed.
+    private boolean informed;
 
     /** Hands the first keys to {@code output} at once. Nothing is dialled before the first {@link #tick}. */
     public Keying(
@@ -60,7 +59,9 @@ public final class Keying implements Listener {
         strangerFetches = new RateLimit(4, 2, nowNanos);
         resolutions = new RateLimit(1, 4, nowNanos);
         replica = new Replica(self, stored, this::directoryChanged);
-        ownKeys = new OwnKeys(self, stored.directory(), protection, nowNanos);
+        ownKeys = new OwnKeys(self, protection);
+        peers = new Peers(self, replica, ownKeys);
+        staging = new Staging(self, protection, peers);
         authority = new Call(
                 dialer,
                 self.membership().authorityEndpoints(),
@@ -70,47 +71,50 @@ public final class Keying implements Listener {
                         new Subscription(self, protection().kems().getFirst(), session, hello, now),
                 this::settle,
                 nowNanos);
-        followDirectory(nowNanos);
+        replan(nowNanos);
         settle(nowNanos);
     }
 
     @Override
-    public Conversation accept(Link link, long now) {
-        return new Receiving(self, this, link, now);
+    public Conversation accept(Link link, long nowNanos) {
+        return new Receiving(self, this, link, nowNanos);
     }
 
     /** Must be called every {@link Timing#TICK_NANOS}. */
-    public void tick(long now) {
-        ownKeys.advance(now);
-        authority.tick(now);
-        boolean erased = false;
-        for (Peer peer : peers.values()) {
-            peer.call().tick(now);
-            erased |= peer.held().expire(now);
+    public void tick(long nowNanos) {
+        if (staging.advance(nowNanos)) {
+            ownKeys.plan(staging.needs(), protection, nowNanos);
         }
-        if (erased) {
+        ownKeys.advance(nowNanos);
+        authority.tick(nowNanos);
+        boolean heldChanged = false;
+        for (Peer peer : peers.all()) {
+            peer.call().tick(nowNanos);
+            heldChanged |= peer.held().expire(nowNanos);
+        }
+        settle(nowNanos);
+        if (heldChanged) {
             publish();
         }
-        settle(now);
     }
 
     /** Applies new algorithms and lifetimes, by ordinary rollovers. */
-    public void reconfigure(Protection newProtection, long now) {
+    public void reconfigure(Protection newProtection, long nowNanos) {
         if (!newProtection.accept().equals(protection.accept())) {
-            peers.values().forEach(Peer::dismiss);
+            peers.all().forEach(Peer::dismiss);
         }
         protection = newProtection;
-        ownKeys.plan(directory(), protection, now);
-        settle(now);
+        replan(nowNanos);
+        settle(nowNanos);
     }
 
     /** Asks the authority about a device that the directory lacks. The answer, if any, is a newer directory. */
-    public void resolve(MacAddress device, long now) {
-        ask(device.toString(), now);
+    public void resolve(MacAddress device, long nowNanos) {
+        ask(device.toString(), nowNanos);
     }
 
-    public KeyingStatus status(long now) {
-        List<PeerStatus> states = peers.values().stream()
+    public KeyingStatus status(long nowNanos) {
+        List<PeerStatus> states = peers.all().stream()
                 .map(peer -> new PeerStatus(
                         peer.binding().name(),
                         peer.binding().control(),
@@ -118,18 +122,15 @@ public final class Keying implements Listener {
                         ownKeys.serves(peer.unit()),
                         peer.held().isKeyed(self.unit())))
                 .toList();
-        // The stored directory may lack peers, so the authority gets one chance to say so.
-        boolean informed = authority.hasFailed()
+        informed |= authority.hasFailed()
                 || authority
                         .established()
                         .filter(session -> session.theirSerial() > 0
                                 && session.theirSerial() <= directory().serial())
                         .isPresent();
-        boolean keyed = isBound()
-                && (informed || wasInformed)
-                && states.stream().allMatch(peer -> peer.sending() && peer.receiving());
-        wasInformed |= informed;
-        return new KeyingStatus(keyed, directory().serial(), authority.isUp(), ownKeys.rekeys(), states, alarms(now));
+        boolean keyed = isBound() && informed && states.stream().allMatch(peer -> peer.sending() && peer.receiving());
+        return new KeyingStatus(
+                keyed, directory().serial(), authority.isUp(), ownKeys.rekeys(), states, alarms(nowNanos));
     }
 
     Directory directory() {
@@ -144,23 +145,15 @@ public final class Keying implements Listener {
         return replica.shelf(now -> (isMember.getAsBoolean() ? memberFetches : strangerFetches).admits(now));
     }
 
-    Peer peer(String name, long unit, long now) {
-        Peer peer = peers.get(unit);
-        if (peer != null) {
-            return peer;
-        }
-        if (directory().isRevoked(unit) || !isBound()) {
-            throw new Problem((isBound() ? name : self.membership().name()) + " was revoked");
-        }
-        ask(name, now);
-        throw new Problem(name + " is not in directory " + directory().serial() + " of bus "
-                + directory().bus());
-    }
-
-    private void ask(String nameOrDevice, long now) {
-        if (resolutions.admits(now)) {
-            authority.established().ifPresent(session -> session.send(new Message.Resolve(nameOrDevice)));
-        }
+    Peer peer(String name, long unit, long nowNanos) {
+        return peers.find(unit).orElseGet(() -> {
+            if (directory().isRevoked(unit) || !isBound()) {
+                throw new Problem((isBound() ? name : self.membership().name()) + " was revoked");
+            }
+            ask(name, nowNanos);
+            throw new Problem(name + " is not in directory " + directory().serial() + " of bus "
+                    + directory().bus());
+        });
     }
 
     void granted(Peer owner, List<Bytes> frames) {
@@ -174,10 +167,17 @@ public final class Keying implements Listener {
     }
 
     /** Acts on whatever the last event changed among our own keys. */
-    void settle(long now) {
+    void settle(long nowNanos) {
         if (ownKeys.takeChanged()) {
+            streams = staging.table(ownKeys::route);
             publish();
-            peers.values().forEach(peer -> peer.catchUp(now));
+            peers.all().forEach(peer -> peer.catchUp(nowNanos));
+        }
+    }
+
+    private void ask(String nameOrDevice, long nowNanos) {
+        if (resolutions.admits(nowNanos)) {
+            authority.established().ifPresent(session -> session.send(new Message.Resolve(nameOrDevice)));
         }
     }
 
@@ -185,29 +185,18 @@ public final class Keying implements Listener {
         return directory().byUnit(self.unit()).isPresent();
     }
 
-    private void directoryChanged(long now) {
-        followDirectory(now);
-        ownKeys.plan(directory(), protection, now);
+    private void directoryChanged(long nowNanos) {
+        replan(nowNanos);
         output.directoryChanged(replica.current());
     }
 
-    private void followDirectory(long now) {
-        for (Peer peer : List.copyOf(peers.values())) {
-            if (!isBound() || directory().isRevoked(peer.unit())) {
-                peers.remove(peer.unit());
-                peer.dismiss();
-                peer.call().hangUp(now);
-            }
-        }
-        for (Binding binding : directory().bindings()) {
-            if (isBound() && binding.unit() != self.unit()) {
-                peers.computeIfAbsent(binding.unit(), _ -> new Peer(binding, ownKeys, peer -> callTo(peer, now)))
-                        .rebind(binding, now);
-            }
-        }
+    private void replan(long nowNanos) {
+        peers.follow(peer -> callTo(peer, nowNanos), nowNanos);
+        staging.follow(directory(), protection, nowNanos);
+        ownKeys.plan(staging.needs(), protection, nowNanos);
     }
 
-    private Call callTo(Peer peer, long since) {
+    private Call callTo(Peer peer, long nowNanos) {
         return new Call(
                 dialer,
                 List.of(peer.binding().control()),
@@ -215,43 +204,40 @@ public final class Keying implements Listener {
                 replica.shelf(_ -> false),
                 (session, hello, now) -> new Granting(self, peer, ownKeys, this::protection, session, hello, now),
                 this::settle,
-                since);
+                nowNanos);
     }
 
     private void publish() {
-        Map<Long, KeyTable.Station> stations = new HashMap<>();
-        for (Binding binding : directory().bindings()) {
-            Peer peer = peers.get(binding.unit());
-            if (peer != null || binding.unit() == self.unit()) {
-                KeyTable.Station station = peer == null
-                        ? new KeyTable.Own()
-                        : new KeyTable.Remote(
-                                ownKeys.route(new Scope.Pair(peer.unit())),
-                                peer.held().list());
-                binding.devices().forEach(device -> stations.put(device.bits(), station));
-            }
-        }
-        output.keysChanged(new KeyTable(ownKeys.route(Scope.GROUP), new LongMap<>(stations)));
+        output.keysChanged(new KeyTable(
+                ownKeys.route(Scope.GROUP),
+                peers.stations(staging::admitsPlainFrom),
+                streams,
+                staging.stage(),
+                staging.mode()));
     }
 
-    private List<Alarm> alarms(long now) {
+    private List<Alarm> alarms(long nowNanos) {
         List<Alarm> alarms = new ArrayList<>();
         if (!isBound()) {
             alarms.add(new Alarm(Alarm.Kind.REVOKED, self.membership().name() + " was revoked or replaced"));
         }
         replica.alarm().ifPresent(alarms::add);
-        authority.outage(now).ifPresent(why -> alarms.add(new Alarm(Alarm.Kind.AUTHORITY_UNREACHABLE, why)));
-        Set<Long> overdue = ownKeys.overdue(now);
-        for (Peer peer : peers.values()) {
+        authority.outage(nowNanos).ifPresent(why -> alarms.add(new Alarm(Alarm.Kind.AUTHORITY_UNREACHABLE, why)));
+        Set<Long> overdue = ownKeys.overdue(nowNanos);
+        Set<Long> awaited = staging.awaited(nowNanos);
+        for (Peer peer : peers.all()) {
             String name = peer.binding().name();
             peer.call()
-                    .outage(now)
+                    .outage(nowNanos)
                     .ifPresent(why -> alarms.add(new Alarm(Alarm.Kind.PEER_UNREACHABLE, name + " at " + why)));
             ownKeys.refusedBy(peer.unit())
                     .ifPresent(algorithm -> alarms.add(
                             new Alarm(Alarm.Kind.ALGORITHM_REFUSED, name + " does not accept " + algorithm)));
             if (overdue.contains(peer.unit())) {
                 alarms.add(new Alarm(Alarm.Kind.REKEY_OVERDUE, name + " has not confirmed the next key"));
+            }
+            if (awaited.contains(peer.unit())) {
+                alarms.add(new Alarm(Alarm.Kind.CHANGE_PENDING, "a change of stage or policy waits for " + name));
             }
         }
         return alarms;

@@ -13,11 +13,13 @@ final class OwnKey {
     private final KeyStatement statement;
     private final Secret secret;
     private final SealingKey sealing;
+    private final boolean exclusive;
     private final long madeNanos;
     private final Set<Long> grantedTo = new HashSet<>();
     private final Set<Long> confirmedBy = new HashSet<>();
 
-    OwnKey(Self self, int id, Scope scope, FrameAlgorithm algorithm, long nowNanos) {
+    OwnKey(Self self, int id, Scope scope, FrameAlgorithm algorithm, boolean exclusive, long nowNanos) {
+        this.exclusive = exclusive;
         SignatureScheme scheme = algorithm.signature();
         SignatureScheme.SigningKey signing =
                 scheme == null ? null : scheme.signingKey(Secret.random(SignatureScheme.SEED_LENGTH, self.random()));
@@ -38,6 +40,10 @@ final class OwnKey {
         return statement.algorithm();
     }
 
+    boolean isExclusive() {
+        return exclusive;
+    }
+
     SealingKey sealing() {
         return sealing;
     }
@@ -49,7 +55,7 @@ final class OwnKey {
     /** From here on the holder is taken to know the key, whether or not it ever confirms. */
     Parcel.Key grantTo(long holder) {
         grantedTo.add(holder);
-        return new Parcel.Key(statement, secret, sealing.used());
+        return new Parcel.Key(statement, secret, sealing.used(), exclusive);
     }
 
     Set<Long> grantedTo() {

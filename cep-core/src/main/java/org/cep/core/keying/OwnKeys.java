@@ -1,8 +1,8 @@
 package org.cep.core.keying;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,54 +10,55 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.core.crypto.FrameAlgorithm;
-import org.cep.core.directory.Directory;
 import org.cep.core.wire.Bytes;
 
-/** The keys that this CEP owns: which scopes the directory calls for, with which algorithm, and who holds what. */
+/** The keys that this CEP owns: one rollover for each scope, the choice of algorithm, and who holds what. */
 final class OwnKeys {
     private final Self self;
     private final Map<Scope, Rollover> scopes = new LinkedHashMap<>();
+    private final Map<Long, List<Rollover>> byHolder = new HashMap<>();
 
     // What each peer's latest offer said that it accepts. Until one has come, anything.
     private final Map<Long, Set<String>> accepted = new HashMap<>();
 
-    private Directory directory;
+    private Map<Scope, Need> needs = Map.of();
     private Protection protection;
-    private long nowNanos;
     private int nextId;
     private long rekeys;
     private boolean changed;
 
-    OwnKeys(Self self, Directory directory, Protection protection, long nowNanos) {
+    OwnKeys(Self self, Protection protection) {
         this.self = self;
-        this.directory = directory;
         this.protection = protection;
         this.nextId = self.random().nextInt();
-        plan(directory, protection, nowNanos);
     }
 
-    void plan(Directory newDirectory, Protection newProtection, long now) {
-        directory = newDirectory;
+    void plan(Map<Scope, Need> newNeeds, Protection newProtection, long nowNanos) {
+        needs = newNeeds;
         protection = newProtection;
-        accepted.keySet().removeIf(directory::isRevoked);
-        Map<Scope, Set<Long>> wanted = wantedScopes();
-        scopes.keySet().retainAll(wanted.keySet());
-        wanted.forEach((scope, entitled) -> {
-            var plan = new Rollover.Plan(entitled, choose(entitled), protection, this::accepts);
-            scopes.computeIfAbsent(
+        scopes.keySet().retainAll(needs.keySet());
+        byHolder.clear();
+        needs.forEach((scope, need) -> {
+            var plan = new Rollover.Plan(need.holders(), choose(need), need.exclusive(), protection, this::accepts);
+            Rollover rollover = scopes.computeIfAbsent(
+                    scope,
+                    _ -> new Rollover(
                             scope,
-                            _ -> new Rollover(
-                                    scope, plan, algorithm -> new OwnKey(self, nextId++, scope, algorithm, nowNanos)))
-                    .replan(plan, now);
+                            plan,
+                            (due, now) -> new OwnKey(self, nextId++, scope, due.algorithm(), due.exclusive(), now)));
+            rollover.replan(plan, nowNanos);
+            need.holders()
+                    .forEach(holder -> byHolder.computeIfAbsent(holder, _ -> new ArrayList<>())
+                            .add(rollover));
         });
+        accepted.keySet().retainAll(byHolder.keySet());
         changed = true;
-        advance(now);
+        advance(nowNanos);
     }
 
-    void advance(long now) {
-        nowNanos = now;
+    void advance(long nowNanos) {
         for (Rollover rollover : scopes.values()) {
-            changed |= rollover.advance(now);
+            changed |= rollover.advance(nowNanos);
             rekeys += rollover.takeSwitches();
         }
     }
@@ -70,12 +71,16 @@ final class OwnKeys {
     }
 
     /** Notes what a peer accepts, which may change the algorithm of its scopes. */
-    void heardFrom(long holder, List<String> algorithms, long now) {
-        boolean tookAll = protection.algorithms().stream().allMatch(algorithm -> accepts(holder, algorithm.name()));
+    void heardFrom(long holder, List<String> algorithms, long nowNanos) {
+        List<FrameAlgorithm> before = takenBy(holder);
         accepted.put(holder, Set.copyOf(algorithms));
-        if (!tookAll || !protection.algorithms().stream().allMatch(algorithm -> accepts(holder, algorithm.name()))) {
-            plan(directory, protection, now);
+        if (!takenBy(holder).equals(before)) {
+            plan(needs, protection, nowNanos);
         }
+    }
+
+    boolean hasHeardFrom(long holder) {
+        return accepted.containsKey(holder);
     }
 
     List<OwnKey> keysFor(long holder) {
@@ -93,7 +98,7 @@ final class OwnKeys {
 
     /** The peer has restarted, and has lost whatever it confirmed. */
     void forgottenBy(long holder) {
-        scopesOf(holder)
+        scopes.values().stream()
                 .flatMap(Rollover::keys)
                 .forEach(key -> key.confirmedBy().remove(holder));
     }
@@ -107,15 +112,20 @@ final class OwnKeys {
         return scopesOf(holder).allMatch(rollover -> rollover.serves(holder));
     }
 
+    boolean serves(long holder, Scope scope) {
+        Rollover rollover = scopes.get(scope);
+        return rollover != null && rollover.serves(holder);
+    }
+
     Optional<String> refusedBy(long holder) {
         return scopesOf(holder)
                 .flatMap(rollover -> rollover.refusedBy(holder).stream())
                 .findFirst();
     }
 
-    Set<Long> overdue(long now) {
+    Set<Long> overdue(long nowNanos) {
         return scopes.values().stream()
-                .flatMap(rollover -> rollover.overdue(now))
+                .flatMap(rollover -> rollover.overdue(nowNanos))
                 .collect(Collectors.toSet());
     }
 
@@ -129,27 +139,15 @@ final class OwnKeys {
     }
 
     private Stream<Rollover> scopesOf(long holder) {
-        return Stream.of(Scope.GROUP, new Scope.Pair(holder)).flatMap(scope -> Stream.ofNullable(scopes.get(scope)));
-    }
-
-    private Map<Scope, Set<Long>> wantedScopes() {
-        Map<Scope, Set<Long>> wanted = new LinkedHashMap<>();
-        if (directory.byUnit(self.unit()).isPresent()) {
-            Set<Long> peers = new LinkedHashSet<>();
-            directory.bindings().forEach(binding -> peers.add(binding.unit()));
-            peers.remove(self.unit());
-            wanted.put(Scope.GROUP, peers);
-            peers.forEach(peer -> wanted.put(new Scope.Pair(peer), Set.of(peer)));
-        }
-        return wanted;
+        return byHolder.getOrDefault(holder, List.of()).stream();
     }
 
     /** The first preference among those that the most holders accept. */
-    private FrameAlgorithm choose(Set<Long> holders) {
+    private FrameAlgorithm choose(Need need) {
         FrameAlgorithm best = protection.algorithms().getFirst();
         long most = -1;
-        for (FrameAlgorithm algorithm : protection.algorithms()) {
-            long takers = holders.stream()
+        for (FrameAlgorithm algorithm : need.algorithms()) {
+            long takers = need.holders().stream()
                     .filter(holder -> accepts(holder, algorithm.name()))
                     .count();
             if (takers > most) {
@@ -158,6 +156,12 @@ final class OwnKeys {
             }
         }
         return best;
+    }
+
+    private List<FrameAlgorithm> takenBy(long holder) {
+        return self.algorithms().frames().stream()
+                .filter(algorithm -> accepts(holder, algorithm.name()))
+                .toList();
     }
 
     private boolean accepts(long holder, String algorithm) {

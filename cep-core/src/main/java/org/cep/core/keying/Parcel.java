@@ -13,8 +13,13 @@ import org.cep.core.wire.WireWriter;
  * frames that were waiting for one of them.
  */
 public record Parcel(List<Key> keys, List<Bytes> frames) {
-    /** A granted key; {@code floor} is its next unused counter. */
-    public record Key(KeyStatement statement, Secret secret, long floor) {}
+    /**
+     * A granted key.
+     *
+     * @param floor its next unused counter
+     * @param exclusive whether its stream is no longer sent under any other kind of key
+     */
+    public record Key(KeyStatement statement, Secret secret, long floor, boolean exclusive) {}
 
     public static Parcel decode(byte[] bytes) {
         return WireReader.whole(
@@ -27,7 +32,8 @@ public record Parcel(List<Key> keys, List<Bytes> frames) {
                                         KeyStatement.read(item),
                                         Secret.copyOf(item.fixed(FrameAlgorithm.KEY_LENGTH)
                                                 .array()),
-                                        item.i64())),
+                                        item.i64(),
+                                        item.u8() != 0)),
                         in.list(Waiting.CAPACITY, WireReader::blob)));
     }
 
@@ -38,7 +44,8 @@ public record Parcel(List<Key> keys, List<Bytes> frames) {
                         (item, key) -> key.statement
                                 .write(item)
                                 .fixed(key.secret.reveal())
-                                .i64(key.floor))
+                                .i64(key.floor)
+                                .u8(key.exclusive ? 1 : 0))
                 .list(frames, WireWriter::blob)
                 .toArray();
     }

@@ -149,7 +149,9 @@ final class Receiving implements Conversation {
                 .filter(found -> keying.protection().accept().contains(found.name()))
                 .orElseThrow(
                         () -> new Problem("the algorithm " + Text.quote(statement.algorithm()) + " is not accepted"));
-        if (key.floor() < 0 || (statement.scope() instanceof Scope.Pair(long holder) && holder != self.unit())) {
+        if (key.floor() < 0
+                || (statement.scope() instanceof Scope.Pair pair && pair.holder() != self.unit())
+                || (statement.scope() instanceof Scope.Copy copy && copy.holder() != self.unit())) {
             throw new Problem("a granted key has a wrong floor or scope");
         }
         SignatureScheme scheme = algorithm.signature();

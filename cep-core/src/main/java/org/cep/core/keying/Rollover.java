@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.wire.Bytes;
@@ -18,10 +18,14 @@ final class Rollover {
 
     /** What the scope should look like now. {@code accepts} says whether a holder takes an algorithm. */
     record Plan(
-            Set<Long> entitled, FrameAlgorithm algorithm, Protection protection, BiPredicate<Long, String> accepts) {}
+            Set<Long> entitled,
+            FrameAlgorithm algorithm,
+            boolean exclusive,
+            Protection protection,
+            BiPredicate<Long, String> accepts) {}
 
     private final Scope scope;
-    private final Function<FrameAlgorithm, OwnKey> mint;
+    private final BiFunction<Plan, Long, OwnKey> mint;
     private final Lane lane = new Lane();
     private final Waiting waiting = new Waiting();
     private Plan plan;
@@ -30,7 +34,7 @@ final class Rollover {
     private @Nullable Long leakedNanos;
     private int switches;
 
-    Rollover(Scope scope, Plan plan, Function<FrameAlgorithm, OwnKey> mint) {
+    Rollover(Scope scope, Plan plan, BiFunction<Plan, Long, OwnKey> mint) {
         this.scope = scope;
         this.plan = plan;
         this.mint = mint;
@@ -54,7 +58,7 @@ final class Rollover {
     boolean advance(long nowNanos) {
         boolean minting = next == null && isDue(nowNanos);
         if (minting) {
-            next = mint.apply(plan.algorithm);
+            next = mint.apply(plan, nowNanos);
         }
         boolean switching = next != null && maySwitch(next, nowNanos);
         if (switching) {
@@ -92,7 +96,7 @@ final class Rollover {
     }
 
     KeyTable.Route route() {
-        return new KeyTable.Route(current == null ? null : current.sealing(), lane, waiting);
+        return new KeyTable.Route(scope, current == null ? null : current.sealing(), lane, waiting);
     }
 
     /** The frames to send with a grant. Once there is a key in use, they are the data thread's to seal. */
@@ -149,7 +153,7 @@ final class Rollover {
     }
 
     private boolean suits(OwnKey key) {
-        return key.algorithm().equals(plan.algorithm.name());
+        return key.algorithm().equals(plan.algorithm.name()) && key.isExclusive() == plan.exclusive;
     }
 
     private boolean isLeaked(OwnKey key) {

@@ -2,7 +2,7 @@ package org.cep.core.pipeline;
 
 import org.cep.core.envelope.Verdict;
 
-/** One direction of traffic. One thread makes every call but {@link #tally}. */
+/** One direction of traffic. One thread makes every call but those for the tallies. */
 public sealed interface Direction permits Outbound, Inbound {
     /** Takes a frame to the other port, or drops it, and counts the verdict. */
     Verdict process(byte[] frame, int length, long nowNanos);
@@ -14,4 +14,7 @@ public sealed interface Direction permits Outbound, Inbound {
     void oversized();
 
     Tally tally();
+
+    /** The frames that passed only because of the stage, each under the reason for which enforcing would drop it. */
+    Tally spared();
 }

@@ -3,37 +3,31 @@ package org.cep.core.pipeline;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.cep.core.bypass.Action;
-import org.cep.core.bypass.Classifier;
-import org.cep.core.bypass.Side;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Envelope;
 import org.cep.core.envelope.Opener;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.Passed;
-import org.cep.core.envelope.StreamOrder;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
+import org.cep.core.frame.LongMap;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.frame.StreamHeader;
 import org.cep.core.keying.KeyTable;
 import org.cep.core.keying.KeyTable.Held;
 import org.cep.core.keying.Scope;
 import org.cep.core.wire.Bytes;
 
-/** From the bus to the device, in the order that a frame meets each step. */
+/** From the bus to the device, in the order that a frame meets each step. The {@link Gate} has the last word. */
 public final class Inbound implements Direction {
     private final Snapshots snapshots;
-    private final FrameSink device;
+    private final Gate gate;
     private final Detour detour;
     private final Tally tally = new Tally();
     private final Opener opener = new Opener(source -> tally.record(Drop.INCOMPLETE, source));
-    private final Classifier classifier = new Classifier();
     private final Frame frame = new Frame();
     private final Envelope envelope = new Envelope();
-    private final StreamHeader header = new StreamHeader();
 
     /** A frame that is with the worker. The window has not moved yet, so this is what stops copies queueing too. */
     private record Verifying(OpeningKey key, long counter) {}
@@ -42,7 +36,7 @@ public final class Inbound implements Direction {
 
     public Inbound(Snapshots snapshots, FrameSink device, Detour detour) {
         this.snapshots = snapshots;
-        this.device = device;
+        this.gate = new Gate(snapshots, device);
         this.detour = detour;
     }
 
@@ -55,47 +49,48 @@ public final class Inbound implements Direction {
         frame.wrap(bytes, length);
         Verdict verdict = frame.destination() == snapshots.hostAddress()
                 ? Passed.HOST
-                : envelope.wrap(frame) ? open(nowNanos) : plain();
+                : envelope.wrap(frame) ? open(nowNanos) : gate.plain(frame);
         return tally.record(verdict, frame.source());
-    }
-
-    private Verdict plain() {
-        Action action = snapshots.rules().decide(classifier, Side.BUS, frame);
-        if (action == Action.BYPASS) {
-            return device.send(frame.bytes(), frame.length()) ? Passed.BYPASSED : Drop.SEND_FAILED;
-        }
-        return action == Action.DROP ? Drop.RULE : Drop.UNPROTECTED;
     }
 
     private Verdict open(long nowNanos) {
         if (!envelope.wellFormed()) {
-            return Drop.MALFORMED;
+            return envelope.readable() && gate.admitsPlain(frame)
+                    ? gate.unproven(frame, Drop.MALFORMED)
+                    : Drop.MALFORMED;
         }
         KeyTable keys = snapshots.keys();
         if (!(keys.stations().get(frame.source()) instanceof KeyTable.Remote sender)) {
-            return Drop.UNKNOWN_SOURCE;
+            return unopened(Drop.UNKNOWN_SOURCE);
         }
         boolean multicast = MacAddress.isGroup(frame.destination());
         if (!multicast && !(keys.stations().get(frame.destination()) instanceof KeyTable.Own)) {
-            return Drop.NOT_SUBSCRIBED;
+            return unopened(Drop.NOT_SUBSCRIBED);
         }
         Held held = sender.key(envelope.keyId());
         if (held == null) {
-            return Drop.NO_KEY;
+            return unopened(keys.streams().sparesUs(frame.destination()) ? Drop.NOT_SUBSCRIBED : Drop.NO_KEY);
         }
-        if (multicast == held.scope() instanceof Scope.Pair) {
-            return Drop.OUT_OF_SCOPE;
+        if (multicast ? held.scope() instanceof Scope.Pair : held.scope() instanceof Scope.Group) {
+            return unopened(Drop.OUT_OF_SCOPE);
         }
         Verdict verdict = opener.open(envelope, held.key(), nowNanos);
         if (verdict != Passed.OPENED) {
-            return verdict;
+            return verdict instanceof Drop reason ? unopened(reason) : verdict;
         }
         return held.key().verifyingKey() != null || held.lane().isDetoured()
-                ? verifyAndAccept(held, envelope.counter())
-                : accept(opener.frame(), held, envelope.counter());
+                ? verifyAndAccept(held, envelope.counter(), envelope.isTwin())
+                : accept(opener.frame(), held, envelope.counter(), envelope.isTwin());
     }
 
-    private Verdict verifyAndAccept(Held held, long counter) {
+    /** Where plain frames get in, so does a readable one that cannot be checked: the device would have read it too. */
+    private Verdict unopened(Drop reason) {
+        return envelope.readable() && gate.admitsPlain(frame)
+                ? gate.unproven(opener.unchecked(envelope), reason)
+                : reason;
+    }
+
+    private Verdict verifyAndAccept(Held held, long counter, boolean twin) {
         Verifying ticket = new Verifying(held.key(), counter);
         if (verifying.contains(ticket)) {
             return Drop.REPLAY;
@@ -107,7 +102,7 @@ public final class Inbound implements Direction {
         Verdict verdict =
                 detour.take(held.lane(), () -> verifier == null || verifier.verify(message, signature), signed -> {
                     verifying.remove(ticket);
-                    tally.record(signed ? accept(copy, held, counter) : Drop.BAD_SIGNATURE, copy.source());
+                    tally.record(signed ? accept(copy, held, counter, twin) : Drop.BAD_SIGNATURE, copy.source());
                 });
         if (verdict == Passed.HELD) {
             verifying.add(ticket);
@@ -115,21 +110,8 @@ public final class Inbound implements Direction {
         return verdict;
     }
 
-    private Verdict accept(Frame plain, Held held, long counter) {
-        return held.key().accept(counter) ? deliver(plain, held, counter) : Drop.REPLAY;
-    }
-
-    private Verdict deliver(Frame plain, Held held, long counter) {
-        if (plain.isStream()
-                && !held.lane()
-                        .order()
-                        .advance(StreamOrder.streamOf(plain, header.wrap(plain)), held.rank(), counter)) {
-            return Drop.OUT_OF_ORDER;
-        }
-        if (snapshots.rules().decide(classifier, Side.BUS, plain) == Action.DROP) {
-            return Drop.RULE;
-        }
-        return device.send(plain.bytes(), plain.length()) ? Passed.OPENED : Drop.SEND_FAILED;
+    private Verdict accept(Frame plain, Held held, long counter, boolean twin) {
+        return held.key().accept(counter) ? gate.authentic(plain, held, counter, twin) : Drop.REPLAY;
     }
 
     /** Delivers the frames that came with a grant of this key, ahead of any sealed under it. Any thread may call. */
@@ -142,11 +124,12 @@ public final class Inbound implements Direction {
                     continue;
                 }
                 frame.wrap(bytes.array(), bytes.length());
-                KeyTable keys = snapshots.keys();
-                boolean inScope = keys.stations().get(frame.source()) instanceof KeyTable.Remote sender
-                        && sender.keys().contains(held)
-                        && keys.stations().get(frame.destination()) instanceof KeyTable.Own;
-                tally.record(inScope ? deliver(frame, held, position++) : Drop.OUT_OF_SCOPE, frame.source());
+                LongMap<KeyTable.Station> stations = snapshots.keys().stations();
+                boolean inScope = stations.get(frame.source()) instanceof KeyTable.Remote sender
+                        && sender.keys().stream().anyMatch(other -> other.key().equals(held.key()))
+                        && stations.get(frame.destination()) instanceof KeyTable.Own;
+                tally.record(
+                        inScope ? gate.authentic(frame, held, position++, false) : Drop.OUT_OF_SCOPE, frame.source());
             }
         });
     }
@@ -165,5 +148,10 @@ public final class Inbound implements Direction {
     @Override
     public Tally tally() {
         return tally;
+    }
+
+    @Override
+    public Tally spared() {
+        return gate.spared();
     }
 }

@@ -2,6 +2,7 @@ package org.cep.core.pipeline;
 
 import java.security.SecureRandom;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -9,17 +10,23 @@ import org.cep.core.bypass.Action;
 import org.cep.core.bypass.Classifier;
 import org.cep.core.bypass.Side;
 import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.directory.Stage;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
 import org.cep.core.envelope.Sealer;
 import org.cep.core.envelope.SealingKey;
 import org.cep.core.envelope.Verdict;
+import org.cep.core.envelope.Wrapping;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.frame.StreamHeader;
 import org.cep.core.keying.KeyTable;
 import org.cep.core.keying.KeyTable.Route;
 import org.cep.core.keying.Lane;
+import org.cep.core.keying.Mode;
+import org.cep.core.keying.Scope;
+import org.cep.core.keying.StreamTable;
 import org.cep.core.keying.Waiting;
 import org.cep.core.wire.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +41,10 @@ public final class Outbound implements Direction {
     private final SecureRandom random;
     private final Sealer sealer;
     private final Tally tally = new Tally();
+    private final Tally spared = new Tally();
     private final Classifier classifier = new Classifier();
     private final Frame frame = new Frame();
+    private final StreamHeader header = new StreamHeader();
     private final AtomicLong missed = new AtomicLong(NO_MISS);
 
     // The queues that hold frames, each with the address of a device that leads to it.
@@ -61,53 +70,106 @@ public final class Outbound implements Direction {
         Action action = snapshots.rules().decide(classifier, Side.DEVICE, frame);
         Verdict verdict = action == Action.PROTECT
                 ? protect(keys, nowNanos)
-                : action == Action.DROP ? Drop.RULE : bus.send(bytes, length) ? Passed.BYPASSED : Drop.SEND_FAILED;
+                : action == Action.DROP ? Drop.RULE : sendAsIs(Passed.BYPASSED);
         return tally.record(verdict, frame.source());
     }
 
     private Verdict protect(KeyTable keys, long nowNanos) {
+        StreamTable.Entry stream = keys.streams().find(frame, header);
+        StreamTable.Sending sending = stream == null ? null : stream.sending();
+        Stage stage = stream == null ? keys.stage() : stream.stage();
         if (!(keys.stations().get(frame.source()) instanceof KeyTable.Own)) {
-            return Drop.UNBOUND_SOURCE;
+            return refuse(Drop.UNBOUND_SOURCE, stage);
         }
-        long destination = frame.destination();
-        Route route = MacAddress.isGroup(destination) ? keys.group() : routeTo(keys, destination);
-        if (route == null) {
-            missed.setRelease(destination);
-            return Drop.UNKNOWN_DESTINATION;
+        if (stream != null && stream.listed() && sending == null) {
+            return refuse(Drop.FOREIGN_STREAM, stage);
         }
-        if (route.key() != null) {
-            return seal(frame, route.key(), route.lane());
+        Mode mode = sending == null ? keys.mode() : sending.mode();
+        if (sending != null && !sending.routes().isEmpty()) {
+            return sendStream(sending.routes(), mode);
         }
-        if (!route.waiting().add(frame, nowNanos)) {
-            return Drop.KEY_TIMEOUT;
+        if (MacAddress.isGroup(frame.destination())) {
+            return send(keys.group(), mode, true);
         }
-        queues.put(route.waiting(), destination);
-        anyWaiting = true;
-        // The key may have come just before the flag went up.
-        detour.wake();
-        return Passed.HELD;
+        if (!(keys.stations().get(frame.destination()) instanceof KeyTable.Remote remote)) {
+            missed.setRelease(frame.destination());
+            return refuse(Drop.UNKNOWN_DESTINATION, stage);
+        }
+        mode = mode == Mode.COMPATIBLE && remote.inCable() ? Mode.SEALED : mode;
+        return mode == Mode.SEALED && remote.route().key() == null
+                ? hold(remote.route(), nowNanos)
+                : send(remote.route(), mode, true);
     }
 
-    private Verdict seal(Frame plain, SealingKey key, Lane lane) {
+    /** A pairwise stream has several routes, and each copy has its own verdict. */
+    private Verdict sendStream(List<Route> routes, Mode mode) {
+        Verdict verdict = send(routes.get(0), mode, true);
+        for (int i = 1; i < routes.size() && mode != Mode.PLAIN; i++) {
+            tally.record(verdict, frame.source());
+            verdict = send(routes.get(i), mode, false);
+        }
+        return verdict;
+    }
+
+    private Verdict send(Route route, Mode mode, boolean firstCopy) {
+        SealingKey key = route.key();
+        if (mode == Mode.PLAIN || key == null) {
+            return mode == Mode.SEALED ? Drop.KEY_TIMEOUT : sendAsIs(Passed.PLAIN);
+        }
+        Wrapping wrapping = route.scope() instanceof Scope.Copy ? Wrapping.WRAPPED : Wrapping.READABLE_IF_IT_FITS;
+        if (mode == Mode.COMPATIBLE && !Sealer.staysReadable(frame, key.algorithm(), wrapping, snapshots.busMtu())) {
+            wrapping = Wrapping.TWIN;
+            if (firstCopy) {
+                tally.record(sendAsIs(Passed.PLAIN), frame.source());
+            }
+        }
+        return seal(key, route.lane(), wrapping);
+    }
+
+    private Verdict seal(SealingKey key, Lane lane, Wrapping wrapping) {
         long counter = key.draw();
         if (counter < 0) {
             return Drop.KEY_EXHAUSTED;
         }
         if (key.signingKey() != null || lane.isDetoured()) {
-            return signAndSeal(new Frame().wrap(plain.copy(), plain.length()), key, counter, lane);
+            return signAndSeal(new Frame().wrap(frame.copy(), frame.length()), key, counter, lane, wrapping);
         }
-        return sealer.seal(plain, key, counter, Sealer.UNSIGNED, snapshots.busMtu());
+        return sealer.seal(frame, key, counter, Sealer.UNSIGNED, wrapping, snapshots.busMtu());
     }
 
-    private Verdict signAndSeal(Frame copy, SealingKey key, long counter, Lane lane) {
+    private Verdict signAndSeal(Frame copy, SealingKey key, long counter, Lane lane, Wrapping wrapping) {
         SignatureScheme.SigningKey signer = key.signingKey();
         return detour.take(
                 lane,
                 () -> signer == null
                         ? Sealer.UNSIGNED
                         : Bytes.of(signer.sign(Sealer.toBeSigned(copy, key.id(), counter), random)),
-                signature ->
-                        tally.record(sealer.seal(copy, key, counter, signature, snapshots.busMtu()), copy.source()));
+                signature -> tally.record(
+                        sealer.seal(copy, key, counter, signature, wrapping, snapshots.busMtu()), copy.source()));
+    }
+
+    /** Only an enforcing CEP stops what it cannot seal. */
+    private Verdict refuse(Drop reason, Stage stage) {
+        if (stage == Stage.ENFORCE) {
+            return reason;
+        }
+        spared.record(reason, frame.source());
+        return sendAsIs(Passed.PLAIN);
+    }
+
+    private Verdict sendAsIs(Passed verdict) {
+        return bus.send(frame.bytes(), frame.length()) ? verdict : Drop.SEND_FAILED;
+    }
+
+    private Verdict hold(Route route, long nowNanos) {
+        if (!route.waiting().add(frame, nowNanos)) {
+            return Drop.KEY_TIMEOUT;
+        }
+        queues.put(route.waiting(), frame.destination());
+        anyWaiting = true;
+        // The key may have come just before the flag went up.
+        detour.wake();
+        return Passed.HELD;
     }
 
     @Override
@@ -123,6 +185,11 @@ public final class Outbound implements Direction {
     @Override
     public Tally tally() {
         return tally;
+    }
+
+    @Override
+    public Tally spared() {
+        return spared;
     }
 
     /** Tells the data thread of a new key table, if it has frames that wait for one. Any thread may call. */
@@ -142,28 +209,25 @@ public final class Outbound implements Direction {
     private void attend(KeyTable keys, long nowNanos) {
         detour.runErrands();
         if (!queues.isEmpty()) {
-            queues.entrySet().removeIf(queue -> release(queue.getKey(), routeTo(keys, queue.getValue()), nowNanos));
+            queues.entrySet()
+                    .removeIf(queue -> release(queue.getKey(), keys.stations().get(queue.getValue()), nowNanos));
             anyWaiting = !queues.isEmpty();
         }
     }
 
     /** Drops what is overdue and seals what now has a key. Returns whether nothing is left. */
-    private boolean release(Waiting waiting, @Nullable Route route, long nowNanos) {
+    private boolean release(Waiting waiting, KeyTable.@Nullable Station station, long nowNanos) {
         for (Bytes overdue; (overdue = waiting.pollOverdue(nowNanos)) != null; ) {
             tally.record(
                     Drop.KEY_TIMEOUT,
                     frame.wrap(overdue.array(), overdue.length()).source());
         }
-        if (route != null && route.key() != null) {
+        if (station instanceof KeyTable.Remote remote && remote.route().key() != null) {
             for (Bytes held : waiting.drain()) {
                 frame.wrap(held.array(), held.length());
-                tally.record(seal(frame, route.key(), route.lane()), frame.source());
+                tally.record(send(remote.route(), Mode.SEALED, true), frame.source());
             }
         }
         return waiting.isEmpty();
-    }
-
-    private static @Nullable Route routeTo(KeyTable keys, long destination) {
-        return keys.stations().get(destination) instanceof KeyTable.Remote remote ? remote.route() : null;
     }
 }

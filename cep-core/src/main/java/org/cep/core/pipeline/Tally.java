@@ -20,7 +20,7 @@ public final class Tally {
 
     /** How many frames were sent on. */
     public long passed() {
-        return count(Passed.SEALED) + count(Passed.OPENED) + count(Passed.BYPASSED);
+        return count(Passed.SEALED) + count(Passed.OPENED) + count(Passed.BYPASSED) + count(Passed.PLAIN);
     }
 
     public long dropped() {

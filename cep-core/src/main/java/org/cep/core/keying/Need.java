@@ -1,0 +1,23 @@
+package org.cep.core.keying;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
+
+/**
+ * The key that a scope calls for.
+ *
+ * @param algorithms in order of preference
+ * @param exclusive whether holders may refuse the scope's stream under any other key
+ */
+record Need(Set<Long> holders, List<FrameAlgorithm> algorithms, boolean exclusive) {
+    /** The algorithms that leave a frame readable, the preferred ones first. */
+    static List<FrameAlgorithm> readable(List<FrameAlgorithm> preferred, Algorithms table) {
+        return Stream.concat(preferred.stream(), table.frames().stream())
+                .filter(algorithm -> !algorithm.encrypts() && algorithm.signature() == null)
+                .distinct()
+                .toList();
+    }
+}
