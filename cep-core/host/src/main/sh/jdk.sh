@@ -1,6 +1,10 @@
 # shellcheck shell=bash
 # Shared by the launchers and the build script.
 
+# Flags for a command that should start fast and end soon.
+# shellcheck disable=SC2034
+BRIEF=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1)
+
 # Prints the home of a Java 25 or later that has the given tool. Starts no JVM to find out.
 find_java() {
   local home key value on_path
@@ -18,10 +22,12 @@ find_java() {
   return 1
 }
 
-# Replaces this process with the JVM: launch JAR MAIN_CLASS [JVM_FLAG...] -- [ARGUMENT...]
+# Replaces this process with the JVM: launch JAR MAIN_CLASS ARCHIVE [JVM_FLAG...] -- [ARGUMENT...]
+# ARCHIVE names the pre-parsed classes beside the jar. One that is missing or from another JVM only costs time.
 launch() {
-  local jar=$1 main=$2 flags=() extra home
-  shift 2
+  local jar=$1 main=$2 archive=${1%/*}/$3.jsa flags=() extra home
+  shift 3
+  [[ ! -f $archive ]] || flags+=("-XX:SharedArchiveFile=$archive")
   while [[ $1 != -- ]]; do
     flags+=("$1")
     shift
@@ -32,6 +38,7 @@ launch() {
     exit 1
   }
   read -ra extra <<<"${CEP_JAVA_OPTS:-}"
-  exec "$home/bin/java" -XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr \
+  exec "$home/bin/java" -XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Xlog:disable \
+    -Xlog:all=warning,cds*=off,aot*=off:stderr -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 \
     --enable-native-access=ALL-UNNAMED "${flags[@]}" "${extra[@]}" -cp "$jar" "$main" "$@"
 }
