@@ -22,7 +22,9 @@ import picocli.CommandLine.Command;
             CheckCommand.class,
             RunCommand.class,
             StatusCommand.class,
-            ReloadCommand.class
+            ReloadCommand.class,
+            LearnCommand.class,
+            ExplainCommand.class
         })
 public final class Cep {
     private Cep() {}

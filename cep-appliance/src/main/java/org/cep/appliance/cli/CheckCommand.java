@@ -10,11 +10,13 @@ import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.state.CepState;
+import org.cep.core.bypass.Exposure;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Binding;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
+import org.cep.core.wire.Text;
 import org.cep.host.cli.Failures;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,6 +36,11 @@ final class CheckCommand extends ConfigCommand {
                 + config.ports().device() + " to " + config.ports().bus() + " with "
                 + config.ports().capture() + ", " + config.rules().list().size() + " rules.");
         List<String> warnings = new ArrayList<>(PortPair.problems(config.ports()));
+        Exposure.of(config.rules())
+                .forEach(exposure -> warnings.add("the rule "
+                        + Text.quote(exposure.rule().name()) + " lets plain "
+                        + String.join(" and ", exposure.protocols()) + " in from the bus, where anyone can forge it."
+                        + " Narrow the rule with 'ethertype' or 'from'; for a test set, use cep allow."));
         if (!isLocal(config.listen())) {
             warnings.add("control.listen: this host does not have the address "
                     + config.listen().host() + ".");

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.cep.core.bypass.Action;
+import org.cep.core.bypass.KernelShare;
 import org.cep.core.bypass.Match;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rule;
@@ -42,7 +43,13 @@ final class BypassSection {
         for (Node item : items) {
             entries.add(entry(item, "rule-" + (entries.size() + 1)));
         }
-        return Rules.of(withUniqueNames(entries));
+        Rules rules = Rules.of(withUniqueNames(entries));
+        try {
+            KernelShare.of(rules);
+        } catch (KernelShare.Refusal refusal) {
+            throw items.get(refusal.rule()).problem("'kernel: true' is not possible here: " + refusal.getMessage());
+        }
+        return rules;
     }
 
     private static Entry entry(Node item, String defaultName) {
@@ -50,7 +57,7 @@ final class BypassSection {
             return new Entry(preset(item).rule(), Optional.empty());
         }
         MatchSection.refuseStrays(item);
-        Mapping settings = item.mapping("preset", "name", "from", "action", "match");
+        Mapping settings = item.mapping("preset", "name", "from", "action", "match", "kernel");
         Optional<Preset> preset = settings.get("preset").map(BypassSection::preset);
         List<Match> parts = Stream.concat(
                         preset.map(Preset::match).stream(), settings.get("match").map(MatchSection::read).stream())
@@ -64,7 +71,7 @@ final class BypassSection {
                         .or(() -> preset.map(Preset::toString))
                         .orElse(defaultName),
                 settings.get("from").map(BypassSection::sides).orElse(Rule.BOTH_SIDES),
-                settings.get("action").map(BypassSection::action).orElse(Action.BYPASS),
+                action(settings),
                 MatchSection.allOf(parts));
         return new Entry(rule, settings.get("name"));
     }
@@ -73,9 +80,18 @@ final class BypassSection {
         return node.oneOf("preset", List.of(Preset.values()), Preset::toString);
     }
 
-    private static Action action(Node node) {
-        return node.oneOf(
-                "action", List.of(Action.values()), action -> action.name().toLowerCase(Locale.ROOT));
+    private static Action action(Mapping settings) {
+        Action action = settings.get("action")
+                .map(node -> node.oneOf(
+                        "action",
+                        List.of(Action.BYPASS, Action.PROTECT, Action.DROP),
+                        choice -> choice.name().toLowerCase(Locale.ROOT)))
+                .orElse(Action.BYPASS);
+        boolean kernel = settings.get("kernel").map(Node::flag).orElse(false);
+        if (kernel && action != Action.BYPASS) {
+            throw settings.require("kernel").problem("'kernel: true' is only for rules whose action is bypass");
+        }
+        return kernel ? Action.KERNEL : action;
     }
 
     private static Set<Side> sides(Node node) {

@@ -16,6 +16,7 @@ import org.cep.core.bypass.Field;
 import org.cep.core.bypass.Match;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
+import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.host.yaml.Mapping;
 import org.cep.host.yaml.Node;
@@ -113,11 +114,15 @@ final class MatchSection {
 
     private static Match streamName(int etherType, Node node) {
         String text = node.verbatim();
+        return node.as(_ -> streamName(etherType, text));
+    }
+
+    static Match streamName(int etherType, String text) {
         if (text.contains(",")) {
-            throw node.problem("put several names in [ ]; for one name with a comma, write * in place of the rest");
+            throw new Problem("put several names in [ ]; for one name with a comma, write * in place of the rest");
         }
         if (!STREAM_NAME.matcher(text).matches()) {
-            throw node.problem(Text.quote(text) + " is not a stream's name: up to " + MAX_NAME
+            throw new Problem(Text.quote(text) + " is not a stream's name: up to " + MAX_NAME
                     + " printable ASCII characters, with * only at the end");
         }
         boolean prefix = text.endsWith("*");

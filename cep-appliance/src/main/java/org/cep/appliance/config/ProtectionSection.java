@@ -6,27 +6,21 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.cep.core.crypto.Algorithm;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Kem;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.keying.Protection;
-import org.cep.core.wire.Text;
 import org.cep.host.yaml.Mapping;
 import org.cep.host.yaml.Node;
 
 /** Reads {@code protection}. */
 final class ProtectionSection {
     private static final int MAX_NAMES = 64;
-    private static final Duration SHORTEST = Duration.ofSeconds(1);
-    private static final Duration LONGEST = Duration.ofDays(365);
     private static final long FEWEST_FRAMES = 1000;
     private static final long DEFAULT_FRAMES = 1L << 30;
     private static final long MOST_FRAMES = 1L << 48;
-    private static final Pattern AMOUNT = Pattern.compile(
-            "(?i)(\\d{1,9}) ?(s(?:ec(?:ond)?s?)?|(?-i:m)|min(?:ute)?s?|h(?:ours?|rs?)?|d(?:ays?)?)(?![a-z]) ?");
 
     private ProtectionSection() {}
 
@@ -101,26 +95,6 @@ final class ProtectionSection {
     }
 
     private static Duration lifetime(Node node) {
-        String text = node.text();
-        Duration total = Duration.ZERO;
-        var amount = AMOUNT.matcher(text);
-        for (int at = 0; at < text.length() && total.compareTo(LONGEST) <= 0; at = amount.end()) {
-            if (!amount.region(at, text.length()).lookingAt()) {
-                throw node.problem(
-                        "'rekey-after' takes whole numbers with a unit (s, m, h or d), such as 1h or 1h30m, not "
-                                + Text.quote(text));
-            }
-            long count = Long.parseLong(amount.group(1));
-            total = switch (Character.toLowerCase(amount.group(2).charAt(0))) {
-                case 's' -> total.plusSeconds(count);
-                case 'm' -> total.plusMinutes(count);
-                case 'h' -> total.plusHours(count);
-                default -> total.plusDays(count);
-            };
-        }
-        if (total.compareTo(SHORTEST) < 0 || total.compareTo(LONGEST) > 0) {
-            throw node.problem("'rekey-after' must be from 1s to 365d, not " + Text.quote(text));
-        }
-        return total;
+        return node.as(text -> Durations.parse("'rekey-after'", text, "365d"));
     }
 }

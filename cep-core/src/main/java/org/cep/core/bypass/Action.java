@@ -4,5 +4,7 @@ package org.cep.core.bypass;
 public enum Action {
     BYPASS,
     PROTECT,
-    DROP
+    DROP,
+    /** A bypass that the kernel carries out, so the pipeline only counts the frame. See {@link KernelShare}. */
+    KERNEL
 }

@@ -18,5 +18,7 @@ public enum Field {
     APPID,
     SIMULATED,
     /** Of the gocbRef or the first svID. */
-    NAME_LENGTH
+    NAME_LENGTH,
+    /** 1 if the frame has a {@link Shape}, and 0 if not. */
+    SHAPED
 }

@@ -36,6 +36,7 @@ final class Headers {
             case APPID -> stream().appId();
             case SIMULATED -> flag(stream().appId(), stream.simulated());
             case NAME_LENGTH -> stream().nameOffset() == ABSENT ? ABSENT : stream.nameLength();
+            case SHAPED -> Shape.fits(frame, ip()) ? 1 : 0;
         };
     }
 

@@ -13,4 +13,8 @@ public record Rule(String name, Set<Side> from, Action action, Match match) {
     public Rule {
         from = Set.copyOf(from);
     }
+
+    public Rule with(String newName, Action newAction) {
+        return new Rule(newName, from, newAction, match);
+    }
 }

@@ -2,11 +2,15 @@ package org.cep.core.bypass;
 
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.cep.core.frame.Frame;
 
 /** A set of the numbers that a {@link Probe} can return. */
 final class Values {
+    static final Values NONE = new Values();
+
     // Ascending; the numbers are in the set from the first edge on, out of it from the second on, and so forth.
     private final long[] edges;
 
@@ -70,6 +74,17 @@ final class Values {
 
     Values intersection(Values other) {
         return complement().union(other.complement()).complement();
+    }
+
+    boolean isEmpty() {
+        return edges.length == 0;
+    }
+
+    /** The runs of a bounded set, each as its first and last number. */
+    List<long[]> runs() {
+        return IntStream.range(0, edges.length / 2)
+                .mapToObj(run -> new long[] {edges[2 * run], edges[2 * run + 1] - 1})
+                .toList();
     }
 
     private long edge(int index) {

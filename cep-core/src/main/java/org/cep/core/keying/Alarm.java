@@ -16,6 +16,8 @@ public record Alarm(Kind kind, String detail) {
         PORT_DOWN("nothing crosses this CEP"),
         CONTROL_DOWN("peers cannot grant this CEP their keys"),
         STATE_UNWRITABLE("after a restart this CEP would begin with an older directory"),
+        EXCEPTION_OPEN("anyone on the bus can forge these frames until it expires; cep allow --cancel ends it"),
+        KERNEL_RULES_FAILED("the CEP bypasses those frames itself, more slowly and not while it restarts"),
         CONFIG_REFUSED("the previous configuration stays in force");
 
         private final String consequence;

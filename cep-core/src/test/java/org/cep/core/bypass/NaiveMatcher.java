@@ -87,6 +87,7 @@ final class NaiveMatcher {
             case APPID -> stream.appId();
             case SIMULATED -> stream.appId() == ABSENT ? ABSENT : stream.simulated() ? 1 : 0;
             case NAME_LENGTH -> stream.nameOffset() == ABSENT ? ABSENT : stream.nameLength();
+            case SHAPED -> Shape.fits(frame, ip) ? 1 : 0;
         };
     }
 

@@ -1,0 +1,95 @@
+package org.cep.appliance.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.survey.Survey;
+import org.cep.core.SharedData;
+import org.cep.core.bypass.Exposure;
+import org.cep.core.bypass.Rules;
+import org.cep.core.frame.Frame;
+import org.cep.core.frame.Packets;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LearnCommandTest {
+    @TempDir
+    Path folder = Path.of("");
+
+    @ParameterizedTest
+    @CsvSource({
+        "goose-linux-sll.pcapng, goose",
+        "goose-vlan0.pcap, goose",
+        "hsr-supervision-vlan.pcap, hsr-supervision",
+        "mms.pcap, mms",
+        "ntp.pcap, ntp",
+        "prp-ptp.pcap, ptp",
+        "ptp-v2.1.pcap, ptp",
+        "rstp.pcap, stp",
+        "sv-9-2le-4800.pcap, sv"
+    })
+    void realCaptureGivesAFileThatLoadsAndLetsNoStreamIn(String name, String protocol) {
+        Path file = folder.resolve("cep.yaml");
+        Run run = Run.of("learn", SharedData.file("captures/" + name), "--output", file);
+        assertThat(run.status()).as(run.err()).isZero();
+        assertThat(run.out()).contains("\n" + protocol + " ", "--stage monitor");
+        Rules rules = ConfigFile.read(file).rules();
+        assertThat(Exposure.of(rules)).isEmpty();
+        assertThat(rules.list().stream().anyMatch(rule -> rule.name().equals(protocol)))
+                .isEqualTo(!List.of("goose", "sv", "mms").contains(protocol));
+        assertThat(Run.of("explain", SharedData.file("captures/" + name), "--config", file)
+                        .status())
+                .isZero();
+    }
+
+    @Test
+    void severalSendersAreNotGuessedAmong() throws IOException {
+        Path capture = Run.capture(folder, senders(2));
+        assertThat(Run.of("learn", capture).out()).contains("does not show which", "--device ADDRESS");
+        assertThat(Run.of("learn", capture, "--device", "02-00-00-00-00-01", "--name", "relay")
+                        .out())
+                .contains("cep-authority invite relay --device 02:00:00:00:00:01 --stage monitor");
+    }
+
+    @Test
+    void existingFileIsLeftAlone() throws IOException {
+        Path file = Files.writeString(folder.resolve("cep.yaml"), "mine");
+        Run run = Run.of("learn", Run.capture(folder, senders(1)), "--output", file);
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("exists already");
+        assertThat(file).hasContent("mine");
+    }
+
+    @Test
+    void namesStayText() throws IOException {
+        Path capture = Run.capture(folder, List.of(Packets.frame(Packets.goose(1, false, "a\033[2J\nbypass: $(id)"))));
+        Path file = folder.resolve("cep.yaml");
+        assertThat(Run.of("learn", capture, "-o", file, "--state", "/it's #1").out())
+                .contains("a?[2J?bypass: $(id)");
+        assertThat(file).content().doesNotContain("$(id)");
+        assertThat(ConfigFile.read(file).state()).isEqualTo(Path.of("/it's #1"));
+        assertThat(Run.of("learn", capture, "--name", "a;b").err()).contains("not a usable name");
+    }
+
+    @Test
+    void tablesAreBounded() throws IOException {
+        String out = Run.of("learn", Run.capture(folder, senders(3 * Survey.MAX_ROWS)))
+                .out();
+        assertThat(out).contains("A table is full");
+        assertThat(out.lines().count()).isLessThan(2L * Survey.MAX_ROWS + 50);
+    }
+
+    private static List<Frame> senders(int count) {
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(n -> Packets.view(
+                        Packets.bytes("010ccd010001 0200%08x".formatted(n) + Packets.goose(n, false, "G"))))
+                .toList();
+    }
+}
