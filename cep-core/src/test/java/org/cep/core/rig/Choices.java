@@ -1,0 +1,59 @@
+package org.cep.core.rig;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.keying.Protection;
+
+/** The protection section of one CEP's file. */
+public final class Choices {
+    private final Algorithms table;
+    private final Set<String> accept = new HashSet<>();
+    private List<String> algorithms = List.of("HMAC-SHA256");
+    private List<String> kems = List.of("ML-KEM-512");
+    private Duration rekeyAfter = Duration.ofHours(1);
+    private long rekeyAfterFrames = Long.MAX_VALUE;
+
+    Choices(Algorithms table) {
+        this.table = table;
+        accept.addAll(table.names());
+        table.signatures().forEach(scheme -> accept.add(Protection.IDENTITY + scheme.name()));
+    }
+
+    public Choices algorithms(String... names) {
+        algorithms = List.of(names);
+        return this;
+    }
+
+    public Choices kems(String... names) {
+        kems = List.of(names);
+        return this;
+    }
+
+    public Choices refuse(String name) {
+        accept.remove(name);
+        return this;
+    }
+
+    public Choices rekeyAfterSeconds(int seconds) {
+        rekeyAfter = Duration.ofSeconds(seconds);
+        return this;
+    }
+
+    public Choices rekeyAfterFrames(long frames) {
+        rekeyAfterFrames = frames;
+        return this;
+    }
+
+    public Protection protection() {
+        return new Protection(
+                algorithms.stream().map(name -> table.frame(name).orElseThrow()).toList(),
+                kems.stream().map(name -> table.kem(name).orElseThrow()).toList(),
+                table.signatures(),
+                Set.copyOf(accept),
+                rekeyAfter,
+                rekeyAfterFrames);
+    }
+}
