@@ -1,0 +1,108 @@
+package org.cep.core.keying;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.cep.core.control.Message.Offer;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.envelope.Drop;
+import org.cep.core.envelope.Passed;
+import org.cep.core.frame.EtherType;
+import org.cep.core.frame.Packets;
+import org.cep.core.rig.Cep;
+import org.cep.core.rig.Frames;
+import org.cep.core.rig.Rig;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class NegotiationTest {
+    private final Rig rig = new Rig();
+
+    static Stream<Arguments> suites() {
+        Algorithms table = Algorithms.standard();
+        return table.signatures().stream()
+                .flatMap(identity -> table.kems().stream().map(kem -> Arguments.of(identity.name(), kem.name())));
+    }
+
+    @ParameterizedTest
+    @MethodSource("suites")
+    void everyIdentityAlgorithmWorksWithEveryKem(String identity, String kem) {
+        Cep one = rig.enrol("one", identity);
+        Cep other = rig.enrol("other", identity);
+        Stream.of(one, other).forEach(cep -> cep.choices().kems(kem));
+        rig.start();
+
+        assertThat(rig.wires().sent(Offer.class))
+                .hasSize(2)
+                .allMatch(passage -> ((Offer) passage.content()).kem().equals(kem));
+        assertThat(one.status().keyed() && other.status().keyed()).isTrue();
+        assertThat(other.fromBus(one.seal(Frames.goose(one)))).isEqualTo(Passed.OPENED);
+        assertThat(one.fromBus(other.seal(Frames.unicast(other, one, 60)))).isEqualTo(Passed.OPENED);
+    }
+
+    @Test
+    void eachDirectionHasItsOwnAlgorithms() {
+        Cep clear = rig.enrol("clear", "ML-DSA-65");
+        Cep hidden = rig.enrol("hidden", "ML-DSA-87");
+        hidden.choices().algorithms("AES-256-CCM").kems("ML-KEM-1024");
+        rig.start();
+
+        assertThat(etherTypeBetween(clear, hidden)).isEqualTo(EtherType.GOOSE);
+        assertThat(etherTypeBetween(hidden, clear)).isEqualTo(EtherType.ENVELOPE);
+    }
+
+    @Test
+    void ownerFallsBackToWhatTheHolderAccepts() {
+        Cep owner = rig.enrol("owner");
+        Cep holder = rig.enrol("holder");
+        owner.choices().algorithms("HMAC-SHA256", "AES-256-GCM").kems("ML-KEM-512", "ML-KEM-768");
+        holder.choices().refuse("HMAC-SHA256").refuse("ML-KEM-512");
+        rig.start();
+
+        assertThat(etherTypeBetween(owner, holder)).isEqualTo(EtherType.ENVELOPE);
+        assertThat(rig.wires().sent(Offer.class))
+                .filteredOn(passage -> passage.from().equals(holder.control()))
+                .isNotEmpty()
+                .allMatch(passage -> ((Offer) passage.content()).kem().equals("ML-KEM-768"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "HMAC-SHA256, holder does not accept HMAC-SHA256",
+        "ML-KEM-512, has none of [ML-KEM-512]",
+        "identity:ML-DSA-44, excludes ML-DSA-44"
+    })
+    void holderTakesNoKeyOutsideItsListAndTheOwnerSaysWhy(String refused, String alarm) {
+        Cep owner = rig.enrol("owner");
+        Cep holder = rig.enrol("holder");
+        holder.choices().refuse(refused);
+        rig.start();
+        rig.passMillis(3200);
+
+        assertThat(holder.fromBus(owner.seal(Frames.goose(owner)))).isEqualTo(Drop.NO_KEY);
+        assertThat(owner.status().keyed()).isFalse();
+        assertThat(owner.status().alarms()).anyMatch(raised -> raised.detail().contains(alarm));
+    }
+
+    @Test
+    void narrowingTheListOnReloadEndsKeysThatAreHeld() {
+        Cep owner = rig.enrol("owner");
+        Cep holder = rig.enrol("holder");
+        rig.start();
+        holder.choices().refuse("HMAC-SHA256");
+        holder.reload();
+        rig.passMillis(2000);
+
+        assertThat(holder.fromBus(owner.seal(Frames.goose(owner)))).isEqualTo(Drop.NO_KEY);
+    }
+
+    private static int etherTypeBetween(Cep from, Cep to) {
+        byte[] envelope = from.seal(Frames.goose(from));
+        assertThat(to.receive(List.of(envelope))).containsExactly(Frames.goose(from));
+        return Packets.view(envelope).etherType();
+    }
+}
