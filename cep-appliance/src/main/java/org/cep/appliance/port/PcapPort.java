@@ -4,6 +4,7 @@ import com.sun.jna.Function;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import java.util.Objects;
+import org.cep.core.frame.Frame;
 import org.cep.core.wire.Problem;
 import org.pcap4j.core.NotOpenException;
 import org.pcap4j.core.PcapHandle;
@@ -92,6 +93,7 @@ final class PcapPort extends SocketPort {
         Pointer sizes = header.getValue();
         int length = sizes.getInt(LENGTH);
         if (sizes.getInt(CAPTURED) < length) {
+            data.getValue().read(0, frame, 0, Frame.HEADER);
             return OVERSIZED;
         }
         // JNA checks no bounds.

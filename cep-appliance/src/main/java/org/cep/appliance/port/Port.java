@@ -17,7 +17,7 @@ public interface Port extends FrameSink, AutoCloseable {
      */
     int receive(byte[] frame);
 
-    /** A frame arrived that was too long to capture whole. */
+    /** A frame arrived that was too long to capture whole. The buffer holds its Ethernet header. */
     int OVERSIZED = -1;
 
     /** Never blocks for long: a full queue or a dead link loses the frame and returns false. */

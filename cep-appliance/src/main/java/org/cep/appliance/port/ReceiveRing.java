@@ -74,10 +74,12 @@ final class ReceiveRing {
         int status = memory.get(JAVA_INT, slot);
         int length = memory.get(JAVA_INT, slot + LENGTH);
         int tag = (status & TP_STATUS_VLAN_VALID) != 0 ? Frame.VLAN_TAG : 0;
+        long start = slot + Short.toUnsignedInt(memory.get(JAVA_SHORT, slot + START));
         if (memory.get(JAVA_INT, slot + CAPTURED) < length || length + tag > Frame.MAX_LENGTH) {
+            MemorySegment.copy(memory, JAVA_BYTE, start, frame, 0, Frame.HEADER);
             return Port.OVERSIZED;
         }
-        long start = slot + Short.toUnsignedInt(memory.get(JAVA_SHORT, slot + START));
+
         MemorySegment.copy(memory, JAVA_BYTE, start, frame, tag, length);
         if (tag != 0) {
             System.arraycopy(frame, tag, frame, 0, Frame.ADDRESSES);

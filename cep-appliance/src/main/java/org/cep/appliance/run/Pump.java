@@ -29,7 +29,7 @@ final class Pump implements Runnable {
         if (length > 0) {
             direction.process(buffer, length, System.nanoTime());
         } else if (length == Port.OVERSIZED) {
-            direction.oversized();
+            direction.oversized(buffer);
         } else {
             direction.idle(System.nanoTime());
         }

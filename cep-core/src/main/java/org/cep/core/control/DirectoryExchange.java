@@ -39,7 +39,7 @@ public final class DirectoryExchange {
 
     private final Link link;
     private final Shelf shelf;
-    private boolean offered;
+    private int wantsAllowed;
     private boolean fetching;
     private @Nullable Announcement latest;
     private @Nullable LongConsumer parked;
@@ -50,7 +50,8 @@ public final class DirectoryExchange {
     }
 
     public void announce(Announcement announcement) {
-        offered = true;
+        // One for this directory, and spares for a delta whose base has changed by the time that it arrives.
+        wantsAllowed = 3;
         link.send(new Announce(announcement).encode());
     }
 
@@ -70,7 +71,11 @@ public final class DirectoryExchange {
     public boolean handle(Message message, long nowNanos) {
         switch (message) {
             case Announce(Announcement announcement) -> consider(announcement, nowNanos);
-            case Want(Bytes base) when offered -> link.send(new Update(shelf.deltaFrom(base)).encode());
+            case Want(Bytes base)
+            when wantsAllowed > 0 -> {
+                wantsAllowed--;
+                link.send(new Update(shelf.deltaFrom(base)).encode());
+            }
             case Update(Delta delta) when fetching -> apply(delta, nowNanos);
             default -> {
                 return false;

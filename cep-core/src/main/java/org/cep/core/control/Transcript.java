@@ -34,7 +34,7 @@ public final class Transcript {
     public void verify(Signed signed, Identity sender, Algorithms algorithms) {
         if (!sender.signed(toBeSigned(signed.content(), sender), signed.signature(), algorithms)) {
             throw new Problem(
-                    "the signature on a " + signed.content().getClass().getSimpleName() + " message is wrong");
+                    "the signature on the " + signed.content().getClass().getSimpleName() + " message is wrong");
         }
         record(signed, sender);
     }

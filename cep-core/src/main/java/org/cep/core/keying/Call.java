@@ -29,6 +29,8 @@ final class Call {
 
         /** The key ids that the next heartbeat lists. */
         List<Integer> keysInUse();
+
+        default void ended() {}
     }
 
     /** Starts a topic on a connection. */
@@ -105,6 +107,9 @@ final class Call {
         if (session != null) {
             lostNanos = isUp() ? nowNanos : lostNanos;
             session.link.close();
+            if (session.topic != null) {
+                session.topic.ended();
+            }
             session = null;
         }
     }

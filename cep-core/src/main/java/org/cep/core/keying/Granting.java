@@ -16,6 +16,9 @@ import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
 import org.cep.core.crypto.Secret;
+import org.cep.core.envelope.Drop;
+import org.cep.core.envelope.Passed;
+import org.cep.core.envelope.Verdict;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
@@ -28,12 +31,13 @@ final class Granting implements Call.Topic {
 
     private record AwaitingOffer(List<Kem> kems) implements Step {}
 
-    private record AwaitingConfirm(Hpke.Sender context, List<OwnKey> keys) implements Step {}
+    private record AwaitingConfirm(Hpke.Sender context, List<OwnKey> keys, List<Bytes> frames) implements Step {}
 
     private final Self self;
     private final Peer holder;
     private final OwnKeys ownKeys;
     private final Supplier<Protection> protection;
+    private final Keying.Output output;
     private final Call.Session session;
     private final Transcript transcript;
     private final long holderBoot;
@@ -45,6 +49,7 @@ final class Granting implements Call.Topic {
             Peer holder,
             OwnKeys ownKeys,
             Supplier<Protection> protection,
+            Keying.Output output,
             Call.Session session,
             Hello hello,
             long nowNanos) {
@@ -52,6 +57,7 @@ final class Granting implements Call.Topic {
         this.holder = holder;
         this.ownKeys = ownKeys;
         this.protection = protection;
+        this.output = output;
         this.session = session;
         this.transcript = new Transcript(hello);
         this.holderBoot = hello.boot();
@@ -90,6 +96,18 @@ final class Granting implements Call.Topic {
         return reported;
     }
 
+    @Override
+    public void ended() {
+        finish(Drop.KEY_TIMEOUT);
+    }
+
+    private void finish(Verdict verdict) {
+        if (step instanceof AwaitingConfirm awaited && !awaited.frames.isEmpty()) {
+            output.leftWithGrant(awaited.frames, verdict);
+        }
+        step = new Idle();
+    }
+
     private void request(long nowNanos) {
         Protection chosen = protection.get();
         step = new AwaitingOffer(chosen.kems());
@@ -114,16 +132,15 @@ final class Granting implements Call.Topic {
         holder.runsAs(holderBoot);
         ownKeys.heardFrom(holder.unit(), offer.accepted(), nowNanos);
         List<OwnKey> keys = ownKeys.keysFor(holder.unit());
+        List<Bytes> frames = ownKeys.piggybackFor(holder.unit());
         // The floors are read after the holder's fresh offer, so they exceed whatever it delivered before a restart.
-        byte[] parcel = new Parcel(
-                        keys.stream().map(key -> key.grantTo(holder.unit())).toList(),
-                        ownKeys.piggybackFor(holder.unit()))
-                .encode();
+        byte[] parcel =
+                new Parcel(keys.stream().map(key -> key.grantTo(holder.unit())).toList(), frames).encode();
         Grant grant = new Grant(Bytes.of(context.enc()), Bytes.of(context.seal(new byte[0], parcel)));
         Arrays.fill(parcel, (byte) 0);
         session.send(transcript.sign(grant, self.signer()));
         reported = ownKeys.idsInUse(holder.unit());
-        step = new AwaitingConfirm(context, keys);
+        step = new AwaitingConfirm(context, keys, frames);
     }
 
     private void confirmed(AwaitingConfirm awaited, Bytes value, long nowNanos) {
@@ -132,7 +149,7 @@ final class Granting implements Call.Topic {
             throw new Problem("the confirmation is wrong");
         }
         awaited.keys.forEach(key -> key.confirmedBy().add(holder.unit()));
-        step = new Idle();
+        finish(Passed.SEALED);
         session.answered(awaited.context::export, nowNanos);
         ownKeys.advance(nowNanos);
         catchUp(nowNanos);

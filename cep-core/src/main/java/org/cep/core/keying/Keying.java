@@ -8,6 +8,7 @@ import org.cep.core.control.DirectoryExchange;
 import org.cep.core.control.Message;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
+import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.KeyingStatus.PeerStatus;
 import org.cep.core.wire.Bytes;
@@ -29,6 +30,9 @@ public final class Keying implements Listener {
 
         /** Frames that came with a grant of this key. They precede every frame sealed under it. */
         void piggybacked(KeyTable.Held key, List<Bytes> frames);
+
+        /** What became of waiting frames that left with a grant: sealed once it is confirmed, or else given up. */
+        void leftWithGrant(List<Bytes> frames, Verdict verdict);
     }
 
     private final Self self;
@@ -202,7 +206,8 @@ public final class Keying implements Listener {
                 List.of(peer.binding().control()),
                 replica,
                 replica.shelf(_ -> false),
-                (session, hello, now) -> new Granting(self, peer, ownKeys, this::protection, session, hello, now),
+                (session, hello, now) ->
+                        new Granting(self, peer, ownKeys, this::protection, output, session, hello, now),
                 this::settle,
                 nowNanos);
     }

@@ -37,6 +37,11 @@ public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
             public void piggybacked(KeyTable.Held key, List<Bytes> frames) {
                 inbound.piggybacked(key, frames);
             }
+
+            @Override
+            public void leftWithGrant(List<Bytes> frames, Verdict verdict) {
+                outbound.count(frames, verdict);
+            }
         };
     }
 

@@ -10,8 +10,8 @@ public sealed interface Direction permits Outbound, Inbound {
     /** Attends to frames that were held. Must be called after each wake, and a few times a second when idle. */
     void idle(long nowNanos);
 
-    /** Counts a frame that the port could not capture whole. */
-    void oversized();
+    /** Counts a frame of which the port could capture only the Ethernet header. */
+    void oversized(byte[] header);
 
     Tally tally();
 

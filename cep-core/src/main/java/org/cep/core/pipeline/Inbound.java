@@ -141,8 +141,10 @@ public final class Inbound implements Direction {
     }
 
     @Override
-    public void oversized() {
-        tally.record(Drop.OVERSIZED, 0);
+    public void oversized(byte[] header) {
+        frame.wrap(header, Frame.HEADER);
+        // On a virtual link the host's own TCP segments arrive unsplit.
+        tally.record(frame.destination() == snapshots.hostAddress() ? Passed.HOST : Drop.OVERSIZED, frame.source());
     }
 
     @Override

@@ -178,8 +178,8 @@ public final class Outbound implements Direction {
     }
 
     @Override
-    public void oversized() {
-        tally.record(Drop.OVERSIZED, 0);
+    public void oversized(byte[] start) {
+        tally.record(Drop.OVERSIZED, frame.wrap(start, Frame.HEADER).source());
     }
 
     @Override
@@ -197,6 +197,12 @@ public final class Outbound implements Direction {
         if (anyWaiting) {
             detour.wake();
         }
+    }
+
+    /** Gives held frames that the control side took their final verdict. Any thread may call. */
+    void count(List<Bytes> frames, Verdict verdict) {
+        detour.post(() -> frames.forEach(held ->
+                tally.record(verdict, frame.wrap(held.array(), held.length()).source())));
     }
 
     /** The last unicast destination that the directory lacked, once. Any thread may call. */
