@@ -12,7 +12,9 @@ import org.cep.core.wire.Endpoint;
 /** A host between a device and the bus, with a CEP on it or a kernel bridge. */
 public final class Box {
     private static final int PORT = 61851;
-    private static final String READY_LINE = "ready: keyed with every peer";
+
+    /** What a CEP logs when it is warm and has keys with every peer that it knows of. */
+    public static final String READY_LINE = "ready: keyed with every peer";
 
     private final Site site;
     private final Node node;
@@ -21,6 +23,7 @@ public final class Box {
     private final Daemon daemon;
     private volatile BoxSettings settings;
     private volatile boolean bare = true;
+    private volatile List<String> wrapper = List.of();
 
     Box(Site site, Node node, String name, BoxSettings settings) {
         this.site = site;
@@ -32,7 +35,10 @@ public final class Box {
                 "dev" + node.number(),
                 new Cable.Socket(node.host(), "device0", settings.deviceMtu(), null),
                 null);
-        daemon = node.host().daemon("the CEP " + name, () -> cep(settings().javaOptions(), "run"));
+        daemon = node.host()
+                .daemon(
+                        "the CEP " + name,
+                        () -> cep(settings().javaOptions(), "run").behind(wrapper));
         configure(settings);
     }
 
@@ -119,6 +125,11 @@ public final class Box {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** From the next start on, runs the CEP through a command such as env, which must exec its remaining words. */
+    public void launchThrough(String... words) {
+        wrapper = List.of(words);
     }
 
     /** Any cep command, with the configuration file added. */

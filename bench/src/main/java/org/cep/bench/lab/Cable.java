@@ -107,7 +107,8 @@ public final class Cable {
         });
     }
 
-    synchronized void closeTap() {
+    /** Stops the tap, and so what it costs. The next call of {@link #tap} opens a new one. */
+    public synchronized void closeTap() {
         if (tap != null) {
             tap.close();
             tap = null;

@@ -3,6 +3,7 @@ package org.cep.bench.lab;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 
 /** A network namespace and a folder, in which programs run. */
@@ -34,6 +35,18 @@ public final class Host {
     /** Runs any program here, and returns its output. */
     public String run(Object... words) {
         return command(words).output();
+    }
+
+    /** Runs a step of our own here. The sockets that it opens stay here, whichever thread uses them later. */
+    public <T> T inside(Callable<T> step) {
+        return NamespaceThread.call(namespace, step);
+    }
+
+    /** Taps one of this host's own interfaces, until the lab closes. */
+    public Tap tap(String link) {
+        Tap tap = inside(() -> new Tap(link));
+        site.onClose(tap::close);
+        return tap;
     }
 
     /** Runs lines of ip(8) here. */

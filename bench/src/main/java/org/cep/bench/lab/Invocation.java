@@ -45,6 +45,10 @@ public record Invocation(List<String> words, Map<String, String> environment) {
                 environment);
     }
 
+    Invocation behind(List<String> wrapper) {
+        return new Invocation(Stream.concat(wrapper.stream(), words.stream()).toList(), environment);
+    }
+
     /** Runs it, and returns its standard output; any exit code but 0 is a {@link Problem}. */
     public String output() {
         Result result = attempt();

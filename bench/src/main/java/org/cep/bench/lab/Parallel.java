@@ -6,10 +6,10 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
 /** Runs slow steps side by side, though not so many that a large lab's JVMs exhaust the memory. */
-final class Parallel {
+public final class Parallel {
     private Parallel() {}
 
-    static <T> void forEach(List<T> items, Consumer<T> step) {
+    public static <T> void forEach(List<T> items, Consumer<T> step) {
         try (ExecutorService pool =
                 Executors.newFixedThreadPool(Math.clamp(Runtime.getRuntime().availableProcessors(), 4, 16))) {
             try {
