@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         versionProvider = Program.class,
         scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {DemoCommand.class, ReplayCommand.class})
+        subcommands = {DemoCommand.class, ReplayCommand.class, SoakCommand.class, FaultsCommand.class})
 public final class CepBench {
     CepBench() {}
 

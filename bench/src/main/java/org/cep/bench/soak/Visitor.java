@@ -1,0 +1,27 @@
+package org.cep.bench.soak;
+
+import org.cep.bench.lab.Authority;
+import org.cep.bench.lab.Box;
+import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.Lab;
+
+/** A box whose CEP is enrolled and revoked but never runs. It changes the directory, and holds no traffic key. */
+public final class Visitor {
+    private final Authority authority;
+    private final Box box;
+    private int visits;
+
+    /** Call this after {@link Lab#protect}. */
+    public Visitor(Lab lab) {
+        authority = lab.authority();
+        box = lab.addBox("visitor", BoxSettings.DEFAULT);
+    }
+
+    /** No CEP is ready between the two changes, because each lacks keys with the visitor. */
+    public void comeAndGo() {
+        String name = "visitor-" + ++visits;
+        box.command("enroll", authority.invite(name, box.devices()), "--replace")
+                .output();
+        authority.revoke(name);
+    }
+}
