@@ -50,6 +50,7 @@ final class Call {
     private long backoffNanos = Timing.FIRST_RETRY_NANOS;
     private long lostNanos;
     private @Nullable String trouble;
+    private @Nullable Long hurriedFor;
 
     /** {@code settle} runs after each message. */
     Call(
@@ -86,12 +87,15 @@ final class Call {
         }
     }
 
-    /** The other end has just shown that it runs with this boot id: stop waiting on, or talking to, anything else. */
+    /**
+     * The other end has just shown that it runs with this boot id: stop waiting on, or talking to, anything else. Only
+     * once until that has worked, or two ends whose handshakes fail would hurry each other for ever.
+     */
     void seenAlive(long boot, long nowNanos) {
-        if (session == null
-                || (session.boot == null
-                        ? nowNanos - session.heardNanos > Timing.PROMPT_NANOS
-                        : session.boot != boot)) {
+        boolean useless = session == null
+                || (session.boot == null ? nowNanos - session.heardNanos > Timing.PROMPT_NANOS : session.boot != boot);
+        if (useless && (hurriedFor == null || hurriedFor != boot)) {
+            hurriedFor = boot;
             redial(nowNanos);
         }
     }
@@ -179,6 +183,7 @@ final class Call {
                 link.trust();
                 backoffNanos = Timing.FIRST_RETRY_NANOS;
                 trouble = null;
+                hurriedFor = null;
                 beat(nowNanos);
             }
         }

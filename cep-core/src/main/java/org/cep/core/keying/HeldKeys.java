@@ -1,6 +1,10 @@
 package org.cep.core.keying;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,45 +16,61 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.keying.KeyTable.Held;
+import org.cep.core.wire.Problem;
+import org.jspecify.annotations.Nullable;
 
 /** The keys that one peer has granted to this CEP. */
 final class HeldKeys {
-    private final Map<Integer, Held> keys = new LinkedHashMap<>();
+    private final Map<Integer, Held> keys = new HashMap<>();
     private final Map<Integer, Long> retiredNanos = new HashMap<>();
     private final Map<Scope, Lane> lanes = new HashMap<>();
-    private Set<Integer> lastGranted = Set.of();
-    private long rank;
-    private boolean stale;
+    private final Set<Integer> erasedSinceOffer = new HashSet<>();
     private List<Held> snapshot = List.of();
+    private boolean stale;
 
-    /**
-     * Takes a grant's keys, all or none. Grants arrive in the order in which they were made, and each lists every key
-     * in use, so a key that the last one listed too is either held already or was erased and must stay so.
-     */
-    void install(List<Parcel.Key> granted, Function<Parcel.Key, OpeningKey> open, long nowNanos) {
-        Map<OpeningKey, Parcel.Key> fresh = new LinkedHashMap<>();
-        Set<Integer> ids = new HashSet<>();
-        for (Parcel.Key key : granted) {
-            int id = key.statement().keyId();
-            if (ids.add(id) && !lastGranted.contains(id) && !keys.containsKey(id)) {
-                fresh.put(open.apply(key), key);
-            }
+    /** One run of the owner's process, in which it numbers its keys consecutively. Later runs rank higher. */
+    private record Run(long boot, int someKeyId, long itsRank) {}
+
+    private @Nullable Run run;
+
+    /** We have sent an offer. The grant that answers it has floors above whatever was delivered until now. */
+    void offered() {
+        erasedSinceOffer.clear();
+    }
+
+    /** Takes a grant's keys, all or none. A grant lists every key in use, so any other is finished with. */
+    void install(long boot, List<Parcel.Key> granted, Function<Parcel.Key, OpeningKey> open, long nowNanos) {
+        Map<Integer, Parcel.Key> byId = new LinkedHashMap<>();
+        granted.forEach(key -> byId.putIfAbsent(key.statement().keyId(), key));
+        if (!Collections.disjoint(byId.keySet(), erasedSinceOffer)) {
+            // Its window is gone, and this floor may be below frames that were delivered.
+            throw new Problem("a key was erased while its grant was on the way");
         }
-        fresh.forEach((key, grant) -> {
+        List<OpeningKey> fresh = byId.values().stream()
+                .filter(key -> !keys.containsKey(key.statement().keyId()))
+                .map(open)
+                .toList();
+        for (OpeningKey key : fresh) {
+            Parcel.Key grant = requireNonNull(byId.get(key.id()));
             Scope scope = grant.statement().scope();
             keys.put(
                     key.id(),
                     new Held(
                             key,
                             scope,
-                            ++rank,
+                            rank(boot, key.id()),
                             lanes.computeIfAbsent(scope, _ -> new Lane()),
                             grant.exclusive(),
                             false));
-        });
-        lastGranted = ids;
-        keepOnly(ids, nowNanos);
-        snapshot = List.copyOf(keys.values());
+        }
+        for (Held held : snapshot) {
+            if (byId.containsKey(held.key().id())) {
+                retiredNanos.remove(held.key().id());
+                keys.put(held.key().id(), held.retired(false));
+            }
+        }
+        keepOnly(byId.keySet(), nowNanos);
+        refresh();
     }
 
     /** The owner has finished with all but these. */
@@ -58,9 +78,7 @@ final class HeldKeys {
         for (Held held : List.copyOf(keys.values())) {
             if (!held.retired() && !ids.contains(held.key().id())) {
                 retiredNanos.putIfAbsent(held.key().id(), nowNanos);
-                keys.put(
-                        held.key().id(),
-                        new Held(held.key(), held.scope(), held.rank(), held.lane(), held.exclusive(), true));
+                keys.put(held.key().id(), held.retired(true));
                 stale = true;
             }
         }
@@ -70,35 +88,51 @@ final class HeldKeys {
     boolean expire(long nowNanos) {
         Set<Scope> superseded = new HashSet<>();
         for (Held held : snapshot.reversed()) {
+            int id = held.key().id();
             if (superseded.contains(held.scope())) {
-                retiredNanos.putIfAbsent(held.key().id(), nowNanos);
+                retiredNanos.putIfAbsent(id, nowNanos);
             } else if (held.key().verified()) {
                 superseded.add(held.scope());
             }
+            if (!retiredNanos.isEmpty() && nowNanos - retiredNanos.getOrDefault(id, nowNanos) >= Timing.RETIRE_NANOS) {
+                keys.remove(id);
+                retiredNanos.remove(id);
+                erasedSinceOffer.add(id);
+                stale = true;
+            }
         }
-        if (!retiredNanos.isEmpty()) {
-            stale |= keys.keySet()
-                    .removeIf(id -> nowNanos - retiredNanos.getOrDefault(id, nowNanos) >= Timing.RETIRE_NANOS);
+        boolean changed = stale;
+        if (changed) {
+            refresh();
         }
-        if (!stale) {
-            return false;
-        }
-        stale = false;
-        retiredNanos.keySet().retainAll(keys.keySet());
-        snapshot = List.copyOf(keys.values());
-        lanes.keySet().retainAll(snapshot.stream().map(Held::scope).collect(Collectors.toSet()));
-        return true;
+        return changed;
     }
 
+    /** The keys, older first. */
     List<Held> list() {
         return snapshot;
     }
 
-    /** Whether the latest grant had a key for each scope that the owner uses towards us. */
+    /** Whether there is a live key for both scopes that every owner uses towards us. */
     boolean isKeyed(long ownUnit) {
         return Stream.of(Scope.GROUP, new Scope.Pair(ownUnit))
-                .allMatch(scope -> snapshot.stream()
-                        .anyMatch(held -> held.scope().equals(scope)
-                                && lastGranted.contains(held.key().id())));
+                .allMatch(
+                        scope -> snapshot.stream().anyMatch(held -> held.scope().equals(scope) && !held.retired()));
+    }
+
+    private long rank(long boot, int keyId) {
+        if (run == null || run.boot != boot) {
+            run = new Run(boot, keyId, (run == null ? 0 : run.itsRank) + (1L << 33));
+        }
+        int keysLater = keyId - run.someKeyId;
+        return run.itsRank + keysLater;
+    }
+
+    private void refresh() {
+        stale = false;
+        snapshot = keys.values().stream()
+                .sorted(Comparator.comparingLong(Held::rank))
+                .toList();
+        lanes.keySet().retainAll(snapshot.stream().map(Held::scope).collect(Collectors.toSet()));
     }
 }

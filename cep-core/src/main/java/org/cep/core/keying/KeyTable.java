@@ -102,6 +102,10 @@ public record KeyTable(Route group, LongMap<Station> stations, StreamTable strea
      * @param retired whether its owner has finished with it
      */
     public record Held(OpeningKey key, Scope scope, long rank, Lane lane, boolean exclusive, boolean retired) {
+        Held retired(boolean now) {
+            return new Held(key, scope, rank, lane, exclusive, now);
+        }
+
         public boolean isFor(long stream) {
             return scope instanceof Scope.OfStream own && own.stream() == stream;
         }

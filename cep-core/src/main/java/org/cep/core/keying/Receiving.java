@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Receiving implements Conversation {
     private static final int HANDSHAKES_PER_SECOND = 20;
 
-    private record AwaitingGrant(Kem kem, Kem.PrivateKey oneTimeKey) {}
+    private record AwaitingGrant(long boot, Kem kem, Kem.PrivateKey oneTimeKey) {}
 
     private final Self self;
     private final Keying keying;
@@ -112,7 +112,8 @@ final class Receiving implements Conversation {
             link.trust();
             peer.calledOn(link, request.boot(), nowNanos);
         }
-        awaited = new AwaitingGrant(kem, kem.generate(self.random()));
+        peer.held().offered();
+        awaited = new AwaitingGrant(request.boot(), kem, kem.generate(self.random()));
         List<String> accepted = self.algorithms().frames().stream()
                 .map(Algorithm::name)
                 .filter(protection.accept()::contains)
@@ -129,7 +130,7 @@ final class Receiving implements Conversation {
         byte[] plaintext = context.open(new byte[0], grant.ciphertext().array());
         Parcel parcel = Parcel.decode(plaintext);
         Arrays.fill(plaintext, (byte) 0);
-        peer.held().install(parcel.keys(), key -> open(peer.binding(), key), nowNanos);
+        peer.held().install(pending.boot, parcel.keys(), key -> open(peer.binding(), key), nowNanos);
         parcel.keys().forEach(key -> key.secret().erase());
         // The data threads must have the keys before the owner hears that it may use them.
         keying.granted(peer, parcel.frames());

@@ -42,6 +42,8 @@ final class Rollover {
 
     void replan(Plan newPlan, long nowNanos) {
         plan = newPlan;
+        // A holder erases what it is no longer meant to have, and would need it granted again.
+        keys().forEach(key -> key.confirmedBy().removeIf(holder -> !isMeantFor(key, holder)));
         if (next != null && isLeaked(next) && leakedNanos != null && next.ageNanos(nowNanos) > Timing.PROMPT_NANOS) {
             // A second revocation. This key answers the first, and a newer one might miss the first's deadline.
             promote();
@@ -69,9 +71,7 @@ final class Rollover {
 
     /** The keys that this peer should hold, older first. */
     Stream<OwnKey> keysFor(long holder) {
-        return plan.entitled.contains(holder)
-                ? keys().filter(key -> plan.accepts.test(holder, key.algorithm()))
-                : Stream.empty();
+        return keys().filter(key -> isMeantFor(key, holder));
     }
 
     Stream<OwnKey> keys() {
@@ -150,6 +150,10 @@ final class Rollover {
         current = next;
         next = null;
         leakedNanos = null;
+    }
+
+    private boolean isMeantFor(OwnKey key, long holder) {
+        return plan.entitled.contains(holder) && plan.accepts.test(holder, key.algorithm());
     }
 
     private boolean suits(OwnKey key) {

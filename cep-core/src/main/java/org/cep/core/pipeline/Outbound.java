@@ -229,9 +229,11 @@ public final class Outbound implements Direction {
                     frame.wrap(overdue.array(), overdue.length()).source());
         }
         if (station instanceof KeyTable.Remote remote && remote.route().key() != null) {
+            // If a spare has taken the peer's place, newer frames may have reached it already.
+            boolean samePeer = remote.route().waiting().equals(waiting);
             for (Bytes held : waiting.drain()) {
                 frame.wrap(held.array(), held.length());
-                tally.record(send(remote.route(), Mode.SEALED, true), frame.source());
+                tally.record(samePeer ? send(remote.route(), Mode.SEALED, true) : Drop.KEY_TIMEOUT, frame.source());
             }
         }
         return waiting.isEmpty();
