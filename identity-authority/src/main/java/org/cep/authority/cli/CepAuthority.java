@@ -22,7 +22,11 @@ import picocli.CommandLine.Command;
             ServeCommand.class,
             InviteCommand.class,
             ListCommand.class,
+            AssignCommand.class,
             RevokeCommand.class,
+            ImportCommand.class,
+            PolicyCommand.class,
+            StageCommand.class,
             BackupCommand.class,
             RestoreCommand.class
         })

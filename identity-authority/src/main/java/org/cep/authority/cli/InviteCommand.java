@@ -4,6 +4,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.cep.authority.policy.Review;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Home;
@@ -68,6 +69,7 @@ final class InviteCommand extends StateCommand {
             Registrar registrar = new Registrar(database, new SecureRandom());
             Invitation invitation = database.atomically(() -> invite(registrar));
             out().println(new Token(settings.listen(), fingerprint, invitation.id(), invitation.secret()).reveal());
+            Review.ofInvitation(database, invitation).forEach(this::warn);
         }
         return 0;
     }

@@ -2,15 +2,19 @@ package org.cep.authority.registry;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import org.cep.authority.store.Database;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Revocation;
+import org.cep.core.directory.Role;
 import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Problem;
 
 /**
  * Joins the database with another directory that this authority signed: one from a backup, or one that a CEP kept
- * while the authority was restored to an earlier time. A revocation on either side stands.
+ * while the authority was restored to an earlier time. A revocation on either side stands; roles and the stream policy
+ * come from the side with the higher serial.
  */
 public final class Merger {
     private Merger() {}
@@ -22,7 +26,12 @@ public final class Merger {
             Bytes digest = other.digest();
             List<String> changes = new ArrayList<>();
             if (!ours.follows(other) && !ours.digest().equals(digest)) {
-                Directory merged = withBindings(withRevocations(ours, other, changes), other, changes);
+                Directory merged = withRevocations(ours, other, changes);
+                // A merge itself adds one to the serial, so an equal serial on the other side is still news.
+                if (other.serial() >= ours.serial()) {
+                    merged = withPolicy(withRoles(merged, other, changes), other, changes);
+                }
+                merged = withBindings(merged, other, changes);
                 merged = database.put(merged.withSerial(Math.max(ours.serial(), other.serial()) + 1));
                 changes.add("bus " + ours.bus() + " went from directory " + ours.serial() + " to " + merged.serial());
             }
@@ -39,6 +48,36 @@ public final class Merger {
                 changes.add(revocation.name() + " had been revoked, and is revoked again");
             }
         }
+        return merged;
+    }
+
+    private static Directory withPolicy(Directory ours, Directory newer, List<String> changes) {
+        if (ours.streams().equals(newer.streams())) {
+            return ours;
+        }
+        changes.add("the stream policy is again that of directory " + newer.serial());
+        return ours.withStreams(newer.streams());
+    }
+
+    private static Directory withRoles(Directory ours, Directory newer, List<String> changes) {
+        try {
+            return withRoles(ours, newer, (_, theirs) -> theirs, changes);
+        } catch (Problem claimedTwice) {
+            changes.add("devices and IEDs stay as they are here, since otherwise " + claimedTwice.getMessage());
+            return withRoles(ours, newer, (own, theirs) -> own.withStage(theirs.stage()), changes);
+        }
+    }
+
+    private static Directory withRoles(
+            Directory ours, Directory newer, BinaryOperator<Role> choose, List<String> changes) {
+        List<Binding> changed = ours.bindings().stream()
+                .flatMap(own -> newer.byUnit(own.unit()).stream()
+                        .map(theirs -> own.withRole(choose.apply(own.role(), theirs.role())))
+                        .filter(next -> !next.equals(own)))
+                .toList();
+        Directory merged = Proposal.of(ours).withBindings(changed).after();
+        changed.forEach(
+                binding -> changes.add(binding.name() + " has the role that it had in directory " + newer.serial()));
         return merged;
     }
 

@@ -158,18 +158,51 @@ public final class Registrar {
     /** Changes the role of an enrolled CEP, and of any spare that is invited to replace it. */
     public Enrolled amend(String name, UnaryOperator<Role> amend) {
         return database.atomically(() -> {
-            Enrolled enrolled = find(name)
-                    .orElseThrow(() -> openInvitation(name).isPresent()
-                            ? new Problem(name + " has not enrolled yet; change its invitation with invite --replace")
-                            : unknown(name));
-            Binding binding = enrolled.binding.withRole(
-                    vetted(enrolled.binding.name(), enrolled.bus, amend.apply(enrolled.binding.role())));
-            if (!binding.equals(enrolled.binding)) {
-                database.put(database.directory(enrolled.bus).with(binding));
-                openInvitation(name).ifPresent(spare -> database.put(spare.withRole(amend.apply(spare.role()))));
-            }
-            return new Enrolled(enrolled.bus, binding);
+            Enrolled amended = amended(name, amend);
+            Directory before = database.directory(amended.bus);
+            adopt(List.of(new Proposal(before, before.with(amended.binding))));
+            return amended;
         });
+    }
+
+    /** What {@link #amend} would make of a CEP. Nothing is stored. */
+    public Enrolled amended(String name, UnaryOperator<Role> amend) {
+        Enrolled enrolled = find(name)
+                .orElseThrow(() -> openInvitation(name).isPresent()
+                        ? new Problem(name + " has not enrolled yet; change its invitation with invite --replace")
+                        : unknown(name));
+        Binding old = enrolled.binding;
+        return new Enrolled(enrolled.bus, old.withRole(vetted(old.name(), enrolled.bus, amend.apply(old.role()))));
+    }
+
+    /** Stores all of the proposals, or none if a directory is no longer the one that the operator was shown. */
+    public List<Directory> adopt(List<Proposal> proposals) {
+        return database.atomically(() -> proposals.stream()
+                .filter(Proposal::changesAnything)
+                .map(this::adopt)
+                .toList());
+    }
+
+    private Directory adopt(Proposal proposal) {
+        Directory before = proposal.before();
+        if (database.directory(before.bus()).serial() != before.serial()) {
+            throw new Problem("the directory of bus " + before.bus()
+                    + " changed meanwhile, so nothing was applied; run the command again");
+        }
+        for (Binding binding : proposal.after().bindings()) {
+            Role old = before.byUnit(binding.unit()).orElseThrow().role();
+            if (!old.equals(binding.role())) {
+                Role role = vetted(binding.name(), before.bus(), binding.role());
+                openInvitation(binding.name())
+                        .ifPresent(spare -> database.put(spare.withRole(new Role(
+                                old.devices().equals(role.devices())
+                                        ? spare.role().devices()
+                                        : role.devices(),
+                                old.ieds().equals(role.ieds()) ? spare.role().ieds() : role.ieds(),
+                                old.stage() == role.stage() ? spare.role().stage() : role.stage()))));
+            }
+        }
+        return database.put(proposal.after().withSerial(before.serial() + 1));
     }
 
     /** The name of a bus as it is already spelled, if it exists in any letter case. */
@@ -222,7 +255,7 @@ public final class Registrar {
                 .filter(other -> !other.getKey().equals(name))
                 .forEach(other -> role.overlap(other.getValue()).ifPresent(claim -> {
                     throw new Problem(claim + " already belongs to " + other.getKey() + " on bus " + bus
-                            + "; revoke that CEP first");
+                            + "; revoke that CEP first, or take it away with assign");
                 }));
         return role;
     }

@@ -16,8 +16,8 @@ final class SourceText {
 
     private SourceText() {}
 
-    static String decode(byte[] bytes, String file) {
-        return clean(lines(bytes, file), file);
+    static String decode(byte[] bytes, String file, int maxBytes) {
+        return clean(lines(bytes, file, maxBytes), file);
     }
 
     /** The text with every line emptied that does not belong to this top-level key. */
@@ -25,7 +25,7 @@ final class SourceText {
         Pattern start = Pattern.compile("['\"]?" + Pattern.quote(key) + "['\"]?\\h*:", Pattern.CASE_INSENSITIVE);
         List<String> kept = new ArrayList<>();
         boolean inside = false;
-        for (String line : lines(bytes, file)) {
+        for (String line : lines(bytes, file, Yaml.MAX_BYTES)) {
             if (!line.isEmpty() && !Character.isWhitespace(line.charAt(0)) && !line.startsWith("#")) {
                 inside = start.matcher(line).lookingAt();
             }
@@ -34,9 +34,9 @@ final class SourceText {
         return clean(kept, file);
     }
 
-    private static List<String> lines(byte[] bytes, String file) {
-        if (bytes.length > Yaml.MAX_BYTES) {
-            throw new Place(file, 1).problem("the file is larger than the limit of " + (Yaml.MAX_BYTES >> 20) + " MiB");
+    private static List<String> lines(byte[] bytes, String file, int maxBytes) {
+        if (bytes.length > maxBytes) {
+            throw new Place(file, 1).problem("the file is larger than the limit of " + (maxBytes >> 20) + " MiB");
         }
         // Joined files have byte-order marks in the middle, and DOS ended a file with Ctrl-Z.
         String text = new String(bytes, charset(bytes)).replace("\uFEFF", "");

@@ -11,28 +11,34 @@ import java.util.List;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** Builds nodes from the streaming parser's tokens. */
 final class TreeReader {
     private static final int MAX_DEPTH = 32;
-    private static final int MAX_NODES = 50_000;
+    private static final int NODES_PER_MIB = 50_000;
     private static final String NO_ALIASES =
             "aliases (*name) are not supported; write the value out, or put it in quotes if the * is part of it";
 
     private final YAMLParser parser;
     private final String file;
+    private final int maxNodes;
     private int nodes;
     private int line = 1;
 
-    private TreeReader(YAMLParser parser, String file) {
+    private TreeReader(YAMLParser parser, String file, int maxNodes) {
+        this.maxNodes = maxNodes;
         this.parser = parser;
         this.file = file;
     }
 
-    static Node read(String text, String file) {
-        try (YAMLParser parser = new YAMLFactory().createParser(text)) {
-            return new TreeReader(parser, file).document();
+    static Node read(String text, String file, int maxBytes) {
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(maxBytes + 1);
+        try (YAMLParser parser =
+                new YAMLFactory().rebuild().loaderOptions(options).build().createParser(text)) {
+            return new TreeReader(parser, file, NODES_PER_MIB * (maxBytes >> 20)).document();
         } catch (IOException e) {
             throw new UncheckedIOException("a string cannot fail to be read", e);
         }
@@ -58,8 +64,8 @@ final class TreeReader {
         if (depth > MAX_DEPTH) {
             throw place().problem("settings are nested deeper than the limit of " + MAX_DEPTH + " levels");
         }
-        if (++nodes > MAX_NODES) {
-            throw place().problem("the file holds more than the limit of " + MAX_NODES + " values");
+        if (++nodes > maxNodes) {
+            throw place().problem("the file holds more than the limit of " + maxNodes + " values");
         }
         if (parser.isCurrentAlias()) {
             throw place().problem(NO_ALIASES);

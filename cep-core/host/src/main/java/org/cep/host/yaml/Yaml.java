@@ -16,17 +16,23 @@ public final class Yaml {
     private Yaml() {}
 
     public static Node read(Path file) {
-        return parse(load(file), file.toString());
+        return read(file, MAX_BYTES);
+    }
+
+    /** Reads a file of up to {@code maxBytes}, a whole number of MiB. The limit on values grows in step. */
+    public static Node read(Path file, int maxBytes) {
+        return TreeReader.read(
+                SourceText.decode(load(file, maxBytes), file.toString(), maxBytes), file.toString(), maxBytes);
     }
 
     /** Reads bytes that messages will call {@code fileName}. */
     public static Node parse(byte[] bytes, String fileName) {
-        return TreeReader.read(SourceText.decode(bytes, fileName), fileName);
+        return TreeReader.read(SourceText.decode(bytes, fileName, MAX_BYTES), fileName, MAX_BYTES);
     }
 
     /** The value of one top-level key, even when other parts of the file are not valid YAML. */
     public static Node readKey(Path file, String key) {
-        byte[] bytes = load(file);
+        byte[] bytes = load(file, MAX_BYTES);
         Node root;
         try {
             root = parse(bytes, file.toString());
@@ -35,18 +41,18 @@ public final class Yaml {
             if (section.isBlank()) {
                 throw broken;
             }
-            root = TreeReader.read(section, file.toString());
+            root = TreeReader.read(section, file.toString(), MAX_BYTES);
         }
         return root.only(key).require(key);
     }
 
-    private static byte[] load(Path file) {
+    private static byte[] load(Path file, int maxBytes) {
         String name = Text.printable(file.toString());
         if (Files.isDirectory(file)) {
             throw new Problem(name + ": this is a folder; name the YAML file itself");
         }
         try (InputStream in = Files.newInputStream(file)) {
-            return in.readNBytes(MAX_BYTES + 1);
+            return in.readNBytes(maxBytes + 1);
         } catch (NoSuchFileException e) {
             throw new Problem(name + ": there is no such file", e);
         } catch (AccessDeniedException e) {

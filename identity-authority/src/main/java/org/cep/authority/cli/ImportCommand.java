@@ -1,0 +1,132 @@
+package org.cep.authority.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.cep.authority.policy.SclPolicy;
+import org.cep.authority.policy.Words;
+import org.cep.authority.registry.Proposal;
+import org.cep.authority.scl.SclStream;
+import org.cep.authority.scl.Station;
+import org.cep.authority.store.Database;
+import org.cep.authority.store.Home;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.Names;
+import org.cep.host.cli.Json;
+import org.cep.host.cli.Table;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "import-scl",
+        description = "Make the stream policy from an SCD file, or add to it from a CID, ICD, IID or SED file.")
+final class ImportCommand extends Subcommand {
+    @Parameters(
+            paramLabel = "FILE",
+            description = "The SCL file. Only one named *.scd removes streams and subscribers.")
+    private Path file = Path.of("");
+
+    @Option(
+            names = "--state",
+            paramLabel = "DIR",
+            description = "The authority's state directory. A dry run needs none.")
+    private @Nullable Path state;
+
+    @Option(
+            names = "--subnetwork",
+            paramLabel = "NAME",
+            description = "Take only the streams of this SubNetwork. Repeat for each (default: all).")
+    private List<String> subnetworks = new ArrayList<>();
+
+    @Option(names = "--merge", description = "Only add, even from an SCD file, as when it covers a part of the bus.")
+    private boolean merge;
+
+    @Option(
+            names = "--template",
+            paramLabel = "IED",
+            description = "The real name of the IED that an ICD file calls TEMPLATE.")
+    private String template = Station.TEMPLATE;
+
+    @Option(names = "--json", description = "With --dry-run: print the file's streams as JSON.")
+    private boolean json;
+
+    @Mixin
+    private BusOption bus = new BusOption();
+
+    @Mixin
+    private Consent consent = new Consent();
+
+    @Override
+    public Integer call() throws IOException {
+        if (!consent.dryRun && (json || state == null)) {
+            throw misuse(json ? "--json needs --dry-run" : "give --state DIR, or --dry-run to only read the file");
+        }
+        Station station = Station.read(file, subnetworks, Names.checkIed(template));
+        if (json || state == null) {
+            show(station, SclPolicy.of(station, List.of(), true).warnings());
+            return 0;
+        }
+        try (Database database = Home.at(state).open()) {
+            Directory directory = bus.directory(this, database);
+            boolean whole = !merge && file.toString().toLowerCase(Locale.ROOT).endsWith(".scd");
+            SclPolicy policy = SclPolicy.of(station, directory.streams(), whole);
+            policy.warnings().forEach(this::warn);
+            if (!whole) {
+                out().println("Reading this as a part of the bus: it removes no stream and no subscriber.");
+            }
+            return consent.apply(
+                    this, database, List.of(Proposal.of(directory).withStreams(policy.streams())), policy.described());
+        }
+    }
+
+    private void show(Station station, List<String> warnings) {
+        if (json) {
+            out().println(Json.write(Json.object(
+                    "streams",
+                    station.streams().stream().map(ImportCommand::json).toList(),
+                    "warnings",
+                    warnings)));
+            return;
+        }
+        Table table = new Table("STREAM", "TYPE", "MAC", "APPID", "VLAN", "SUBSCRIBERS");
+        for (SclStream stream : station.streams()) {
+            table.row(
+                    stream.name(),
+                    stream.type(),
+                    stream.mac(),
+                    Words.appId(stream.address()),
+                    Objects.toString(stream.vlan(), "-"),
+                    stream.subscribers().isEmpty() ? "-" : String.join(" ", stream.subscribers()));
+        }
+        out().print(table.isEmpty() ? "The file gives no stream a MAC address.\n" : table);
+        out().flush();
+        warnings.forEach(this::warn);
+    }
+
+    private static Map<String, @Nullable Object> json(SclStream stream) {
+        return Json.object(
+                "ied",
+                stream.ied(),
+                "ld",
+                stream.ld(),
+                "controlBlock",
+                stream.controlBlock(),
+                "type",
+                stream.type(),
+                "mac",
+                stream.mac(),
+                "appid",
+                stream.appId(),
+                "vlan",
+                stream.vlan(),
+                "subscribers",
+                stream.subscribers());
+    }
+}

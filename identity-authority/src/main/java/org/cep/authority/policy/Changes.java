@@ -1,0 +1,82 @@
+package org.cep.authority.policy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.Role;
+import org.cep.core.directory.Stage;
+import org.cep.core.directory.StreamPolicy;
+import org.cep.core.wire.Text;
+
+/** Lists the difference between two directories, a line for each CEP or stream: + added, - removed, ~ changed. */
+final class Changes {
+    private Changes() {}
+
+    static List<String> between(Directory before, Directory after) {
+        List<String> lines = new ArrayList<>();
+        for (Binding binding : after.bindings()) {
+            Role old = before.byUnit(binding.unit()).orElse(binding).role();
+            List<String> parts = new ArrayList<>();
+            compare(parts, "stage", old.stage(), binding.stage());
+            compare(
+                    parts,
+                    "IEDs",
+                    Words.all(old.ieds()),
+                    Words.all(binding.role().ieds()));
+            compare(parts, "devices", Words.all(old.devices()), Words.all(binding.devices()));
+            if (!parts.isEmpty()) {
+                lines.add("~ CEP " + binding.name() + ": " + String.join("; ", parts));
+            }
+        }
+        Map<String, StreamPolicy> gone = new TreeMap<>();
+        before.streams().forEach(stream -> gone.put(stream.name(), stream));
+        for (StreamPolicy stream : Words.byName(after.streams())) {
+            StreamPolicy old = gone.remove(stream.name());
+            if (old == null) {
+                lines.add("+ " + stream.name() + ": " + describe(stream));
+            } else if (!old.equals(stream)) {
+                lines.add("~ " + stream.name() + ": " + difference(old, stream));
+            }
+        }
+        gone.values().forEach(stream -> lines.add("- " + stream.name() + ": " + describe(stream)));
+        return lines;
+    }
+
+    private static String describe(StreamPolicy stream) {
+        return Words.address(stream.address()) + "; publisher " + stream.publisher() + "; subscribers "
+                + Words.all(stream.subscribers())
+                + (stream.stage() == Stage.ENFORCE ? "" : "; stage " + stream.stage())
+                + (stream.pairwise() ? "; pairwise" : "")
+                + (stream.algorithm().isEmpty() ? "" : "; " + stream.algorithm());
+    }
+
+    private static String difference(StreamPolicy old, StreamPolicy stream) {
+        List<String> parts = new ArrayList<>();
+        compare(parts, "address", Words.address(old.address()), Words.address(stream.address()));
+        compare(parts, "reference", Text.quote(old.reference()), Text.quote(stream.reference()));
+        compare(parts, "publisher", old.publisher(), stream.publisher());
+        stream.subscribers().stream()
+                .filter(ied -> !old.subscribers().contains(ied))
+                .forEach(ied -> parts.add("adds subscriber " + ied));
+        old.subscribers().stream()
+                .filter(ied -> !stream.subscribers().contains(ied))
+                .forEach(ied -> parts.add("removes subscriber " + ied));
+        compare(parts, "stage", old.stage(), stream.stage());
+        compare(parts, "pairwise", old.pairwise(), stream.pairwise());
+        compare(parts, "algorithm", algorithm(old), algorithm(stream));
+        return String.join("; ", parts);
+    }
+
+    private static String algorithm(StreamPolicy stream) {
+        return stream.algorithm().isEmpty() ? "default" : stream.algorithm();
+    }
+
+    private static void compare(List<String> parts, String what, Object old, Object next) {
+        if (!old.equals(next)) {
+            parts.add(what + " " + old + " -> " + next);
+        }
+    }
+}
