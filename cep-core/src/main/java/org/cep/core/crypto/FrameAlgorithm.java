@@ -20,6 +20,11 @@ public record FrameAlgorithm(
         implements Algorithm {
     public static final int KEY_LENGTH = 32;
 
+    /** Whether the readable envelope may be used. One who lacks the key could not tell a signature from the frame's tail. */
+    public boolean leavesReadable() {
+        return !encrypts && signature == null;
+    }
+
     @Override
     public String toString() {
         return name;

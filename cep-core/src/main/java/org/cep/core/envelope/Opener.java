@@ -6,6 +6,7 @@ import static org.cep.core.frame.Frame.VLAN_TAG;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.frame.Frame;
 
 /** Checks an envelope's tag and restores the frame inside. The caller checks any signature, then moves the window. */
@@ -26,7 +27,7 @@ public final class Opener {
 
     /** Opens a well-formed envelope. After {@code OPENED}, and until the next call, the accessors describe the frame. */
     public Verdict open(Envelope envelope, OpeningKey key, long nowNanos) {
-        if (envelope.readable() && key.algorithm().encrypts()) {
+        if (envelope.readable() && !key.algorithm().leavesReadable()) {
             return Drop.MALFORMED;
         }
         if (!key.isFresh(envelope.counter())) {
@@ -43,7 +44,8 @@ public final class Opener {
             }
             bodyLength = reassembly.joinedLength();
         }
-        signatureLength = Sealer.signatureLength(key.algorithm());
+        SignatureScheme signature = key.algorithm().signature();
+        signatureLength = signature == null ? 0 : signature.signatureLength();
         int length = restore(envelope, bodyLength) - signatureLength;
         if (length < contentOffset + 2 || length > Frame.MAX_LENGTH) {
             return Drop.MALFORMED;

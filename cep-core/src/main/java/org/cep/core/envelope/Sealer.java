@@ -5,7 +5,6 @@ import static org.cep.core.frame.Frame.VLAN_TAG;
 
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
-import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
@@ -52,10 +51,10 @@ public final class Sealer {
     /** Whether this frame would still be valid GOOSE or SV once sealed. */
     public static boolean staysReadable(Frame frame, FrameAlgorithm algorithm, Wrapping wrapping, int mtu) {
         return wrapping == Wrapping.READABLE_IF_IT_FITS
-                && !algorithm.encrypts()
+                && algorithm.leavesReadable()
                 && frame.typeOffset() == ADDRESSES + outerTag(frame)
                 && StreamHeader.apduEnd(frame) != Frame.ABSENT
-                && frame.length() - ADDRESSES + signatureLength(algorithm) + FIXED <= room(frame, mtu);
+                && frame.length() - ADDRESSES + FIXED <= room(frame, mtu);
     }
 
     /** Sends the frame as one envelope, or as pieces if it would outgrow the MTU. */
@@ -70,11 +69,13 @@ public final class Sealer {
         System.arraycopy(bytes, 0, covered, 0, ADDRESSES);
         System.arraycopy(bytes, 0, wire, 0, ADDRESSES + outerTag(frame));
         return staysReadable(frame, key.algorithm(), wrapping, mtu)
-                ? sealReadable(frame, bytes, length, key, counter)
+                ? sealReadable(frame, key, counter)
                 : sealWrapped(frame, bytes, length, key, counter, wrapping, room(frame, mtu) - FIXED);
     }
 
-    private Verdict sealReadable(Frame frame, byte[] bytes, int length, SealingKey key, long counter) {
+    private Verdict sealReadable(Frame frame, SealingKey key, long counter) {
+        byte[] bytes = frame.bytes();
+        int length = frame.length();
         int tag = outerTag(frame);
         int apduEnd = StreamHeader.apduEnd(frame);
         int header = apduEnd - tag;
@@ -114,11 +115,6 @@ public final class Sealer {
         Envelope.putNonce(nonce, piece, counter);
         key.cipher().seal(nonce, covered, headerLength, bodyLength, wire, tag + headerLength);
         return bus.send(wire, tag + headerLength + bodyLength + FrameCipher.TAG_LENGTH);
-    }
-
-    static int signatureLength(FrameAlgorithm algorithm) {
-        SignatureScheme scheme = algorithm.signature();
-        return scheme == null ? 0 : scheme.signatureLength();
     }
 
     private static int contentOffset(Frame frame) {

@@ -16,7 +16,7 @@ record Need(Set<Long> holders, List<FrameAlgorithm> algorithms, boolean exclusiv
     /** The algorithms that leave a frame readable, the preferred ones first. */
     static List<FrameAlgorithm> readable(List<FrameAlgorithm> preferred, Algorithms table) {
         return Stream.concat(preferred.stream(), table.frames().stream())
-                .filter(algorithm -> !algorithm.encrypts() && algorithm.signature() == null)
+                .filter(FrameAlgorithm::leavesReadable)
                 .distinct()
                 .toList();
     }
