@@ -24,7 +24,8 @@ import picocli.CommandLine.Command;
             StatusCommand.class,
             ReloadCommand.class,
             LearnCommand.class,
-            ExplainCommand.class
+            ExplainCommand.class,
+            AllowCommand.class
         })
 public final class Cep {
     private Cep() {}

@@ -9,6 +9,7 @@ import java.util.List;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.port.PortPair;
+import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.state.CepState;
 import org.cep.core.bypass.Exposure;
 import org.cep.core.control.Membership;
@@ -41,6 +42,7 @@ final class CheckCommand extends ConfigCommand {
                         + Text.quote(exposure.rule().name()) + " lets plain "
                         + String.join(" and ", exposure.protocols()) + " in from the bus, where anyone can forge it."
                         + " Narrow the rule with 'ethertype' or 'from'; for a test set, use cep allow."));
+        KernelRules.problem(config.rules()).ifPresent(warnings::add);
         if (!isLocal(config.listen())) {
             warnings.add("control.listen: this host does not have the address "
                     + config.listen().host() + ".");

@@ -22,6 +22,7 @@ import org.cep.core.wire.Text;
 record Link(String name, int index, int type, int flags, int mtu, long address) {
     static final int IFF_UP = 0x1;
     static final int IFF_NOARP = 0x80;
+    static final int IFF_PROMISC = 0x100;
     static final int MAX_NAME_BYTES = 15;
 
     private static final int IFF_RUNNING = 0x40;

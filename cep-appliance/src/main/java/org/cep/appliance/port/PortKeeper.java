@@ -42,7 +42,7 @@ final class PortKeeper {
         state = new PortState(name, false, false, false, Ports.STANDARD_MTU, -1, 0);
     }
 
-    Port port() {
+    SteadyPort port() {
         return port;
     }
 

@@ -98,6 +98,12 @@ public final class PortPair implements AutoCloseable {
         return bus.port();
     }
 
+    /** Waits until both receiving threads have dealt with the frames that have arrived so far. */
+    public void awaitDrained() {
+        device.port().awaitDrained();
+        bus.port().awaitDrained();
+    }
+
     public PortState deviceState() {
         return device.state();
     }

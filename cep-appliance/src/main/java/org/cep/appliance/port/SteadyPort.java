@@ -1,9 +1,15 @@
 package org.cep.appliance.port;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A port that outlives the sockets behind it. While it has none, it is a silent link that loses what is sent. */
 final class SteadyPort implements Port {
+    private static final long LONGEST_DRAIN_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    private final AtomicLong lulls = new AtomicLong();
     private volatile @Nullable SocketPort current;
     private long earlierDrops;
     private boolean woken;
@@ -49,7 +55,22 @@ final class SteadyPort implements Port {
     @Override
     public int receive(byte[] frame) {
         SocketPort port = current;
-        return port != null ? port.receive(frame) : awaitSocket();
+        int length = port != null ? port.receive(frame) : awaitSocket();
+        if (length == 0) {
+            lulls.incrementAndGet();
+        }
+        return length;
+    }
+
+    /** Waits until the receiving thread has dealt with every frame that has arrived, unless a flood keeps it busy. */
+    void awaitDrained() {
+        // The first lull may have begun before this call.
+        long enough = lulls.get() + 2;
+        long start = System.nanoTime();
+        while (lulls.get() < enough && System.nanoTime() - start < LONGEST_DRAIN_NANOS) {
+            wake();
+            LockSupport.parkNanos(200_000);
+        }
     }
 
     @SuppressWarnings("WaitNotInLoop") // Returning early with no frame is always allowed.

@@ -9,6 +9,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.port.Supervisor;
+import org.cep.appliance.rules.AllowRequest;
+import org.cep.appliance.rules.KernelRules;
+import org.cep.appliance.rules.RuleBook;
 import org.cep.appliance.state.CepState;
 import org.cep.appliance.state.DirectoryWriter;
 import org.cep.appliance.status.AdminSocket;
@@ -29,10 +33,13 @@ import org.cep.host.log.Log;
 /** A running CEP. Frames flow as soon as the ports are open; keys with peers and the warm-up follow side by side. */
 public final class Appliance {
     private static final int JOURNAL_MILLIS = 200;
+    private static final int CHECK_MILLIS = 50;
 
     private final Membership membership;
     private final Log log;
     private final DirectoryWriter writer;
+    private final RuleBook rules;
+    private final KernelRules kernel;
     private final DataPlane data;
     private final ControlPlane control;
     private final Reloader reloader;
@@ -43,7 +50,11 @@ public final class Appliance {
         this.log = log;
         membership = stored.membership();
         writer = new DirectoryWriter(CepState.at(config.state()));
+        rules = new RuleBook(log);
+        // Before the ports open, so that they hold no frame that an earlier run's table has forwarded.
+        kernel = KernelRules.start(config, rules, log);
         data = new DataPlane(config, random, log);
+        rules.publishTo(data.bridge().snapshots());
         Self self = new Self(
                 membership, stored.signer(), config.listen(), Algorithms.standard(), random, random.nextLong());
         control = new ControlPlane(
@@ -77,6 +88,9 @@ public final class Appliance {
                 membership.name() + " is forwarding between " + config.ports().device() + " and "
                         + config.ports().bus() + " with " + config.ports().capture());
         Threads.every("warm-up", JOURNAL_MILLIS, warmer::catchUp);
+        Threads.every("exceptions", CHECK_MILLIS, () -> rules.expire(System.nanoTime()));
+        Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, System.nanoTime()));
+        Threads.start("supervisor", () -> Supervisor.tellWhen(warmer::isWarm, System.getenv("NOTIFY_SOCKET"), log));
         control.start(watchdog);
         Threads.every("watchdog", Watchdog.CHECK_MILLIS, watchdog::check);
         Threads.start("admin", () -> admin.serve(this::answer));
@@ -88,7 +102,7 @@ public final class Appliance {
     }
 
     private void apply(Config config) {
-        data.bridge().snapshots().setRules(config.rules());
+        kernel.reload(config.rules(), data::awaitDrained);
         control.reconfigure(config.protection());
         warmer.expect(config);
     }
@@ -98,6 +112,8 @@ public final class Appliance {
             case AdminSocket.STATUS -> status().reply(StatusText::of);
             case AdminSocket.STATUS_JSON -> status().reply(StatusJson::of);
             case AdminSocket.RELOAD -> reloader.reload();
+            case String text
+            when text.startsWith(AllowRequest.PREFIX) -> AllowRequest.answer(text, rules, System.nanoTime());
             default -> new Reply(1, "", "the running CEP does not know the request " + Text.quote(request) + "\n");
         };
     }
@@ -109,6 +125,8 @@ public final class Appliance {
                         control.alarm().stream(),
                         keying.alarms().stream(),
                         writer.alarm().stream(),
+                        rules.alarms().stream(),
+                        kernel.alarm().stream(),
                         reloader.alarm().stream())
                 .flatMap(Function.identity())
                 .toList();

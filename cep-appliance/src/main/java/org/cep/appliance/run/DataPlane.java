@@ -34,7 +34,6 @@ final class DataPlane {
                 new Detour(signer, ports.device()::wake),
                 new Detour(verifier, ports.bus()::wake),
                 random);
-        bridge.snapshots().setRules(config.rules());
         describeBus();
     }
 
@@ -51,6 +50,10 @@ final class DataPlane {
 
     Bridge bridge() {
         return bridge;
+    }
+
+    void awaitDrained() {
+        ports.awaitDrained();
     }
 
     List<PortState> portStates() {

@@ -36,6 +36,9 @@ final class Gate {
     /** A frame that came with no envelope. */
     Verdict plain(Frame frame) {
         Action action = decide(frame);
+        if (action == Action.KERNEL) {
+            return Passed.BYPASSED;
+        }
         if (action != Action.PROTECT) {
             return action == Action.DROP ? Drop.RULE : send(frame, Passed.BYPASSED);
         }

@@ -70,7 +70,9 @@ public final class Outbound implements Direction {
         Action action = snapshots.rules().decide(classifier, Side.DEVICE, frame);
         Verdict verdict = action == Action.PROTECT
                 ? protect(keys, nowNanos)
-                : action == Action.DROP ? Drop.RULE : sendAsIs(Passed.BYPASSED);
+                : action == Action.DROP
+                        ? Drop.RULE
+                        : action == Action.KERNEL ? Passed.BYPASSED : sendAsIs(Passed.BYPASSED);
         return tally.record(verdict, frame.source());
     }
 

@@ -1,0 +1,47 @@
+package org.cep.appliance.rules;
+
+import java.security.SecureRandom;
+import org.cep.core.bypass.Side;
+import org.cep.core.envelope.Passed;
+import org.cep.core.envelope.Verdict;
+import org.cep.core.frame.Frame;
+import org.cep.core.frame.FrameSink;
+import org.cep.core.pipeline.Bridge;
+import org.cep.core.pipeline.Detour;
+import org.cep.core.pipeline.Direction;
+
+/** The live pipeline with no keys, following a rule book. */
+final class Bench {
+    static final long HOST = 0x0200_0000_00AAL;
+
+    private final Bridge bridge;
+    private boolean sent;
+
+    Bench(RuleBook book) {
+        FrameSink sink = (_, _) -> sent = true;
+        bridge = Bridge.between(
+                sink,
+                sink,
+                new Detour(Runnable::run, () -> {}),
+                new Detour(Runnable::run, () -> {}),
+                new SecureRandom());
+        bridge.snapshots().setBusPort(1500, HOST);
+        book.publishTo(bridge.snapshots());
+    }
+
+    boolean forwards(Side side, Frame frame) {
+        process(side, frame);
+        return sent;
+    }
+
+    /** Whether the pipeline counts the frame as bypassed, but does not send it. */
+    boolean leavesToTheKernel(Side side, Frame frame) {
+        return process(side, frame) == Passed.BYPASSED && !sent;
+    }
+
+    private Verdict process(Side side, Frame frame) {
+        sent = false;
+        Direction direction = side == Side.BUS ? bridge.inbound() : bridge.outbound();
+        return direction.process(frame.bytes(), frame.length(), 0);
+    }
+}
