@@ -54,7 +54,11 @@ public final class Envelope {
     public boolean wrap(Frame view) {
         frame = view;
         start = view.etherType() == EtherType.ENVELOPE ? view.typeOffset() : StreamHeader.apduEnd(view);
-        return start != Frame.ABSENT && start + 2 <= view.length() && u16(view.bytes(), start) == EtherType.ENVELOPE;
+        // A PRP trailer can start with the same two bytes, but is shorter than any envelope.
+        int least = view.isStream() ? HEADER + FrameCipher.TAG_LENGTH : 2;
+        return start != Frame.ABSENT
+                && start + least <= view.length()
+                && u16(view.bytes(), start) == EtherType.ENVELOPE;
     }
 
     /** Whether the other accessors may be used. */
