@@ -1,8 +1,8 @@
 package org.cep.core.envelope;
 
 import org.cep.core.frame.Frame;
+import org.cep.core.frame.QuickHash;
 import org.cep.core.frame.StreamHeader;
-import org.cep.core.wire.BigEndian;
 
 /**
  * The last position delivered in each GOOSE or SV stream of one publisher, so that a withheld frame cannot be
@@ -24,17 +24,9 @@ public final class StreamOrder {
 
     /** Tells streams apart as a relay does: by destination, type, APPID and gocbRef or svID. Always odd. */
     public static long streamOf(Frame frame, StreamHeader header) {
-        long hash = mix(mix(0, frame.destination()), (long) frame.etherType() << 32 | (header.appId() & 0x1FFFF));
-        byte[] bytes = frame.bytes();
-        int at = header.nameOffset();
-        int end = at + header.nameLength();
-        for (; at + Long.BYTES <= end; at += Long.BYTES) {
-            hash = mix(hash, BigEndian.i64(bytes, at));
-        }
-        for (; at < end; at++) {
-            hash = mix(hash, bytes[at]);
-        }
-        return hash | 1;
+        long hash = QuickHash.mix(
+                QuickHash.mix(0, frame.destination()), (long) frame.etherType() << 32 | (header.appId() & 0x1FFFF));
+        return QuickHash.of(hash, frame.bytes(), header.nameOffset(), header.nameOffset() + header.nameLength()) | 1;
     }
 
     /** Moves the stream to this position if that is forwards. Ranks start at 1. */
@@ -73,10 +65,5 @@ public final class StreamOrder {
             slot = (slot + 1) & mask;
         }
         return slot * ROW;
-    }
-
-    private static long mix(long hash, long value) {
-        long mixed = (hash ^ value) * 0x9E3779B97F4A7C15L;
-        return mixed ^ mixed >>> 29;
     }
 }

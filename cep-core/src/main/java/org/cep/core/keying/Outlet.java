@@ -28,6 +28,7 @@ final class Outlet {
     private Set<Long> holders = Set.of();
     private List<FrameAlgorithm> algorithms = List.of();
     private List<FrameAlgorithm> readableAlgorithms = List.of();
+    private boolean wantsOwnKey;
     private boolean wantsPairwise;
     private boolean hasPlainSubscribers;
     private boolean compatible;
@@ -69,6 +70,7 @@ final class Outlet {
                                 .isPresent());
         hasPlainSubscribers = stage == Stage.MONITOR || (stage == Stage.PERMISSIVE && !allOpen);
         compatible |= hasPlainSubscribers;
+        wantsOwnKey = inPolicy;
         wantsPairwise = policy.pairwise() && !holders.isEmpty();
         algorithms = self.algorithms().frame(policy.algorithm()).map(List::of).orElse(protection.algorithms());
         readableAlgorithms = Need.readable(algorithms, self.algorithms());
@@ -144,7 +146,7 @@ final class Outlet {
     }
 
     private boolean isSwitching() {
-        return pairwise == null || pairwise != isPairwiseDue();
+        return wantsOwnKey && (pairwise == null || pairwise != isPairwiseDue());
     }
 
     private boolean delaysSwitch(long unit, Progress progress) {

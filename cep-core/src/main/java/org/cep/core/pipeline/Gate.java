@@ -21,6 +21,7 @@ final class Gate {
     private final Snapshots snapshots;
     private final FrameSink device;
     private final Tally spared = new Tally();
+    private final PlainCopies plainCopies = new PlainCopies();
     private final Classifier classifier = new Classifier();
     private final StreamHeader header = new StreamHeader();
 
@@ -35,6 +36,14 @@ final class Gate {
 
     /** A frame that came with no envelope. */
     Verdict plain(Frame frame) {
+        Verdict verdict = admit(frame);
+        if (snapshots.keys().stations().get(frame.source()) instanceof KeyTable.Remote) {
+            plainCopies.note(frame, verdict instanceof Passed);
+        }
+        return verdict;
+    }
+
+    private Verdict admit(Frame frame) {
         Action action = decide(frame);
         if (action == Action.KERNEL) {
             return Passed.BYPASSED;
@@ -71,7 +80,9 @@ final class Gate {
         if (action == Action.DROP) {
             return Drop.RULE;
         }
-        if (twin && (action != Action.PROTECT || keys.admitsPlain(frame.source(), stream))) {
+        if (twin
+                && plainCopies.wasAdmitted(
+                        frame, action != Action.PROTECT || keys.admitsPlain(frame.source(), stream))) {
             return Drop.DUPLICATE;
         }
         Drop fault = fault(frame, held, stream, keys);
