@@ -28,8 +28,8 @@ public record StateDirectory(Path path) {
 
     public StateDirectory create() {
         try {
-            Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
             if (!Files.isDirectory(path)) {
+                Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
                 Files.createDirectory(
                         path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             }
@@ -53,6 +53,9 @@ public record StateDirectory(Path path) {
     /** Reads a file; the decoder's complaints get its path. */
     public <T> T read(String name, Function<byte[], T> decoder) {
         try {
+            if (Files.exists(file(name)) && !Files.isRegularFile(file(name))) {
+                throw new Problem("it is not a regular file");
+            }
             if (Files.size(file(name)) > MAX_FILE_BYTES) {
                 throw new Problem("it is larger than 32 MiB");
             }

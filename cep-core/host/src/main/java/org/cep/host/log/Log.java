@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -43,20 +44,30 @@ public final class Log implements Consumer<String> {
     }
 
     private void offer(String message, boolean admitted) {
-        if (admitted && lines.offer(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + Text.printable(message))) {
-            unwritten.incrementAndGet();
-        } else {
+        unwritten.incrementAndGet();
+        if (!admitted || !lines.offer(stamped(message))) {
+            unwritten.decrementAndGet();
             lost.incrementAndGet();
         }
+    }
+
+    private static String stamped(String message) {
+        return Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + Text.printable(message);
     }
 
     private void drain(PrintStream out) {
         try {
             while (true) {
-                String line = lines.take();
+                // A loss is owned up to even if no line follows it.
+                String line = lines.poll(1, TimeUnit.SECONDS);
                 long missed = lost.getAndSet(0);
-                out.println(missed == 0 ? line : line + " (" + missed + " other lines were not logged)");
-                unwritten.decrementAndGet();
+                String note = "(" + missed + " other lines were not logged)";
+                if (line != null) {
+                    out.println(missed == 0 ? line : line + " " + note);
+                    unwritten.decrementAndGet();
+                } else if (missed > 0) {
+                    out.println(stamped(note));
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

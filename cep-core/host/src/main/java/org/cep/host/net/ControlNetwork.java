@@ -13,6 +13,7 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -37,10 +38,17 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
             new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("control", true), NioIoHandler.newFactory());
     private final Doorkeeper<TcpLink> doorkeeper = new Doorkeeper<>();
     private final Consumer<Throwable> fault;
+    private final Duration patience;
 
     /** {@code fault} hears of anything that our own code throws on the control thread. */
     public ControlNetwork(Consumer<Throwable> fault) {
+        this(fault, Duration.ofSeconds(10));
+    }
+
+    /** {@code patience} is how long a stranger has to prove who it is, and how long a member may say nothing. */
+    ControlNetwork(Consumer<Throwable> fault, Duration patience) {
         this.fault = fault;
+        this.patience = patience;
     }
 
     /** Starts listening, or throws a {@code Problem}. Not for the control thread itself. */
@@ -66,7 +74,7 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
     /** For the control thread only. */
     @Override
     public Link dial(Endpoint endpoint, Conversation conversation) {
-        TcpLink link = new TcpLink(_ -> {}, fault);
+        TcpLink link = new TcpLink(_ -> {}, fault, patience);
         ChannelFuture connecting = new Bootstrap()
                 .group(thread)
                 .channel(NioSocketChannel.class)
@@ -109,7 +117,7 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
     }
 
     private void admit(SocketChannel channel, Listener listener) {
-        TcpLink link = new TcpLink(doorkeeper::release, fault);
+        TcpLink link = new TcpLink(doorkeeper::release, fault, patience);
         link.attach(channel);
         channel.pipeline().addLast(link);
         long now = System.nanoTime();
@@ -117,7 +125,12 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
                 .admit(link, channel.remoteAddress().getAddress().getHostAddress(), now)
                 .ifPresent(surplus -> surplus.fail("too many connections"));
         if (channel.isOpen()) {
-            link.converse(listener.accept(link, now), thread);
+            try {
+                link.converse(listener.accept(link, now), thread);
+            } catch (RuntimeException | Error e) {
+                fault.accept(e);
+                link.fail(Failures.describe(e));
+            }
         }
     }
 

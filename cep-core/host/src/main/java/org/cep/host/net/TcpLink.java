@@ -10,6 +10,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.DecoderException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -25,14 +26,12 @@ import org.jspecify.annotations.Nullable;
 /** One connection. Each message is a 32-bit length and that many bytes. */
 @SuppressWarnings("FutureReturnValueIgnored") // a failed write or close shows as the channel closing
 final class TcpLink extends ByteToMessageDecoder implements Link {
-    /** How long a stranger has to prove who it is, and how long a member may say nothing. */
-    static final long PATIENCE_NANOS = 10_000_000_000L;
-
     /** More than an exchange of directories and a handshake need. */
     static final int STRANGER_MESSAGES = 16;
 
     private final Consumer<TcpLink> unstrange;
     private final Consumer<Throwable> fault;
+    private final Duration patience;
     private @Nullable Channel channel;
     private @Nullable Conversation conversation;
     private @Nullable Future<?> timer;
@@ -42,9 +41,10 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
     private long heardNanos = System.nanoTime();
 
     /** {@code unstrange} hears when the link stops being a stranger's; {@code fault} hears of errors in our own code. */
-    TcpLink(Consumer<TcpLink> unstrange, Consumer<Throwable> fault) {
+    TcpLink(Consumer<TcpLink> unstrange, Consumer<Throwable> fault, Duration patience) {
         this.unstrange = unstrange;
         this.fault = fault;
+        this.patience = patience;
     }
 
     void attach(Channel newChannel) {
@@ -96,7 +96,12 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
             channel.close();
         }
         if (ended != null) {
-            ended.closed(reason, System.nanoTime());
+            try {
+                ended.closed(reason, System.nanoTime());
+            } catch (RuntimeException | Error e) {
+                // Netty would swallow it in a timer or a listener.
+                fault.accept(e);
+            }
         }
     }
 
@@ -106,7 +111,7 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
             in.skipBytes(in.readableBytes());
             return;
         }
-        if (in.readableBytes() < Integer.BYTES) {
+        if (in.readableBytes() < Integer.BYTES || !context.channel().isWritable()) {
             return;
         }
         long length = in.getUnsignedInt(in.readerIndex());
@@ -128,10 +133,14 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
         }
     }
 
-    /** One who does not read our answers gets no more questions in. */
+    /** One who does not read our answers gets no more questions in, not even those that have already arrived. */
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         context.channel().config().setAutoRead(context.channel().isWritable());
+        if (context.channel().isWritable()) {
+            // Later, since this may be a send from inside the decoder.
+            context.executor().execute(() -> context.pipeline().fireChannelRead(Unpooled.EMPTY_BUFFER));
+        }
     }
 
     @Override
@@ -157,9 +166,9 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
     }
 
     private void watch(ScheduledExecutorService thread) {
-        long left = heardNanos + PATIENCE_NANOS - System.nanoTime();
+        long left = heardNanos + patience.toNanos() - System.nanoTime();
         if (left <= 0) {
-            fail("no answer in 10 s");
+            fail("no answer in " + patience.toSeconds() + " s");
         } else {
             timer = thread.schedule(() -> watch(thread), left, TimeUnit.NANOSECONDS);
         }
