@@ -1,0 +1,142 @@
+package org.cep.authority.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.cep.authority.registry.Registrar;
+import org.cep.authority.store.Database;
+import org.cep.core.control.Message;
+import org.cep.core.control.Transcript;
+import org.cep.core.crypto.Kem;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Revocation;
+import org.cep.core.directory.Signer;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.keying.Alarm;
+import org.cep.core.keying.KeyingStatus;
+import org.cep.core.rig.Caller;
+import org.cep.core.rig.Cep;
+import org.cep.core.rig.Rig;
+import org.cep.core.wire.Bytes;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Running CEPs and their authority. Changes reach it through the database, as those of another process do. */
+class SubscriptionTest {
+    private final Rig rig = new Rig();
+    private final Cep relay = rig.enrol("relay");
+    private final Cep unit = rig.enrol("unit");
+    private final Database database = Database.inMemory();
+    private Authority authority;
+
+    @BeforeEach
+    void start() {
+        rig.enrol("spare");
+        database.put(rig.directory());
+        authority = new Authority(database, rig.authority(), rig.algorithms(), rig.random(), _ -> {});
+        rig.wires().listen(Rig.AUTHORITY, authority);
+        rig.start();
+    }
+
+    @AfterEach
+    void close() {
+        database.close();
+    }
+
+    @Test
+    void revocationIsPushedAsADeltaWithNoTimePassing() {
+        assertThat(relay.status().authorityConnected() && relay.status().keyed())
+                .isTrue();
+        new Registrar(database, rig.random()).revoke("unit");
+        authority.poll();
+        rig.wires().flush();
+
+        assertThat(relay.status().peers())
+                .extracting(KeyingStatus.PeerStatus::name)
+                .containsExactly("spare");
+        assertThat(unit.alarms()).contains(Alarm.Kind.REVOKED);
+        assertThat(rig.wires().sent(Message.Update.class))
+                .isNotEmpty()
+                .allMatch(passage ->
+                        ((Message.Update) passage.message()).delta().base().length() > 0);
+    }
+
+    @Test
+    void missOnAnAddressIsResolved() {
+        Cep newcomer = enrolUnannounced();
+        relay.keying().resolve(new MacAddress(newcomer.address()), rig.now());
+        rig.wires().flush();
+
+        assertThat(relay.stored().directory().byName("newcomer")).isPresent();
+    }
+
+    @Test
+    void missOnACallersNameIsResolved() {
+        Cep newcomer = enrolUnannounced();
+        Caller caller = rig.call(relay.control());
+        var request = new Message.Request(
+                "newcomer",
+                newcomer.binding().unit(),
+                relay.binding().unit(),
+                1,
+                caller.hello().nonce(),
+                List.of(),
+                List.of());
+        caller.say(new Transcript(caller.hello()).sign(request, newcomer.signer()));
+
+        assertThat(rig.wires().sent(Message.Resolve.class).getFirst().message())
+                .isEqualTo(new Message.Resolve("newcomer"));
+        assertThat(relay.stored().directory().byName("newcomer")).isPresent();
+    }
+
+    @Test
+    void onlyACepItselfCanMoveItsControlAddress() {
+        assertThat(subscribeFromElsewhere(unit.signer())).isInstanceOf(Message.Refusal.class);
+        assertThat(unit.stored().directory().byName("relay").map(Binding::control))
+                .contains(relay.control());
+
+        assertThat(subscribeFromElsewhere(relay.signer())).isInstanceOf(Message.Signed.class);
+        assertThat(unit.stored().directory().byName("relay").map(Binding::control))
+                .contains(Rig.STRANGER);
+    }
+
+    @Test
+    void strangerLearnsNothing() {
+        for (Message question : List.of(new Message.Want(Bytes.EMPTY), new Message.Resolve("relay"))) {
+            Caller caller = rig.call(Rig.AUTHORITY);
+            caller.say(question);
+            assertThat(caller.refusal()).startsWith("unexpected");
+        }
+    }
+
+    @Test
+    void impostorAtTheAuthoritysAddressIsNotBelieved() {
+        rig.wires().kill(Rig.AUTHORITY);
+        database.put(rig.directory().with(Revocation.of(unit.binding())));
+        rig.wires()
+                .listen(Rig.AUTHORITY, new Authority(database, unit.signer(), rig.algorithms(), rig.random(), _ -> {}));
+        rig.passMillis(3500);
+
+        assertThat(relay.status().directorySerial()).isEqualTo(3);
+        assertThat(relay.alarms()).containsExactly(Alarm.Kind.AUTHORITY_UNREACHABLE);
+    }
+
+    private Cep enrolUnannounced() {
+        Cep newcomer = rig.enrol("newcomer");
+        database.put(rig.directory());
+        return newcomer;
+    }
+
+    private Message subscribeFromElsewhere(Signer signer) {
+        Caller caller = rig.call(Rig.AUTHORITY);
+        Kem kem = rig.algorithms().kems().getFirst();
+        var request = new Message.Subscribe(
+                "default",
+                relay.binding().unit(),
+                Rig.STRANGER,
+                kem.name(),
+                Bytes.of(kem.generate(rig.random()).publicKey()));
+        return caller.say(new Transcript(caller.hello()).sign(request, signer));
+    }
+}
