@@ -46,6 +46,20 @@ class FirstFrameTest {
 
         assertThat(envelopes).hasSize(2);
         assertThat(receiver.receive(envelopes)).containsExactly(trip(1), trip(2), trip(3), trip(4));
+        assertThat(sender.count(Passed.SEALED)).isEqualTo(4);
+    }
+
+    @Test
+    void frameThatIsLostWithItsGrantIsCounted() {
+        sender.fromDevice(trip(1));
+        rig.wires()
+                .tamper(passage -> passage.content() instanceof Message.Grant ? List.of() : List.of(passage.message()));
+        rig.passMillis(50);
+        rig.wires().kill(receiver.control());
+        rig.passMillis(100);
+
+        assertThat(sender.count(Drop.KEY_TIMEOUT)).isOne();
+        assertThat(sender.count(Passed.SEALED)).isZero();
     }
 
     @Test

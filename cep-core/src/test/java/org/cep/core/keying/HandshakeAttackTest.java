@@ -37,7 +37,7 @@ class HandshakeAttackTest {
     private final Cep holder = rig.enrol("holder");
 
     @ParameterizedTest
-    @ValueSource(classes = {Hello.class, Request.class, Grant.class, Confirm.class})
+    @ValueSource(classes = {Hello.class, Request.class, Offer.class, Grant.class, Confirm.class})
     void stepSplicedFromAnEarlierHandshakeFails(Class<? extends Message> step) {
         rig.start();
         Message recorded = first(step, step == Request.class || step == Grant.class ? owner : holder);
