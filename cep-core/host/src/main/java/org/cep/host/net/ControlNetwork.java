@@ -13,6 +13,7 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -74,8 +75,17 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
     /** For the control thread only. */
     @Override
     public Link dial(Endpoint endpoint, Conversation conversation) {
+        return dial(new Bootstrap(), endpoint, conversation);
+    }
+
+    /** Dials from one of this host's addresses, in place of the one that routing would choose. */
+    public Dialer from(InetAddress source) {
+        return (endpoint, conversation) -> dial(new Bootstrap().localAddress(source, 0), endpoint, conversation);
+    }
+
+    private Link dial(Bootstrap bootstrap, Endpoint endpoint, Conversation conversation) {
         TcpLink link = new TcpLink(_ -> {}, fault, patience);
-        ChannelFuture connecting = new Bootstrap()
+        ChannelFuture connecting = bootstrap
                 .group(thread)
                 .channel(NioSocketChannel.class)
                 .option(ChannelOption.ALLOCATOR, BUFFERS)
