@@ -11,7 +11,20 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         versionProvider = Program.class,
         scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {DemoCommand.class, ReplayCommand.class, SoakCommand.class, FaultsCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            ReplayCommand.class,
+            SoakCommand.class,
+            FaultsCommand.class,
+            RttCommand.class,
+            MirrorCommand.class,
+            StreamCommand.class,
+            MicroCommand.class,
+            StartCommand.class,
+            PausesCommand.class,
+            FanoutCommand.class,
+            CrowdCommand.class
+        })
 public final class CepBench {
     CepBench() {}
 
