@@ -82,6 +82,13 @@ class RuleBookTest {
     }
 
     @Test
+    void prpSequenceNumberIsNotTakenForAnEnvelope() {
+        open(Map.of("src-mac", TEST_SET), 0);
+        Frame frame = Packets.frame(Packets.goose(1, true, "G") + "88b5 a016 88fb");
+        assertThat(bench.forwards(Side.BUS, frame)).isTrue();
+    }
+
+    @Test
     void exceptionsAreLimitedInNumber() {
         for (int n = 0; n < RuleBook.MAX_EXCEPTIONS; n++) {
             open(Map.of("src-mac", TEST_SET, "sv-id", "MU" + n), 0);
