@@ -79,6 +79,11 @@ final class OwnKeys {
         }
     }
 
+    /** Replaces the keys that this peer holds. */
+    void outdate(long holder) {
+        scopesOf(holder).forEach(Rollover::outdate);
+    }
+
     boolean hasHeardFrom(long holder) {
         return accepted.containsKey(holder);
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Identity;
+import org.cep.core.directory.Stage;
 import org.cep.core.wire.Link;
 import org.cep.core.wire.Problem;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,10 @@ final class Peer {
     }
 
     void rebind(Binding newBinding, long nowNanos) {
+        if (binding.stage() == Stage.MONITOR && newBinding.stage() != Stage.MONITOR) {
+            // It may have been out of its cable, so that its windows lack frames which its device has had.
+            ownKeys.outdate(unit());
+        }
         binding = newBinding;
         call.moveTo(List.of(binding.control()), nowNanos);
     }

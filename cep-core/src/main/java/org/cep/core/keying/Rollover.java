@@ -32,6 +32,7 @@ final class Rollover {
     private @Nullable OwnKey current;
     private @Nullable OwnKey next;
     private @Nullable Long leakedNanos;
+    private boolean outdated;
     private int switches;
 
     Rollover(Scope scope, Plan plan, BiFunction<Plan, Long, OwnKey> mint) {
@@ -48,12 +49,17 @@ final class Rollover {
             // A second revocation. This key answers the first, and a newer one might miss the first's deadline.
             promote();
         } else if (next != null && (isLeaked(next) || !suits(next))) {
-            next.erase();
-            next = null;
+            discardNext();
         }
         if (current != null && leakedNanos == null && isLeaked(current)) {
             leakedNanos = nowNanos;
         }
+    }
+
+    /** Has the keys made so far replaced, by an ordinary rollover. */
+    void outdate() {
+        outdated = true;
+        discardNext();
     }
 
     /** Makes or switches to the next key if that is due. Returns whether it did either. */
@@ -113,6 +119,7 @@ final class Rollover {
 
     private boolean isDue(long nowNanos) {
         return current == null
+                || outdated
                 || leakedNanos != null
                 || !suits(current)
                 || current.ageNanos(nowNanos) >= plan.protection.rekeyAfter().toNanos()
@@ -150,6 +157,14 @@ final class Rollover {
         current = next;
         next = null;
         leakedNanos = null;
+        outdated = false;
+    }
+
+    private void discardNext() {
+        if (next != null) {
+            next.erase();
+            next = null;
+        }
     }
 
     private boolean isMeantFor(OwnKey key, long holder) {
