@@ -160,4 +160,18 @@ class EnrolmentTest {
                 .execute(Stream.concat(Stream.of(arguments), Stream.of(place)).toArray(String[]::new));
         return new Ran(status, out.toString(), err.toString());
     }
+
+    @Test
+    void tokenInTheWrongPlaceIsNotRepeated() throws IOException {
+        String half = token.substring(token.length() / 2);
+        Ran ran = cep("one", "check", token.substring(0, token.length() / 2), half);
+        assertThat(ran.status).isEqualTo(2);
+        assertThat(ran.err).contains("(a token)").doesNotContain(half);
+    }
+
+    @Test
+    void tokenBrokenIntoWordsStillEnrols() throws IOException {
+        assertThat(cep("one", "enroll", token.substring(0, 40), token.substring(40)).status)
+                .isZero();
+    }
 }

@@ -32,14 +32,18 @@ final class EnrollCommand extends ConfigCommand {
 
     @Parameters(
             paramLabel = "TOKEN",
+            arity = "1..*",
+            hideParamSyntax = true,
             description = "The line that cep-authority invite printed, or - to read it from standard input.")
-    private String typedToken = "";
+    private List<String> tokenWords = new ArrayList<>();
 
     @Option(names = "--replace", description = "Give up this CEP's present enrolment, once the new one has succeeded.")
     private boolean replace;
 
     @Override
     public Integer call() throws IOException {
+        // A line that was wrapped on its way here arrives as several words.
+        String typedToken = String.join("", tokenWords);
         Token token = Token.parse(
                 typedToken.equals("-")
                         ? new String(System.in.readNBytes(MAX_TOKEN_BYTES), StandardCharsets.UTF_8)

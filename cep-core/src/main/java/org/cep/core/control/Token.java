@@ -55,6 +55,11 @@ public record Token(List<Endpoint> endpoints, Bytes authority, long invitation, 
         return token;
     }
 
+    /** Cuts a message where a token starts, since the rest of a wrapped one may follow. */
+    public static String redact(String message) {
+        return message.replaceFirst(PREFIX + "[\\w-]{16}.*", "(a token)");
+    }
+
     /** The one line that holds the secret. */
     public String reveal() {
         byte[] fields = new WireWriter()

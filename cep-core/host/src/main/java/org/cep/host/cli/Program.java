@@ -2,6 +2,7 @@ package org.cep.host.cli;
 
 import java.util.Objects;
 import java.util.function.Function;
+import org.cep.core.control.Token;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
@@ -35,7 +36,7 @@ public final class Program implements CommandLine.IVersionProvider {
     private static int misused(ParameterException e) {
         CommandLine line = e.getCommandLine();
         String name = line.getCommandSpec().qualifiedName();
-        line.getErr().println(name + ": " + Text.printable(String.valueOf(e.getMessage())));
+        line.getErr().println(name + ": " + Token.redact(Text.printable(String.valueOf(e.getMessage()))));
         UnmatchedArgumentException.printSuggestions(e, line.getErr());
         line.getErr().println("See " + name + " --help");
         return 2;
