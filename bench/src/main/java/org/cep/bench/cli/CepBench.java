@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             DemoCommand.class,
             ReplayCommand.class,
+            PtpCommand.class,
             SoakCommand.class,
             FaultsCommand.class,
             RttCommand.class,
