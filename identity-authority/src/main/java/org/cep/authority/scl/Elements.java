@@ -27,6 +27,7 @@ final class Elements {
     private final XMLStreamReader xml;
     private final Map<String, String> values = new HashMap<>();
     private final Map<String, Boolean> isScl = new HashMap<>();
+    private final Map<String, Integer> attributes = new HashMap<>();
     private int depth;
 
     /** Leaves the cursor on the root element. */
@@ -56,7 +57,8 @@ final class Elements {
         while (depth >= parent) {
             if (next() == XMLStreamConstants.START_ELEMENT
                     && depth == parent + 1
-                    && isScl.computeIfAbsent(namespace(), SCL_NAMESPACE.asMatchPredicate()::test)) {
+                    && isScl.computeIfAbsent(
+                            namespace(), uri -> SCL_NAMESPACE.matcher(uri).matches())) {
                 visitor.visit(xml.getLocalName());
             }
         }
@@ -79,14 +81,15 @@ final class Elements {
 
     /** The value without spaces around it, or empty. A vendor's attribute of the same name does not count. */
     String attribute(String name) {
-        for (int i = 0; i < xml.getAttributeCount(); i++) {
-            if (xml.getAttributeLocalName(i).equals(name)
-                    && Objects.requireNonNullElse(xml.getAttributeNamespace(i), "")
-                            .isEmpty()) {
-                return kept(xml.getAttributeValue(i));
+        if (attributes.isEmpty()) {
+            for (int i = xml.getAttributeCount() - 1; i >= 0; i--) {
+                if (Objects.requireNonNullElse(xml.getAttributeNamespace(i), "").isEmpty()) {
+                    attributes.put(xml.getAttributeLocalName(i), i);
+                }
             }
         }
-        return "";
+        Integer index = attributes.get(name);
+        return index == null ? "" : kept(xml.getAttributeValue(index));
     }
 
     /** The element's own text, which takes the cursor to its end. */
@@ -113,6 +116,10 @@ final class Elements {
 
     /** One copy of each value, since a large file repeats a few names without end. */
     private String kept(String typed) {
+        String seen = values.get(typed);
+        if (seen != null) {
+            return seen;
+        }
         String value = typed.replace('\u00a0', ' ').strip();
         if (value.length() > MAX_VALUE) {
             throw problem(Text.quote(value) + " is longer than the limit of " + MAX_VALUE + " characters");
@@ -128,6 +135,7 @@ final class Elements {
     }
 
     private int next() throws XMLStreamException {
+        attributes.clear();
         int event = xml.next();
         if (event == XMLStreamConstants.DTD) {
             throw problem("SCL has no DOCTYPE, and none is read; remove it");

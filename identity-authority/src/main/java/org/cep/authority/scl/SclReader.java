@@ -30,6 +30,7 @@ final class SclReader {
     private final Contents contents = new Contents();
     private final Map<Signal, Signal> signals = new HashMap<>();
     private final Map<BlockName, BlockName> sources = new HashMap<>();
+    private final Map<String, String> iedNames = new HashMap<>();
     private int items;
 
     private SclReader(Elements xml, String template) {
@@ -192,12 +193,14 @@ final class SclReader {
         String node = ld + "/" + xml.attribute("prefix") + xml.attribute("lnClass") + xml.attribute("lnInst");
         String attribute = xml.attribute("daName");
         String path = attribute.isEmpty() ? xml.attribute("doName") : xml.attribute("doName") + "." + attribute;
-        return signals.computeIfAbsent(new Signal(node.intern(), path.intern()), Function.identity());
+        return signals.computeIfAbsent(new Signal(node, path), _ -> new Signal(node.intern(), path.intern()));
     }
 
     private String iedName(String written) {
         try {
-            return written.isEmpty() ? "" : written.equals(Station.TEMPLATE) ? template : Names.checkIed(written);
+            return written.isEmpty()
+                    ? ""
+                    : written.equals(Station.TEMPLATE) ? template : iedNames.computeIfAbsent(written, Names::checkIed);
         } catch (Problem e) {
             throw xml.problem(String.valueOf(e.getMessage()));
         }

@@ -1,12 +1,10 @@
 package org.cep.authority.scl;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -58,52 +56,52 @@ final class Subscriptions {
         Map<String, List<Member>> membersByNode = blocksByIed.getOrDefault(publisher, List.of()).stream()
                 .flatMap(block -> block.members().stream().map(signal -> new Member(signal, block)))
                 .collect(Collectors.groupingBy(member -> member.signal.node()));
-        Map<Signal, List<Block>> carriers = new HashMap<>();
         for (Input input : inputs) {
             if (known.contains(input.source())) {
                 add(input.source(), input.subscriber());
                 continue;
             }
-            List<BlockName> found = carriers
-                    .computeIfAbsent(
-                            input.signal(),
-                            wanted -> membersByNode.getOrDefault(wanted.node(), List.of()).stream()
-                                    .filter(member -> member.signal.overlaps(wanted))
-                                    .map(Member::block)
-                                    .toList())
-                    .stream()
-                    .filter(block -> input.type() == null || input.type() == block.type())
-                    .map(Block::name)
-                    .distinct()
-                    .toList();
+            List<BlockName> found =
+                    carriers(input, membersByNode.getOrDefault(input.signal().node(), List.of()));
             found.forEach(block -> add(block, input.subscriber()));
-            if (found.isEmpty() && !input.source().name().isEmpty()) {
+            boolean named = !input.source().name().isEmpty();
+            if (named && found.isEmpty()) {
                 add(input.source(), input.subscriber());
             }
-            doubt(input, found)
-                    .ifPresent(
-                            text -> doubts.computeIfAbsent(new Doubt(input.subscriber(), text), _ -> new ArrayList<>())
-                                    .add(input));
+            if (named || found.size() != 1) {
+                doubts.computeIfAbsent(
+                                new Doubt(input.subscriber(), doubt(input.source(), found)), _ -> new ArrayList<>())
+                        .add(input);
+            }
         }
     }
 
-    private Optional<String> doubt(Input input, List<BlockName> found) {
-        BlockName source = input.source();
+    /** A block's members are next to each other in the list. */
+    private static List<BlockName> carriers(Input input, List<Member> members) {
+        List<BlockName> found = new ArrayList<>(1);
+        for (Member member : members) {
+            if ((input.type() == null || input.type() == member.block.type())
+                    && member.signal.overlaps(input.signal())
+                    && (found.isEmpty() || !found.getLast().equals(member.block.name()))) {
+                found.add(member.block.name());
+            }
+        }
+        return found;
+    }
+
+    private String doubt(BlockName source, List<BlockName> found) {
         String carriers = found.stream().limit(10).map(BlockName::toString).collect(Collectors.joining(" and "));
         if (!source.name().isEmpty()) {
-            return Optional.of(source + ", which the file lacks"
-                    + (found.isEmpty() ? "" : "; going by the data set, it subscribes to " + carriers));
+            return source + ", which the file lacks"
+                    + (found.isEmpty() ? "" : "; going by the data set, it subscribes to " + carriers);
         }
         if (found.isEmpty()) {
-            return Optional.of(source.ied()
+            return source.ied()
                     + (contents.ieds.contains(source.ied())
                             ? ", which publishes that in no GOOSE or SV data set"
-                            : ", which the file lacks"));
+                            : ", which the file lacks");
         }
-        return found.size() == 1
-                ? Optional.empty()
-                : Optional.of(
-                        source.ied() + " with no srcCBName, so it subscribes to each block that fits: " + carriers);
+        return source.ied() + " with no srcCBName, so it subscribes to each block that fits: " + carriers;
     }
 
     private void add(BlockName block, String subscriber) {
