@@ -5,12 +5,14 @@ import static org.cep.bench.simulation.Clock.NEVER;
 import static org.cep.bench.simulation.Clock.SECOND;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.StreamPolicy;
+import org.cep.core.keying.Timing;
 import org.cep.core.wire.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -97,15 +99,40 @@ final class Deliveries {
         if (sent.flow.isStream()) {
             // A stolen box and its spare send the same stream, and no order holds between them.
             Box origin = world.theme == World.Theme.RETROFIT ? null : sent.origin.box;
-            Integer last = lastSerials.put(new Line(bay, sent.flow, origin), sent.serial);
-            clock.require(
-                    last == null || last < sent.serial, () -> "bay " + bay + " got " + sent + " after frame " + last);
+            Line line = new Line(bay, sent.flow, origin);
+            int last = lastSerials.merge(line, sent.serial, Math::max);
+            if (last > sent.serial) {
+                boolean allowed = outlivedItsKindOfKey(sent, world.traffic.sent.get(last), bay);
+                clock.require(allowed, () -> "bay " + bay + " got " + sent + " after frame " + last);
+                world.count("frames out of order across a change of kind of key");
+            }
             for (Sent earlier = sent.previous;
                     earlier != null && earlier.at > sent.at - SECOND;
                     earlier = earlier.previous) {
                 earlier.at(bay).overtaken = true;
             }
         }
+    }
+
+    /** A stated limit: a stream that has left one kind of key has no order with the next, while the old key lives. */
+    private boolean outlivedItsKindOfKey(Sent late, Sent successor, Bay bay) {
+        if (world.theme != World.Theme.POLICY_AND_FAULTS || !Collections.disjoint(late.keys, successor.keys)) {
+            return false;
+        }
+        Cep from = late.origin;
+        long kinds = from.directory
+                .during(0, successor.at)
+                .map(late.flow::policyIn)
+                .map(policy -> policy.map(Deliveries::hasCopies))
+                .distinct()
+                .count();
+        boolean told = from.life.isAlive()
+                && !world.paths.wasTroubled(from.box.host, bay.box.host, late.at - Paths.RECOVERY, clock.now());
+        return kinds > 1 && (!told || clock.now() - successor.at < Timing.RETIRE_NANOS + 2 * WORKER);
+    }
+
+    private static boolean hasCopies(StreamPolicy policy) {
+        return policy.pairwise() && !policy.subscribers().isEmpty();
     }
 
     /** A change of policy may wait for a subscriber that is out of reach, so this only holds while none is. */
