@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Endpoint;
+import org.cep.core.wire.Problem;
 
 /** A host between a device and the bus, with a CEP on it or a kernel bridge. */
 public final class Box {
@@ -137,8 +138,16 @@ public final class Box {
         return cep(Node.QUICK_START, words);
     }
 
-    public void enroll(String token) {
-        command("enroll", token).output();
+    /** Tries again, as an operator would, when a busy machine makes the authority answer too late. */
+    public void enroll(String token, String... options) {
+        Invocation enrol = command("enroll", token).with((Object[]) options);
+        Await.until("an answer from the authority", () -> {
+            Invocation.Result result = enrol.attempt();
+            if (result.exitCode() != 0 && !result.errors().contains("no answer in")) {
+                throw new Problem("could not enrol " + name + ": " + result.errors());
+            }
+            return result.exitCode() == 0;
+        });
         bare = false;
     }
 

@@ -20,8 +20,7 @@ public final class Visitor {
     /** No CEP is ready between the two changes, because each lacks keys with the visitor. */
     public void comeAndGo() {
         String name = "visitor-" + ++visits;
-        box.command("enroll", authority.invite(name, box.devices()), "--replace")
-                .output();
+        box.enroll(authority.invite(name, box.devices()), "--replace");
         authority.revoke(name);
     }
 }
