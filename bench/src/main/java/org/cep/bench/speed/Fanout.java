@@ -56,6 +56,7 @@ public final class Fanout {
             publisher.await(
                     "hear of the subscribers",
                     status -> status.json().path("peers").size() > subscribers);
+            progress.accept("  Switching them on");
             during(entrant, "keying", testbed, probe, () -> {
                 crowd.signal("HUP");
                 publisher.await("key every subscriber", status -> !crowd.alive() || everyPeer(status, "sending"));
