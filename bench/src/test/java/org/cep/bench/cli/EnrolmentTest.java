@@ -171,6 +171,7 @@ class EnrolmentTest {
 
     @Test
     void tokenBrokenIntoWordsStillEnrols() throws IOException {
+        serve();
         assertThat(cep("one", "enroll", token.substring(0, 40), token.substring(40)).status)
                 .isZero();
     }

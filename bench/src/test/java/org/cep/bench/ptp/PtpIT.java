@@ -1,0 +1,15 @@
+package org.cep.bench.ptp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class PtpIT {
+    @Test
+    void ptp4lMeasuresThePeerDelayAcrossTwoCeps() {
+        Readings readings = PtpTrial.KERNEL.run(Duration.ofSeconds(1));
+        assertThat(readings.samples()).isPositive();
+        assertThat(readings.delay()).isPositive();
+    }
+}
