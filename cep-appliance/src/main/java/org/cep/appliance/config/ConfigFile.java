@@ -2,6 +2,7 @@ package org.cep.appliance.config;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.cep.appliance.port.Capture;
@@ -102,7 +103,7 @@ public final class ConfigFile {
     }
 
     private static Tuning tuning(Node node, Capture capture) {
-        Mapping tuning = node.mapping("cpus", "realtime-priority", "busy-poll");
+        Mapping tuning = node.mapping("cpus", "realtime-priority", "busy-poll", "spin-microseconds");
         List<Integer> cpus = tuning.get("cpus").map(ConfigFile::cpus).orElse(List.of());
         int priority = tuning.get("realtime-priority")
                 .map(value -> (int) value.integer(0, 99))
@@ -116,7 +117,11 @@ public final class ConfigFile {
             throw tuning.require("busy-poll")
                     .problem("'busy-poll' would starve other threads here; give two different 'cpus', such as [2, 3]");
         }
-        return new Tuning(cpus, priority, busyPoll);
+        // A real-time thread gives way to no ordinary one, so it spins only if told to.
+        Duration spin = tuning.get("spin-microseconds")
+                .map(value -> Duration.ofNanos(1000 * value.integer(0, 1000)))
+                .orElse(priority > 0 ? Duration.ZERO : Tuning.NONE.spinAfterFrame());
+        return new Tuning(cpus, priority, busyPoll, spin);
     }
 
     private static List<Integer> cpus(Node node) {

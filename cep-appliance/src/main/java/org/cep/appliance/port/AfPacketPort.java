@@ -52,6 +52,11 @@ final class AfPacketPort extends SocketPort {
         return (busyPoll ? spin() : sleep()) ? ring.take(frame) : 0;
     }
 
+    @Override
+    boolean peek() {
+        return ring.hasFrame();
+    }
+
     private boolean sleep() {
         // Another core may have filled a later slot before ours is complete.
         while (!ring.hasFrame()) {

@@ -55,6 +55,10 @@ final class Doorbell {
         return false;
     }
 
+    boolean hasFrame() {
+        return Libc.poll(watched, 1, 0) > 0 && (watched.get(JAVA_SHORT, SOCKET + HAPPENED) & POLLIN) != 0;
+    }
+
     /** For a thread that spins instead: whether the bell has rung since it last asked. */
     boolean hasRung() {
         return rung.get() && rung.getAndSet(false);

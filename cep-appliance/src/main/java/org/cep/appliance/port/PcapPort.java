@@ -89,6 +89,11 @@ final class PcapPort extends SocketPort {
         return 0;
     }
 
+    @Override
+    boolean peek() {
+        return doorbell.hasFrame();
+    }
+
     private int copy(byte[] frame) {
         Pointer sizes = header.getValue();
         int length = sizes.getInt(LENGTH);

@@ -42,6 +42,8 @@ abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort 
     /** Does the work of {@link #receive}. */
     abstract int next(byte[] frame);
 
+    abstract boolean peek();
+
     abstract boolean transmit(byte[] frame, int length);
 
     /** Closes the socket. */
@@ -51,6 +53,13 @@ abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort 
     public final int receive(byte[] frame) {
         synchronized (receiving) {
             return closed ? 0 : next(frame);
+        }
+    }
+
+    @Override
+    public final boolean hasFrame() {
+        synchronized (receiving) {
+            return !closed && peek();
         }
     }
 

@@ -62,6 +62,12 @@ final class SteadyPort implements Port {
         return length;
     }
 
+    @Override
+    public boolean hasFrame() {
+        SocketPort port = current;
+        return port != null && port.hasFrame();
+    }
+
     /** Waits until the receiving thread has dealt with every frame that has arrived, unless a flood keeps it busy. */
     void awaitDrained() {
         // The first lull may have begun before this call.

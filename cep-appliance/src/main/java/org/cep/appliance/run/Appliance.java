@@ -88,7 +88,7 @@ public final class Appliance {
                 membership.name() + " is forwarding between " + config.ports().device() + " and "
                         + config.ports().bus() + " with " + config.ports().capture());
         Threads.every("warm-up", JOURNAL_MILLIS, warmer::catchUp);
-        Threads.every("exceptions", CHECK_MILLIS, () -> rules.expire(System.nanoTime()));
+        Threads.every("exceptions", JOURNAL_MILLIS, () -> rules.expire(System.nanoTime()));
         Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, System.nanoTime()));
         Threads.start("supervisor", () -> Supervisor.tellWhen(warmer::isWarm, System.getenv("NOTIFY_SOCKET"), log));
         control.start(watchdog);
@@ -96,8 +96,10 @@ public final class Appliance {
         Threads.start("admin", () -> admin.serve(this::answer));
         Journal journal = new Journal(log);
         Threads.every("journal", JOURNAL_MILLIS, () -> {
-            control.listen();
-            journal.observe(status(), System.nanoTime());
+            if (journal.isDue(System.nanoTime())) {
+                control.listen();
+                journal.observe(status(), System.nanoTime());
+            }
         });
     }
 

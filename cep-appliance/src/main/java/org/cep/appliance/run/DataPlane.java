@@ -38,8 +38,8 @@ final class DataPlane {
     }
 
     void start(Watchdog watchdog) {
-        pump("outbound", 0, new Pump(ports.device(), bridge.outbound()), watchdog);
-        pump("inbound", 1, new Pump(ports.bus(), bridge.inbound()), watchdog);
+        pump("outbound", 0, new Pump(ports.device(), bridge.outbound(), tuning.spinAfterFrame()), watchdog);
+        pump("inbound", 1, new Pump(ports.bus(), bridge.inbound(), tuning.spinAfterFrame()), watchdog);
         work("signer", signer, watchdog);
         work("verifier", verifier, watchdog);
         Threads.every("ports", PORT_CHECK_MILLIS, () -> {

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import org.cep.appliance.status.Status;
 import org.cep.core.envelope.Drop;
 import org.cep.core.keying.Alarm;
+import org.cep.core.keying.Timing;
 
 /** Logs what has changed between one status and the next. Data threads never log; this speaks for them. */
 final class Journal {
@@ -21,6 +22,7 @@ final class Journal {
     private final Map<Drop, Long> reportedDrops = new EnumMap<>(Drop.class);
     private final Map<Drop, Long> reportedNanos = new EnumMap<>(Drop.class);
     private Set<Alarm> alarms = Set.of();
+    private long observedNanos;
     private long serial;
     private boolean ready;
 
@@ -28,7 +30,13 @@ final class Journal {
         this.log = log;
     }
 
+    /** A status takes the control thread's time, so one a second will do once the CEP is ready. */
+    boolean isDue(long nowNanos) {
+        return !ready || nowNanos - observedNanos >= Timing.BEAT_NANOS;
+    }
+
     void observe(Status status, long nowNanos) {
+        observedNanos = nowNanos;
         if (serial != status.keying().directorySerial()) {
             serial = status.keying().directorySerial();
             log.accept("directory " + serial + " of bus " + status.membership().bus() + " is in force, with "

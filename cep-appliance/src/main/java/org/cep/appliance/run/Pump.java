@@ -1,7 +1,9 @@
 package org.cep.appliance.run;
 
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.cep.appliance.port.Port;
+import org.cep.core.envelope.Passed;
 import org.cep.core.frame.Frame;
 import org.cep.core.pipeline.Direction;
 
@@ -9,10 +11,12 @@ import org.cep.core.pipeline.Direction;
 final class Pump implements Runnable {
     private final Port from;
     private final Direction direction;
+    private final Lookout lookout;
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final AtomicLong turns = new AtomicLong();
 
-    Pump(Port from, Direction direction) {
+    Pump(Port from, Direction direction, Duration spin) {
+        this.lookout = new Lookout(from, spin);
         this.from = from;
         this.direction = direction;
     }
@@ -27,7 +31,11 @@ final class Pump implements Runnable {
     void turn() {
         int length = from.receive(buffer);
         if (length > 0) {
-            direction.process(buffer, length, System.nanoTime());
+            long now = System.nanoTime();
+            // A frame that is held has gone to a worker, which needs the core more.
+            if (direction.process(buffer, length, now) != Passed.HELD) {
+                lookout.watch(now);
+            }
         } else if (length == Port.OVERSIZED) {
             direction.oversized(buffer);
         } else {

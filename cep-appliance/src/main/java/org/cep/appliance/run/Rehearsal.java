@@ -4,6 +4,7 @@ import java.security.SecureRandom;
 import java.util.List;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
+import org.cep.appliance.port.Tuning;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.FrameAlgorithm;
@@ -49,8 +50,8 @@ final class Rehearsal {
         this.operatorRules = operatorRules;
         outbound = new Outbound(sender, loop, new Detour(Runnable::run, loop::wake), random);
         inbound = new Inbound(receiver, loop, new Detour(Runnable::run, loop::wake));
-        outboundPump = new Pump(loop, outbound);
-        inboundPump = new Pump(loop, inbound);
+        outboundPump = new Pump(loop, outbound, Tuning.NONE.spinAfterFrame());
+        inboundPump = new Pump(loop, inbound, Tuning.NONE.spinAfterFrame());
     }
 
     /** Returns how many frames came through sealed. */
@@ -75,6 +76,8 @@ final class Rehearsal {
                 buffer[Math.max(0, length - 1)] ^= 1;
                 inbound.process(buffer, length, System.nanoTime());
                 drain();
+                // Finds nothing to follow, as most real frames do.
+                new Lookout(loop, Tuning.NONE.spinAfterFrame()).watch(System.nanoTime());
                 return;
             }
             if (passes(inboundPump, inbound.tally())) {

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
+import org.cep.appliance.port.Residency;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.pipeline.Snapshots;
 import org.cep.core.wire.Problem;
@@ -47,6 +48,12 @@ final class Warmer {
             }
         }
         if (!warm) {
+            if (!Residency.hastenPauses()) {
+                log.accept("without CAP_SYS_NICE, other programs can lengthen the JVM's pauses");
+            }
+            if (!Residency.lockCode()) {
+                log.accept("without CAP_IPC_LOCK, a shortage of memory can make a frame wait for the disk");
+            }
             warm = true;
             log.accept("the data path is warm");
         }

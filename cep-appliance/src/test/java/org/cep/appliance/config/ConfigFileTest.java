@@ -73,8 +73,10 @@ class ConfigFileTest {
                 .map(Algorithm::name)
                 .containsExactly("ChaCha20-Poly1305", "AES-256-GCM");
         assertThat(config.protection().rekeyAfterFrames()).isEqualTo(1000);
-        assertThat(config.tuning()).isEqualTo(new Tuning(List.of(3, 2), 50, true));
+        assertThat(config.tuning()).isEqualTo(new Tuning(List.of(3, 2), 50, true, Duration.ZERO));
         assertThat(with("tuning: {cpus: 3}").tuning().cpus()).containsExactly(3, 3);
+        assertThat(with("tuning: {spin-microseconds: 40}").tuning().spinAfterFrame())
+                .hasNanos(40_000);
     }
 
     @ParameterizedTest

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.cep.core.wire.Problem;
@@ -28,24 +29,26 @@ class SchedulingTest {
     void threadIsPinnedToItsOwnCore() throws Exception {
         int cpu = Integer.parseInt(
                 after(Tuning.NONE, "status").replaceFirst("(?s).*Cpus_allowed_list:\\s*(\\d+).*", "$1"));
-        assertThat(after(new Tuning(List.of(1023, cpu), 0, false), "status"))
+        assertThat(after(new Tuning(List.of(1023, cpu), 0, false, Duration.ZERO), "status"))
                 .contains("Cpus_allowed_list:\t" + cpu + "\n");
     }
 
     @Test
     void realTimePriorityIsSetOrTheFixIsNamed() throws Exception {
         // Fields 40 and 41 of stat are the priority and the policy.
-        assertThat(after(new Tuning(List.of(), 7, false), "stat"))
+        assertThat(after(new Tuning(List.of(), 7, false, Duration.ZERO), "stat"))
                 .matches("(?s).*\\)(?: \\S+){37} 7 1 .*|.*LimitRTPRIO=7.*");
     }
 
     @Test
     void impossibleTuningIsRefused() throws Exception {
         for (int cpu : new int[] {-1, 1023, 5000}) {
-            assertThat(after(new Tuning(List.of(0, cpu), 0, false), "stat"))
+            assertThat(after(new Tuning(List.of(0, cpu), 0, false, Duration.ZERO), "stat"))
                     .contains("cannot pin a data thread to core " + cpu);
         }
-        assertThat(after(new Tuning(List.of(0), 0, false), "stat")).contains("one for each direction");
-        assertThat(after(new Tuning(List.of(), 100, false), "stat")).contains("not from 1 to 99");
+        assertThat(after(new Tuning(List.of(0), 0, false, Duration.ZERO), "stat"))
+                .contains("one for each direction");
+        assertThat(after(new Tuning(List.of(), 100, false, Duration.ZERO), "stat"))
+                .contains("not from 1 to 99");
     }
 }
