@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.StreamPolicy;
+import org.cep.core.envelope.Drop;
 import org.jspecify.annotations.Nullable;
 
 /** The promise that no frame is lost because of us: each one that a device missed needs one of the excuses below. */
@@ -60,7 +61,9 @@ final class Losses {
         Cep to = fate.receiver;
         boolean mayWait = sent.flow.target() != null;
         long landed = sent.hasLeft() ? sent.left + FLIGHT : sent.at + (mayWait ? SECOND : FLIGHT);
-        if (to == null || to.life.ended() <= landed || (!sent.hasLeft() && from.life.ended() <= landed)) {
+        // Of a pairwise stream, only other subscribers' copies may have come back from the worker.
+        boolean ownCopyLeft = sent.hasLeft() && fate.verdict != Drop.NOT_SUBSCRIBED;
+        if (to == null || to.life.ended() <= landed || (!ownCopyLeft && from.life.ended() <= landed)) {
             return "a box was down";
         }
         if (Math.min(from.box.disowned, to.box.disowned) <= landed) {
