@@ -1,0 +1,105 @@
+package org.cep.core.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.Revocation;
+import org.cep.core.directory.Stage;
+import org.cep.core.directory.StreamAddress;
+import org.cep.core.directory.StreamPolicy;
+import org.cep.core.envelope.Drop;
+import org.cep.core.envelope.Passed;
+import org.cep.core.frame.EtherType;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.rig.Cep;
+import org.cep.core.rig.Frames;
+import org.cep.core.rig.Rig;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class PolicyTest {
+    private static final StreamAddress ADDRESS =
+            new StreamAddress(EtherType.GOOSE, new MacAddress(Frames.MULTICAST), StreamAddress.ANY_APPID);
+
+    private final Rig rig = new Rig();
+    private final Cep publisher = rig.enrol("publisher");
+    private final Cep subscriber = rig.enrol("subscriber");
+    private final Cep other = rig.enrol("other");
+
+    @BeforeEach
+    void start() {
+        rig.start();
+    }
+
+    @Test
+    void subscriberRefusesItsStreamFromAnyOtherCep() {
+        // Sealed before the policy, as a CEP that ignores the policy would go on doing.
+        byte[] imitation = other.seal(Frames.goose(other));
+        publish(false, "subscriber");
+
+        assertThat(subscriber.fromBus(imitation)).isEqualTo(Drop.FOREIGN_STREAM);
+        assertThat(other.fromDevice(Frames.goose(other))).isEqualTo(Drop.FOREIGN_STREAM);
+    }
+
+    @Test
+    void groupKeyNoLongerCarriesAStreamThatHasItsOwn() {
+        byte[] underGroupKey = publisher.seal(Frames.goose(publisher));
+        publish(false, "subscriber");
+
+        assertThat(subscriber.fromBus(underGroupKey)).isEqualTo(Drop.OUT_OF_SCOPE);
+        assertThat(subscriber.fromBus(publisher.seal(Frames.goose(publisher)))).isEqualTo(Passed.OPENED);
+    }
+
+    @Test
+    void unsubscribedStreamCostsNoCryptography() {
+        publish(false, "subscriber");
+        byte[] envelope = publisher.seal(Frames.goose(publisher));
+        long opens = rig.ciphers().opens();
+
+        assertThat(other.fromBus(envelope)).isEqualTo(Drop.NOT_SUBSCRIBED);
+        assertThat(rig.ciphers().opens()).isEqualTo(opens);
+    }
+
+    @Test
+    void eachSubscriberOpensOnlyItsOwnCopyOfAPairwiseStream() {
+        publish(true, "subscriber", "other");
+        byte[] trip = Frames.goose(publisher);
+        List<byte[]> copies = publisher.send(trip);
+
+        assertThat(copies).hasSize(2);
+        for (Cep receiver : List.of(subscriber, other)) {
+            assertThat(receiver.receive(copies)).containsExactly(trip);
+            assertThat(receiver.count(Drop.NOT_SUBSCRIBED)).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void permissiveCepAdmitsPlainFramesOnlyFromAPublisherThatDoesNotSealAndWasNeverRevoked() {
+        publish(false, "subscriber");
+        stage(subscriber, Stage.PERMISSIVE);
+        assertThat(subscriber.fromBus(Frames.goose(publisher))).isEqualTo(Drop.UNPROTECTED);
+
+        stage(publisher, Stage.MONITOR);
+        assertThat(subscriber.fromBus(Frames.goose(publisher))).isEqualTo(Passed.PLAIN);
+
+        change(directory -> directory.with(Revocation.of(publisher.binding())));
+        assertThat(subscriber.fromBus(Frames.goose(publisher))).isEqualTo(Drop.UNPROTECTED);
+    }
+
+    private void publish(boolean pairwise, String... subscribers) {
+        change(directory -> directory.withStreams(List.of(new StreamPolicy(
+                "trip", ADDRESS, "", "publisher", List.of(subscribers), Stage.ENFORCE, pairwise, ""))));
+    }
+
+    private void stage(Cep cep, Stage stage) {
+        change(directory ->
+                directory.with(cep.binding().withRole(cep.binding().role().withStage(stage))));
+    }
+
+    private void change(UnaryOperator<Directory> change) {
+        rig.tell(subscriber, rig.change(change));
+        rig.passMillis(6000);
+    }
+}
