@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.status.AdminSocket;
 import org.cep.appliance.status.Reply;
+import org.cep.host.cli.Subcommand;
 import picocli.CommandLine.Option;
 
 /** A subcommand that works on the CEP that a configuration file describes. */

@@ -29,6 +29,7 @@ import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.host.capture.CaptureReader;
 import org.cep.host.capture.CapturedFrame;
+import org.cep.host.cli.Subcommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

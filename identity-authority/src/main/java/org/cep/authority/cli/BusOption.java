@@ -6,6 +6,7 @@ import java.util.TreeSet;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.Database;
 import org.cep.core.directory.Directory;
+import org.cep.host.cli.Subcommand;
 import picocli.CommandLine.Option;
 
 /** Chooses the bus whose policy a command is about. */

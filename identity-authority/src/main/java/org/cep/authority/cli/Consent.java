@@ -11,6 +11,7 @@ import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.Database;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
+import org.cep.host.cli.Subcommand;
 import picocli.CommandLine.Option;
 
 /** Shows a change, asks first if anyone would lose frames by it, and then stores all of it or none. */

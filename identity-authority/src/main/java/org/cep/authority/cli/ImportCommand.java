@@ -17,6 +17,7 @@ import org.cep.authority.store.Home;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Names;
 import org.cep.host.cli.Json;
+import org.cep.host.cli.Subcommand;
 import org.cep.host.cli.Table;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

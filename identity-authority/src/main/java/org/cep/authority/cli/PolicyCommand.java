@@ -11,6 +11,7 @@ import org.cep.authority.store.Database;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.wire.Problem;
+import org.cep.host.cli.Subcommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

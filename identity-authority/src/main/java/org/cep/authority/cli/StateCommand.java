@@ -2,6 +2,7 @@ package org.cep.authority.cli;
 
 import java.nio.file.Path;
 import org.cep.authority.store.Home;
+import org.cep.host.cli.Subcommand;
 import picocli.CommandLine.Option;
 
 /** A subcommand that works on one authority's state directory. */

@@ -1,4 +1,4 @@
-package org.cep.authority.cli;
+package org.cep.host.cli;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,7 +10,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** What every subcommand has: its help, and somewhere to write. */
-abstract class Subcommand implements Callable<Integer> {
+public abstract class Subcommand implements Callable<Integer> {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -20,19 +20,19 @@ abstract class Subcommand implements Callable<Integer> {
     @CommandLine.Spec
     private CommandLine.Model.@Nullable CommandSpec spec;
 
-    PrintWriter out() {
+    public PrintWriter out() {
         return requireNonNull(spec).commandLine().getOut();
     }
 
-    PrintWriter err() {
+    public PrintWriter err() {
         return requireNonNull(spec).commandLine().getErr();
     }
 
-    void warn(String text) {
+    public void warn(String text) {
         err().println("Warning: " + Text.printable(text) + ".");
     }
 
-    CommandLine.ParameterException misuse(String text) {
+    public CommandLine.ParameterException misuse(String text) {
         return new CommandLine.ParameterException(requireNonNull(spec).commandLine(), text);
     }
 }
