@@ -100,7 +100,10 @@ final class Losses {
             return "its stream was leaving the policy";
         }
         if (lastHeld.isEmpty()) {
-            return sent.at < since + FIRST_KEYS
+            // A stream that returns to the policy before it had quite left gives its new subscribers a first key then.
+            long listed = from.directory.since(
+                    directory -> sent.flow.policyIn(directory).isPresent(), sent.at);
+            return sent.at < (listed <= sent.at ? Math.max(since, listed) : since) + FIRST_KEYS
                     ? "the first second"
                     : apart ? "first keys could not get through" : null;
         }
