@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A network namespace and a folder, in which programs run. */
 public final class Host {
@@ -67,5 +68,21 @@ public final class Host {
         String options = "-Djava.io.tmpdir=%s -Djna.tmpdir=%s %s %s"
                 .formatted(folder, folder, System.getenv().getOrDefault("CEP_JAVA_OPTS", ""), javaOptions);
         return new Invocation(command(Invocation.program(program)).words(), Map.of("CEP_JAVA_OPTS", options));
+    }
+
+    /**
+     * Makes a new link that reaches an existing one through a bridge. That parts a multicast frame from its sender's socket,
+     * as a real cable does; otherwise each later veth would send that socket another time stamp.
+     */
+    public void bridgeNewLink(String link, String existing) {
+        ip(Stream.of(
+                        List.of(
+                                Switch.creation("cable"),
+                                "link add name %s up type veth peer name cable0".formatted(link),
+                                "link set dev cable0 up"),
+                        Switch.joining("cable", "cable0"),
+                        Switch.joining("cable", existing))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
     }
 }

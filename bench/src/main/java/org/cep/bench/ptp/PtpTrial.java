@@ -106,6 +106,7 @@ public enum PtpTrial {
 
     /** A time namespace does not cover the wall clock, so ptp4l also loses the capability to set it. */
     private static Daemon ptp4l(Host host, String role) {
+        host.bridgeNewLink("ptp0", "eth0");
         Path file = host.folder().resolve("ptp4l.conf");
         try {
             Files.writeString(file, SETTINGS + role + "\nuds_address " + socket(host) + "\n");
@@ -122,6 +123,6 @@ public enum PtpTrial {
                         "-f",
                         file,
                         "-i",
-                        "eth0"));
+                        "ptp0"));
     }
 }
