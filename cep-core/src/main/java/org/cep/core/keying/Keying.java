@@ -212,7 +212,7 @@ public final class Keying implements Listener {
                 nowNanos);
     }
 
-    private void publish() {
+    void publish() {
         output.keysChanged(new KeyTable(
                 ownKeys.route(Scope.GROUP),
                 peers.stations(staging::admitsPlainFrom),

@@ -6,14 +6,20 @@ import org.cep.core.envelope.StreamOrder;
 public final class Lane {
     private final StreamOrder order = new StreamOrder();
     private int inWorker;
+    private boolean used;
 
     public StreamOrder order() {
         return order;
     }
 
-    /** While frames are with the worker, later ones follow them there, so that none overtakes. */
-    public boolean isDetoured() {
-        return inWorker > 0;
+    /**
+     * Whether the next frame must go by way of the worker, so that it overtakes none. A lane's first frame follows those of
+     * any lane, since its stream may just have moved from one.
+     */
+    public boolean mustFollow(boolean workerBusy) {
+        boolean first = !used;
+        used = true;
+        return inWorker > 0 || (first && workerBusy);
     }
 
     public void leftForWorker() {

@@ -85,6 +85,10 @@ final class Receiving implements Conversation {
         } else if (owner != null && heartbeat != null && message instanceof Beat beat) {
             heartbeat.verify(beat);
             owner.held().keepOnly(beat.keyIds(), nowNanos);
+            // At once: a retired key must stop claiming its stream, whose next frames come under another.
+            if (owner.held().expire(nowNanos)) {
+                keying.publish();
+            }
             link.send(heartbeat.next(keying.directory().serial(), List.of()).encode());
         } else if (!exchange.handle(message, nowNanos)) {
             throw message.unexpected();

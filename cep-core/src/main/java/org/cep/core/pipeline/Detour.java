@@ -47,6 +47,10 @@ public final class Detour {
         return Passed.HELD;
     }
 
+    boolean isBusy() {
+        return away > 0;
+    }
+
     /** Has the data thread run this before its next frame. Any thread may call. */
     void post(Runnable errand) {
         returned.add(errand);

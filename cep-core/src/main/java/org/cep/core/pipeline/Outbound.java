@@ -133,7 +133,7 @@ public final class Outbound implements Direction {
         if (counter < 0) {
             return Drop.KEY_EXHAUSTED;
         }
-        if (key.signingKey() != null || lane.isDetoured()) {
+        if (lane.mustFollow(detour.isBusy()) || key.signingKey() != null) {
             return signAndSeal(new Frame().wrap(frame.copy(), frame.length()), key, counter, lane, wrapping);
         }
         return sealer.seal(frame, key, counter, Sealer.UNSIGNED, wrapping, snapshots.busMtu());
