@@ -105,6 +105,10 @@ final class Cep {
     /** To be called once no frame has come for a while. */
     void requireEveryFrameCounted() {
         Tally out = bridge.outbound().tally();
+        if (out.passed() + out.dropped() < taken) {
+            // Frames that left with a grant get their verdict when its handshake ends, which can take 10 s.
+            world.clock.runFor(11 * Clock.SECOND);
+        }
         long surplus = out.passed() + out.dropped() - taken;
         // A twin and each pairwise copy have verdicts of their own.
         world.clock.require(

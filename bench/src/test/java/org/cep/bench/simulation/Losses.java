@@ -89,6 +89,10 @@ final class Losses {
         if (wasRefused(sent, to.box, apart ? 0 : sent.at - FIRST_KEYS, landed)) {
             return "its algorithm was refused";
         }
+        // A removed subscriber has rightly erased any key that it once held.
+        if (sent.at(to.box.bay).verdict == Drop.NO_KEY && isLeavingThePolicy(sent, to.box.bay)) {
+            return "its stream was leaving the policy";
+        }
         if (sent.keyHeldBy(to).isPresent()) {
             return null;
         }
@@ -117,6 +121,8 @@ final class Losses {
         Set<String> algorithms = new HashSet<>();
         sent.keys.forEach(key -> algorithms.add(key.algorithm.name()));
         if (!sent.hasLeft()
+                // Losing a holder can change which algorithm the most accept.
+                || world.boxes.stream().anyMatch(box -> box.disowned >= from && box.disowned <= until)
                 || world.boxes.stream()
                         .anyMatch(box -> box.configuration.during(from, until).count() > 1)) {
             sent.origin.box.configuration.during(0, until).forEach(each -> algorithms.addAll(each.algorithms()));
