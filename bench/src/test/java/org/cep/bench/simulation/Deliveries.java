@@ -128,7 +128,9 @@ final class Deliveries {
                 .count();
         boolean told = from.life.isAlive()
                 && !world.paths.wasTroubled(from.box.host, bay.box.host, late.at - Paths.RECOVERY, clock.now());
-        return kinds > 1 && (!told || clock.now() - successor.at < Timing.RETIRE_NANOS + 2 * WORKER);
+        // Once the receiver has unlisted the stream, it takes the group key's frames again, a withheld one among them.
+        boolean unlisted = late.flow.policyIn(bay.box.cep.directory.latest()).isEmpty();
+        return kinds > 1 && (!told || unlisted || clock.now() - successor.at < Timing.RETIRE_NANOS + 2 * WORKER);
     }
 
     private static boolean hasCopies(StreamPolicy policy) {
