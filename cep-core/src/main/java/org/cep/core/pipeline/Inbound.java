@@ -78,7 +78,8 @@ public final class Inbound implements Direction {
         if (verdict != Passed.OPENED) {
             return verdict instanceof Drop reason ? unopened(reason) : verdict;
         }
-        return held.lane().mustFollow(detour.isBusy()) || held.key().verifyingKey() != null
+        return held.lane().mustFollow(detour.isBusy() && !gate.admitsPlain(opener.frame()))
+                        || held.key().verifyingKey() != null
                 ? verifyAndAccept(held, envelope.counter(), envelope.isTwin())
                 : accept(opener.frame(), held, envelope.counter(), envelope.isTwin());
     }

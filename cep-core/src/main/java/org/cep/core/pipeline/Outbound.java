@@ -125,15 +125,17 @@ public final class Outbound implements Direction {
                 tally.record(sendAsIs(Passed.PLAIN), frame.source());
             }
         }
-        return seal(key, route.lane(), wrapping);
+        // Where plain frames may follow, they would overtake a first frame that waited.
+        boolean follows = route.lane().mustFollow(mode == Mode.SEALED && detour.isBusy());
+        return seal(key, route.lane(), follows, wrapping);
     }
 
-    private Verdict seal(SealingKey key, Lane lane, Wrapping wrapping) {
+    private Verdict seal(SealingKey key, Lane lane, boolean follows, Wrapping wrapping) {
         long counter = key.draw();
         if (counter < 0) {
             return Drop.KEY_EXHAUSTED;
         }
-        if (lane.mustFollow(detour.isBusy()) || key.signingKey() != null) {
+        if (follows || key.signingKey() != null) {
             return signAndSeal(new Frame().wrap(frame.copy(), frame.length()), key, counter, lane, wrapping);
         }
         return sealer.seal(frame, key, counter, Sealer.UNSIGNED, wrapping, snapshots.busMtu());
