@@ -106,10 +106,11 @@ final class Deliveries {
                 clock.require(allowed, () -> "bay " + bay + " got " + sent + " after frame " + last);
                 world.count("frames out of order across a change of kind of key");
             }
-            for (Sent earlier = sent.previous;
-                    earlier != null && earlier.at > sent.at - SECOND;
-                    earlier = earlier.previous) {
-                earlier.at(bay).overtaken = true;
+            for (Sent earlier : world.traffic.sent.subList(0, sent.serial).reversed()) {
+                if (earlier.at <= sent.at - SECOND) {
+                    break;
+                }
+                earlier.at(bay).overtaken |= earlier.flow.equals(sent.flow);
             }
         }
     }
