@@ -61,6 +61,16 @@ public final class WireWriter {
         return u8(encoded.length).fixed(encoded);
     }
 
+    /** Text that is only ever shown, made printable and cut to fit. */
+    public WireWriter remark(String value) {
+        byte[] encoded = Text.printable(value).getBytes(StandardCharsets.UTF_8);
+        int end = Math.min(encoded.length, WireReader.MAX_TEXT);
+        while (end < encoded.length && (encoded[end] & 0xC0) == 0x80) {
+            end--;
+        }
+        return u8(end).fixed(encoded, 0, end);
+    }
+
     public <T> WireWriter list(Collection<T> items, BiConsumer<WireWriter, T> write) {
         i32(items.size());
         items.forEach(item -> write.accept(this, item));

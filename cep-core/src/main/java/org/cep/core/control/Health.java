@@ -1,0 +1,84 @@
+package org.cep.core.control;
+
+import java.util.List;
+import org.cep.core.wire.WireReader;
+import org.cep.core.wire.WireWriter;
+
+/**
+ * What a CEP tells the authority about itself. It is for people to look at: no key or permission depends on it.
+ *
+ * @param notReady why the CEP is not ready, or empty if it is
+ * @param dropped frames by reason since it started, without the reasons that have none
+ */
+public record Health(
+        String release, String notReady, long rekeys, List<Trouble> alarms, List<Count> dropped, List<Flow> flows) {
+    /** Each list is cut to this length. */
+    public static final int MAX_ITEMS = 1024;
+
+    public static final Health UNKNOWN = new Health("", "has not reported yet", 0, List.of(), List.of(), List.of());
+
+    /** An alarm that stands now. */
+    public record Trouble(String kind, String detail) {}
+
+    /** The frames dropped for one reason. */
+    public record Count(String reason, long frames) {}
+
+    /**
+     * A GOOSE or SV stream that the CEP's device sends or gets.
+     *
+     * @param stream its id in the policy, or 0 if it is not there
+     * @param algorithm what protects it now, or empty if it is plain or has no key
+     * @param quietMillis the time since its last frame, or -1 if there has been none
+     * @param trouble what is wrong with it, or empty
+     */
+    public record Flow(
+            long stream,
+            String name,
+            boolean sending,
+            String algorithm,
+            int framesPerSecond,
+            long quietMillis,
+            String trouble) {}
+
+    public Health {
+        alarms = alarms.stream().limit(MAX_ITEMS).toList();
+        dropped = dropped.stream().limit(MAX_ITEMS).toList();
+        flows = flows.stream().limit(MAX_ITEMS).toList();
+    }
+
+    static Health read(WireReader in) {
+        return new Health(
+                in.text(),
+                in.text(),
+                in.i64(),
+                in.list(MAX_ITEMS, item -> new Trouble(item.text(), item.text())),
+                in.list(MAX_ITEMS, item -> new Count(item.text(), item.i64())),
+                in.list(
+                        MAX_ITEMS,
+                        item -> new Flow(
+                                item.i64(),
+                                item.text(),
+                                item.u8() != 0,
+                                item.text(),
+                                item.i32(),
+                                item.i64(),
+                                item.text())));
+    }
+
+    WireWriter write(WireWriter out) {
+        return out.remark(release)
+                .remark(notReady)
+                .i64(rekeys)
+                .list(alarms, (item, alarm) -> item.remark(alarm.kind).remark(alarm.detail))
+                .list(dropped, (item, count) -> item.remark(count.reason).i64(count.frames))
+                .list(
+                        flows,
+                        (item, flow) -> item.i64(flow.stream)
+                                .remark(flow.name)
+                                .u8(flow.sending ? 1 : 0)
+                                .remark(flow.algorithm)
+                                .i32(flow.framesPerSecond)
+                                .i64(flow.quietMillis)
+                                .remark(flow.trouble));
+    }
+}

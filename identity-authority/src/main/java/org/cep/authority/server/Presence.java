@@ -1,0 +1,20 @@
+package org.cep.authority.server;
+
+import org.cep.core.control.Health;
+
+/**
+ * What the serving authority knows of a CEP that has connected since it started.
+ *
+ * @param directorySerial the directory that the CEP last said that it holds
+ * @param reportedNanos when its last report came, or else when it connected
+ */
+public record Presence(
+        long unit, boolean connected, long directorySerial, Health health, long reportedNanos, Answer rollCall) {
+    /** The outcome of the latest roll call. */
+    public enum Answer {
+        NOT_ASKED,
+        IDENTIFIED,
+        WRONG,
+        SILENT
+    }
+}
