@@ -1,6 +1,5 @@
 package org.cep.appliance.config;
 
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -11,6 +10,7 @@ import org.cep.appliance.port.Tuning;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Text;
+import org.cep.host.yaml.Locations;
 import org.cep.host.yaml.Mapping;
 import org.cep.host.yaml.Node;
 import org.cep.host.yaml.Yaml;
@@ -62,18 +62,7 @@ public final class ConfigFile {
     }
 
     private static Path state(Node node, Path file) {
-        String text = node.text();
-        if (text.startsWith("~") || text.contains("$")) {
-            throw node.problem("'~' and '$' are not expanded in " + Text.quote(text) + "; write the path out");
-        }
-        if (text.contains("\\") || !Text.printable(text).equals(text)) {
-            throw node.problem(Text.quote(text) + " is not a path such as /var/lib/cep");
-        }
-        try {
-            return file.toAbsolutePath().resolveSibling(text).normalize();
-        } catch (InvalidPathException e) {
-            throw node.problem(Text.quote(text) + " cannot be a path in this system's locale; keep it to ASCII");
-        }
+        return Locations.read(node, file, "/var/lib/cep");
     }
 
     private static PortSettings ports(Node node) {

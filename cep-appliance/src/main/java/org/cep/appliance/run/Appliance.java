@@ -9,7 +9,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
-import org.cep.appliance.port.Supervisor;
 import org.cep.appliance.rules.AllowRequest;
 import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.rules.RuleBook;
@@ -28,6 +27,7 @@ import org.cep.core.keying.Self;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Lifetime;
 import org.cep.host.cli.Signals;
+import org.cep.host.cli.Supervisor;
 import org.cep.host.log.Log;
 
 /** A running CEP. Frames flow as soon as the ports are open; keys with peers and the warm-up follow side by side. */
@@ -90,7 +90,7 @@ public final class Appliance {
         Threads.every("warm-up", JOURNAL_MILLIS, warmer::catchUp);
         Threads.every("exceptions", JOURNAL_MILLIS, () -> rules.expire(System.nanoTime()));
         Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, System.nanoTime()));
-        Threads.start("supervisor", () -> Supervisor.tellWhen(warmer::isWarm, System.getenv("NOTIFY_SOCKET"), log));
+        Supervisor.attend(warmer::isWarm, watchdog::isContent, log);
         control.start(watchdog);
         Threads.every("watchdog", Watchdog.CHECK_MILLIS, watchdog::check);
         Threads.start("admin", () -> admin.serve(this::answer));

@@ -2,6 +2,7 @@ package org.cep.appliance.run;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -28,6 +29,7 @@ final class Watchdog {
 
     private final List<Watched> watched = new CopyOnWriteArrayList<>();
     private final Consumer<String> fatal;
+    private final AtomicBoolean content = new AtomicBoolean();
 
     Watchdog(Consumer<String> fatal) {
         this.fatal = fatal;
@@ -46,5 +48,11 @@ final class Watchdog {
                 fatal.accept("the " + thread.name + " thread has been stalled for " + thread.seconds + " s");
             }
         }
+        content.set(watched.stream().allMatch(thread -> thread.idleChecks < thread.seconds * 1000 / CHECK_MILLIS));
+    }
+
+    /** Whether there has been a check since the last call, and it found every thread alive. */
+    boolean isContent() {
+        return content.getAndSet(false);
     }
 }

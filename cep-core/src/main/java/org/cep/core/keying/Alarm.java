@@ -11,6 +11,8 @@ public record Alarm(Kind kind, String detail) {
         REKEY_OVERDUE("the old key stays in use until its usage limit"),
         ALGORITHM_REFUSED("that peer cannot be given the key"),
         CHANGE_PENDING("the frames concerned are treated as before, so that none is lost"),
+        ALGORITHM_WITHDRAWN("this CEP keeps the algorithm that it has, so that no frame is lost"),
+        IDENTITY_OUTDATED("traffic goes on; this CEP still signs with its old identity key"),
         REVOKED("this CEP seals and opens nothing; enrol it again"),
         DIRECTORY_REFUSED("the directory that is held stays in force"),
         PORT_DOWN("nothing crosses this CEP"),

@@ -1,4 +1,4 @@
-/** A log that no caller ever waits for. */
+/** The log and the security events. No caller ever waits for either. */
 @NullMarked
 package org.cep.host.log;
 
