@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.cep.authority.audit.Change;
 import org.cep.core.crypto.Secret;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Role;
@@ -18,13 +19,18 @@ import org.cep.core.wire.Problem;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
 
-/** Directories and invitations. Several processes may have it open, which is how commands reach a serving authority. */
+/**
+ * Directories, invitations and the audit log of both. Several processes may have it open, which is how commands reach a
+ * serving authority.
+ */
 public final class Database implements AutoCloseable {
     private final Sql sql;
+    private final AuditLog audit;
     private final Map<String, Directory> cache = new HashMap<>();
 
     Database(String place, boolean fresh) {
         sql = new Sql(place, false);
+        audit = new AuditLog(sql);
         try {
             Schema.migrate(sql, fresh);
             sql.execute("PRAGMA journal_mode = WAL");
@@ -44,6 +50,15 @@ public final class Database implements AutoCloseable {
         return sql.transaction("BEGIN IMMEDIATE", work, cache::clear);
     }
 
+    /** Reads everything as it was at one moment, without holding up a writer. */
+    public <T> T snapshot(Supplier<T> reading) {
+        return sql.transaction("BEGIN", reading, cache::clear);
+    }
+
+    public AuditLog audit() {
+        return audit;
+    }
+
     /** Each bus and its serial. */
     public SortedMap<String, Long> serials() {
         SortedMap<String, Long> serials = new TreeMap<>();
@@ -58,14 +73,15 @@ public final class Database implements AutoCloseable {
 
     /** A bus's directory, which is empty if nothing was ever put there. */
     public Directory directory(String bus) {
-        return sql.transaction("BEGIN", () -> load(bus), cache::clear);
+        return snapshot(() -> load(bus));
     }
 
     /** Stores a later directory. */
     public Directory put(Directory directory) {
         return atomically(() -> {
             String bus = directory.bus();
-            Map<String, Bytes> before = load(bus).entries();
+            Directory old = load(bus);
+            Map<String, Bytes> before = old.entries();
             before.keySet().stream()
                     .filter(key -> !directory.entries().containsKey(key))
                     .forEach(key -> sql.execute("DELETE FROM entry WHERE bus = ? AND key = ?", bus, key));
@@ -75,7 +91,9 @@ public final class Database implements AutoCloseable {
                 }
             });
             sql.execute("REPLACE INTO bus VALUES (?, ?)", bus, directory.serial());
-            remember(directory.digest());
+            Bytes digest = directory.digest();
+            remember(digest);
+            audit.append(Change.between(old, directory, digest));
             cache.put(bus, directory);
             return directory;
         });
@@ -101,6 +119,14 @@ public final class Database implements AutoCloseable {
     }
 
     public void put(Invitation invitation) {
+        atomically(() -> {
+            audit.append(invitation(invitation.id()), invitation);
+            store(invitation);
+            return invitation;
+        });
+    }
+
+    private void store(Invitation invitation) {
         sql.execute(
                 "REPLACE INTO invitation VALUES (?, ?, ?, ?, coalesce(?, x''), ?, ?, ?)",
                 invitation.id(),

@@ -10,7 +10,11 @@ final class Schema {
             "CREATE TABLE known_directory (digest BLOB PRIMARY KEY) STRICT, WITHOUT ROWID",
             """
             CREATE TABLE invitation (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bus TEXT NOT NULL, role BLOB NOT NULL,
-              secret BLOB NOT NULL, replaces INTEGER NOT NULL, state TEXT NOT NULL, used_by INTEGER NOT NULL) STRICT"""));
+              secret BLOB NOT NULL, replaces INTEGER NOT NULL, state TEXT NOT NULL, used_by INTEGER NOT NULL) STRICT""",
+            """
+            CREATE TABLE audit (number INTEGER PRIMARY KEY, hash TEXT NOT NULL, time TEXT NOT NULL, actor TEXT NOT NULL,
+                kind TEXT NOT NULL, summary TEXT NOT NULL, bus TEXT NOT NULL, digest TEXT NOT NULL,
+                details TEXT NOT NULL) STRICT"""));
 
     private Schema() {}
 

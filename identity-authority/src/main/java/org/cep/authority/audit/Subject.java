@@ -1,0 +1,129 @@
+package org.cep.authority.audit;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.cep.core.crypto.Hashes;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.Revocation;
+import org.cep.core.directory.Role;
+import org.cep.core.directory.StreamAddress;
+import org.cep.core.directory.StreamPolicy;
+import org.cep.core.frame.EtherType;
+import org.cep.core.wire.Bytes;
+
+/** A thing that can change, as a title and named facts, so that any two states of it can be compared in words. */
+public final class Subject {
+    private static final int SHORT_HASH_DIGITS = 16;
+
+    private final String title;
+    private final SequencedMap<String, List<String>> facts = new LinkedHashMap<>();
+
+    public Subject(String title) {
+        this.title = title;
+    }
+
+    /** Words a directory entry. One of an unknown kind goes by its key and a hash of its value. */
+    static Subject of(String key, Bytes value) {
+        Supplier<Directory> alone = () -> new Directory("audit", 0, Map.of(key, value));
+        return switch (key.split("/", 2)[0]) {
+            case "cep" -> of(alone.get().bindings().iterator().next());
+            case "revoked" -> of(alone.get().revocations().iterator().next());
+            case "stream" -> of(alone.get().streams().getFirst());
+            default -> new Subject("entry " + key).with("SHA-256", brief(Bytes.of(Hashes.sha256(value.array()))));
+        };
+    }
+
+    private static Subject of(Binding binding) {
+        return new Subject("CEP " + binding.name())
+                .with("unit", HexFormat.of().toHexDigits(binding.unit()))
+                .with(binding.role())
+                .with("control", binding.control())
+                .with(
+                        "key",
+                        binding.identity().algorithm() + " "
+                                + brief(binding.identity().fingerprint()));
+    }
+
+    private static Subject of(Revocation revocation) {
+        return new Subject("the revocation of " + revocation.name())
+                .with("unit", HexFormat.of().toHexDigits(revocation.unit()));
+    }
+
+    private static Subject of(StreamPolicy stream) {
+        StreamAddress address = stream.address();
+        return new Subject("stream " + stream.name())
+                .with("type", address.etherType() == EtherType.GOOSE ? "GOOSE" : "SV")
+                .with("to", address.destination())
+                .with("APPID", address.appId() == StreamAddress.ANY_APPID ? "any" : "0x%04x".formatted(address.appId()))
+                .with("reference", "'" + stream.reference() + "'")
+                .with("publisher", stream.publisher())
+                .with("subscribers", stream.subscribers())
+                .with("stage", stream.stage())
+                .with("pairwise", stream.pairwise())
+                .with("algorithm", stream.algorithm().isEmpty() ? "default" : stream.algorithm());
+    }
+
+    /** Adds a fact, which may be a collection. */
+    public Subject with(String name, Object value) {
+        Collection<?> items = value instanceof Collection<?> several ? several : List.of(value);
+        facts.put(name, items.stream().map(Object::toString).toList());
+        return this;
+    }
+
+    public Subject with(Role role) {
+        return with("devices", role.devices()).with("IEDs", role.ieds()).with("stage", role.stage());
+    }
+
+    String title() {
+        return title;
+    }
+
+    /** The title, and the facts that are not as they were. */
+    public String since(Subject old) {
+        List<String> parts = new ArrayList<>();
+        if (!title.equals(old.title)) {
+            parts.add("was " + old.title);
+        }
+        facts.forEach((name, now) -> {
+            List<String> was = old.facts.getOrDefault(name, List.of());
+            if (was.size() <= 1 && now.size() <= 1 && !was.equals(now)) {
+                parts.add(name + " " + listed(was) + " -> " + listed(now));
+            } else {
+                surplus(now, was).ifPresent(items -> parts.add(name + " gain " + items));
+                surplus(was, now).ifPresent(items -> parts.add(name + " lose " + items));
+            }
+        });
+        return title + ": " + (parts.isEmpty() ? "changed in another way" : String.join("; ", parts));
+    }
+
+    @Override
+    public String toString() {
+        return facts.entrySet().stream()
+                .map(fact -> fact.getKey() + " " + listed(fact.getValue()))
+                .collect(Collectors.joining("; ", title + ": ", ""));
+    }
+
+    private static Optional<String> surplus(List<String> items, List<String> others) {
+        Set<String> known = Set.copyOf(others);
+        List<String> more = items.stream().filter(item -> !known.contains(item)).toList();
+        return more.isEmpty() ? Optional.empty() : Optional.of(listed(more));
+    }
+
+    private static String listed(List<String> items) {
+        return items.isEmpty() ? "none" : String.join(", ", items);
+    }
+
+    private static String brief(Bytes hash) {
+        return hash.toString().substring(0, SHORT_HASH_DIGITS);
+    }
+}
