@@ -8,6 +8,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -21,6 +22,7 @@ import org.cep.host.cli.Failures;
 /** A folder that only its owner can read. */
 public record StateDirectory(Path path) {
     private static final long MAX_FILE_BYTES = 32 << 20;
+    private static final int ROOT = 0;
 
     public static FileAttribute<?> ownerOnly() {
         return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
@@ -74,6 +76,7 @@ public record StateDirectory(Path path) {
             Files.deleteIfExists(draft);
             try (FileChannel channel = FileChannel.open(
                     draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), ownerOnly())) {
+                adopt(draft);
                 Channels.newOutputStream(channel).write(contents);
                 channel.force(true);
             }
@@ -97,15 +100,30 @@ public record StateDirectory(Path path) {
     public FileChannel lock(String holder) {
         try {
             FileChannel channel = FileChannel.open(
-                    file("lock"), Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), ownerOnly());
+                    file("lock"),
+                    Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS),
+                    ownerOnly());
             if (!tryLock(channel)) {
                 channel.close();
                 throw new Problem(path + " is in use: " + holder);
             }
+            adopt(file("lock"));
             return channel;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Gives a file that root has made here to the folder's owner, so that a command under sudo locks no service out. */
+    public Path adopt(Path file) throws IOException {
+        Object owner = Files.getAttribute(path, "unix:uid");
+        if (!owner.equals(ROOT)
+                && Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS)
+                        .equals(ROOT)) {
+            Files.setAttribute(file, "unix:gid", Files.getAttribute(path, "unix:gid"), LinkOption.NOFOLLOW_LINKS);
+            Files.setAttribute(file, "unix:uid", owner, LinkOption.NOFOLLOW_LINKS);
+        }
+        return file;
     }
 
     /** Makes the folder's list of names survive a power cut. */

@@ -2,9 +2,11 @@ package org.cep.host.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -46,6 +48,29 @@ class StateDirectoryTest {
                 .isEqualTo("rw-------");
         assertThat(state.file("key")).hasBinaryContent(new byte[] {1});
         assertThat(state.has("key.new")).isFalse();
+    }
+
+    @Test
+    void whatRootMakesBelongsToTheFoldersOwner() throws IOException {
+        assumeTrue(Files.getAttribute(root, "unix:uid").equals(0), "only root can give a file away");
+        Files.setAttribute(state.path(), "unix:uid", 990);
+        Files.setAttribute(state.path(), "unix:gid", 991);
+
+        state.write("key", new byte[] {1});
+        state.lock("nobody").close();
+
+        for (String name : List.of("key", "lock")) {
+            assertThat(Files.readAttributes(state.file(name), "unix:uid,gid"))
+                    .isEqualTo(Map.of("uid", 990, "gid", 991));
+        }
+    }
+
+    @Test
+    void lockFollowsNoLinkOutOfTheFolder() throws IOException {
+        Files.createSymbolicLink(state.file("lock"), root.resolve("elsewhere"));
+
+        assertThatThrownBy(() -> state.lock("nobody")).isInstanceOf(UncheckedIOException.class);
+        assertThat(root.resolve("elsewhere")).doesNotExist();
     }
 
     @Test
