@@ -27,6 +27,7 @@ import picocli.CommandLine.Command;
             ImportCommand.class,
             PolicyCommand.class,
             StageCommand.class,
+            AuditCommand.class,
             BackupCommand.class,
             RestoreCommand.class
         })
