@@ -5,40 +5,42 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * The one table of algorithms. It is a value, so that a simulation can bring cheap stand-ins. Names are found in any
- * letter case.
+ * The algorithms in good standing. It is a value, so that a simulation can bring cheap stand-ins. Names are found in
+ * any letter case.
+ *
+ * @param signatures what a CEP's identity key may be
+ * @param authorityOnly what the authority's key may be besides
+ * @param identifications in rising order of level, and perhaps none
  */
-public record Algorithms(List<FrameAlgorithm> frames, List<Kem> kems, List<SignatureScheme> signatures) {
-    // GCM's and CCM's margins shrink with the square of the AES blocks under one key, and CCM uses two for one.
-    private static final long GCM_FRAMES = 1L << 32;
-    private static final long CCM_FRAMES = 1L << 31;
-    private static final long MANY_FRAMES = 1L << 48;
-
+public record Algorithms(
+        List<FrameAlgorithm> frames,
+        List<Kem> kems,
+        List<SignatureScheme> signatures,
+        List<SignatureScheme> authorityOnly,
+        List<Identification> identifications) {
     public Algorithms {
         frames = List.copyOf(frames);
         kems = List.copyOf(kems);
         signatures = List.copyOf(signatures);
+        authorityOnly = List.copyOf(authorityOnly);
+        identifications = List.copyOf(identifications);
     }
 
-    /** What the product offers. Bouncy Castle, whose signed jar is slow to open, is not touched until a row is used. */
+    /** A table with no identification, and nothing for the authority alone. */
+    public Algorithms(List<FrameAlgorithm> frames, List<Kem> kems, List<SignatureScheme> signatures) {
+        this(frames, kems, signatures, List.of(), List.of());
+    }
+
+    /** What the product offers, out of the {@link Catalogue}. */
     public static Algorithms standard() {
-        // Lambdas, because a constructor reference would link its class, and the provider with it, at once.
-        Function<Secret, FrameCipher> hmac = key -> new HmacCipher(key);
-        return new Algorithms(
-                List.of(
-                        new FrameAlgorithm("HMAC-SHA256", false, MANY_FRAMES, hmac, null),
-                        new FrameAlgorithm("AES-256-GMAC", false, GCM_FRAMES, key -> new GmacCipher(key), null),
-                        new FrameAlgorithm("ML-DSA-44", false, MANY_FRAMES, hmac, MlDsa.ML_DSA_44),
-                        new FrameAlgorithm("ML-DSA-65", false, MANY_FRAMES, hmac, MlDsa.ML_DSA_65),
-                        new FrameAlgorithm("ML-DSA-87", false, MANY_FRAMES, hmac, MlDsa.ML_DSA_87),
-                        new FrameAlgorithm("AES-256-GCM", true, GCM_FRAMES, key -> JdkCipher.gcm(key), null),
-                        new FrameAlgorithm("AES-256-CCM", true, CCM_FRAMES, key -> new CcmCipher(key), null),
-                        new FrameAlgorithm("ChaCha20-Poly1305", true, MANY_FRAMES, key -> JdkCipher.chaCha(key), null)),
-                List.of(MlKem.ML_KEM_512, MlKem.ML_KEM_768, MlKem.ML_KEM_1024),
-                List.of(MlDsa.ML_DSA_44, MlDsa.ML_DSA_65, MlDsa.ML_DSA_87));
+        return Catalogue.OFFERED;
+    }
+
+    public Algorithms withFrames(List<FrameAlgorithm> others) {
+        return new Algorithms(others, kems, signatures, authorityOnly, identifications);
     }
 
     public Optional<FrameAlgorithm> frame(String name) {
@@ -49,11 +51,33 @@ public record Algorithms(List<FrameAlgorithm> frames, List<Kem> kems, List<Signa
         return find(kems, name);
     }
 
+    /** Any scheme that can be verified, the authority's included. */
     public Optional<SignatureScheme> signature(String name) {
+        return find(signatures, name).or(() -> find(authorityOnly, name));
+    }
+
+    /** A scheme that a CEP may have as its own. */
+    public Optional<SignatureScheme> identity(String name) {
         return find(signatures, name);
     }
 
-    /** Every name once, in the table's order. */
+    /** Everything that the authority's key may be. */
+    public List<SignatureScheme> authoritySignatures() {
+        return Stream.concat(signatures.stream(), authorityOnly.stream()).toList();
+    }
+
+    public Optional<Identification> identification(String name) {
+        return find(identifications, name);
+    }
+
+    /** The strongest identification that is no stronger than an identity key, or else the weakest. */
+    public Optional<Identification> identificationFor(SignatureScheme identity) {
+        return identifications.stream()
+                .reduce((weaker, next) ->
+                        next.profile().level() <= identity.profile().level() ? next : weaker);
+    }
+
+    /** Every name that a CEP may be set to, once, in the table's order. */
     public Set<String> names() {
         Set<String> names = new LinkedHashSet<>();
         frames.forEach(row -> names.add(row.name()));

@@ -25,6 +25,20 @@ public record FrameAlgorithm(
         return !encrypts && signature == null;
     }
 
+    /** Every key has 256 bits, which is level 5. */
+    @Override
+    public Profile profile() {
+        return signature == null ? new Profile(5, 0, FrameCipher.TAG_LENGTH) : signature.profile();
+    }
+
+    @Override
+    public String remark() {
+        if (signature != null) {
+            return "signs, which proves the sender to others";
+        }
+        return encrypts ? "authenticates and hides" : "authenticates";
+    }
+
     @Override
     public String toString() {
         return name;

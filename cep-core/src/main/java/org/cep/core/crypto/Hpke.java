@@ -1,8 +1,9 @@
 package org.cep.core.crypto;
 
 import java.security.SecureRandom;
+import org.jspecify.annotations.Nullable;
 
-/** An HPKE suite (RFC 9180) over any KEM, in base mode. A sender or receiver is for one thread at a time. */
+/** An HPKE suite (RFC 9180) over any KEM. A sender or receiver is for one thread at a time. */
 public record Hpke(Kem kem, Kdf kdf, Aead aead) {
     /** The product's suite. */
     public static Hpke with(Kem kem) {
@@ -11,13 +12,42 @@ public record Hpke(Kem kem, Kdf kdf, Aead aead) {
 
     /** SetupBaseS (section 5.1.1). A malformed public key is a {@code Problem}. */
     public Sender sender(byte[] publicKey, byte[] info, SecureRandom random) {
+        return sender(publicKey, info, null, random);
+    }
+
+    /** SetupPSKS (section 5.1.2), or SetupBaseS without a key. */
+    public Sender sender(byte[] publicKey, byte[] info, @Nullable Psk psk, SecureRandom random) {
         Kem.Encapsulation encapsulation = kem.encapsulate(publicKey, random);
-        return new Sender(encapsulation.enc(), new HpkeContext(this, encapsulation.sharedSecret(), info));
+        return new Sender(encapsulation.enc(), new HpkeContext(this, encapsulation.sharedSecret(), info, psk, false));
+    }
+
+    /** SetupAuthPSKS (section 5.1.4), or SetupAuthS (5.1.3) without a key. The KEM must be an {@link AuthKem}. */
+    public Sender authSender(
+            byte[] publicKey, byte[] info, @Nullable Psk psk, Kem.PrivateKey own, SecureRandom random) {
+        Kem.Encapsulation encapsulation = authKem().authEncapsulate(publicKey, own, random);
+        return new Sender(encapsulation.enc(), new HpkeContext(this, encapsulation.sharedSecret(), info, psk, true));
     }
 
     /** SetupBaseR (section 5.1.1). A malformed {@code enc} is a {@code Problem}; a merely wrong one fails to open. */
     public Receiver receiver(Kem.PrivateKey key, byte[] enc, byte[] info) {
-        return new Receiver(new HpkeContext(this, key.decapsulate(enc), info));
+        return receiver(key, enc, info, null);
+    }
+
+    /** SetupPSKR (section 5.1.2), or SetupBaseR without a key. With another key than the sender's, nothing opens. */
+    public Receiver receiver(Kem.PrivateKey key, byte[] enc, byte[] info, @Nullable Psk psk) {
+        return new Receiver(new HpkeContext(this, key.decapsulate(enc), info, psk, false));
+    }
+
+    /** SetupAuthPSKR (section 5.1.4), or SetupAuthR (5.1.3) without a key. */
+    public Receiver authReceiver(Kem.PrivateKey key, byte[] enc, byte[] info, @Nullable Psk psk, byte[] senderKey) {
+        return new Receiver(new HpkeContext(this, authKem().authDecapsulate(key, enc, senderKey), info, psk, true));
+    }
+
+    private AuthKem authKem() {
+        if (kem instanceof AuthKem able) {
+            return able;
+        }
+        throw new IllegalStateException(kem.name() + " has no authenticated mode");
     }
 
     /** The end that seals. */

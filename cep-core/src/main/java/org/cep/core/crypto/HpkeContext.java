@@ -7,10 +7,12 @@ import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Problem;
+import org.jspecify.annotations.Nullable;
 
 /** The key schedule and the context that it yields (RFC 9180, sections 5.1 to 5.3). */
 final class HpkeContext {
-    private static final byte[] MODE_BASE = {0};
+    private static final int PSK_BIT = 1;
+    private static final int AUTH_BIT = 2;
     private static final byte[] EMPTY = {};
 
     private final Aead aead;
@@ -20,12 +22,15 @@ final class HpkeContext {
     private final byte[] exporterSecret;
     private long sequence;
 
-    HpkeContext(Hpke suite, Secret sharedSecret, byte[] info) {
+    HpkeContext(Hpke suite, Secret sharedSecret, byte[] info, @Nullable Psk psk, boolean authenticated) {
         aead = suite.aead();
         kdf = LabeledKdf.ofSuite(suite);
-        byte[] context =
-                concatenate(MODE_BASE, kdf.extract(EMPTY, "psk_id_hash", EMPTY), kdf.extract(EMPTY, "info_hash", info));
-        byte[] secret = kdf.extract(sharedSecret.reveal(), "secret", EMPTY);
+        byte[] mode = {(byte) ((psk == null ? 0 : PSK_BIT) | (authenticated ? AUTH_BIT : 0))};
+        byte[] pskIdHash =
+                kdf.extract(EMPTY, "psk_id_hash", psk == null ? EMPTY : psk.id().array());
+        byte[] context = concatenate(mode, pskIdHash, kdf.extract(EMPTY, "info_hash", info));
+        byte[] secret = kdf.extract(
+                sharedSecret.reveal(), "secret", psk == null ? EMPTY : psk.key().reveal());
         key = kdf.expand(secret, "key", context, aead.keyLength);
         baseNonce = kdf.expand(secret, "base_nonce", context, Aead.NONCE_LENGTH);
         exporterSecret = kdf.expand(secret, "exp", context, suite.kdf().hashLength);

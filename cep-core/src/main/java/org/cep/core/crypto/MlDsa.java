@@ -9,10 +9,10 @@ import org.bouncycastle.crypto.params.ParametersWithRandom;
 import org.bouncycastle.crypto.signers.MLDSASigner;
 
 /** ML-DSA (FIPS 204): pure, hedged, with an empty context. */
-record MlDsa(String name, int publicKeyLength, int signatureLength) implements SignatureScheme {
-    static final MlDsa ML_DSA_44 = new MlDsa("ML-DSA-44", 1312, 2420);
-    static final MlDsa ML_DSA_65 = new MlDsa("ML-DSA-65", 1952, 3309);
-    static final MlDsa ML_DSA_87 = new MlDsa("ML-DSA-87", 2592, 4627);
+record MlDsa(String name, Profile profile) implements SignatureScheme {
+    static final MlDsa ML_DSA_44 = new MlDsa("ML-DSA-44", new Profile(2, 1312, 2420));
+    static final MlDsa ML_DSA_65 = new MlDsa("ML-DSA-65", new Profile(3, 1952, 3309));
+    static final MlDsa ML_DSA_87 = new MlDsa("ML-DSA-87", new Profile(5, 2592, 4627));
 
     @Override
     public SigningKey signingKey(Secret seed) {
@@ -23,8 +23,18 @@ record MlDsa(String name, int publicKeyLength, int signatureLength) implements S
 
     @Override
     public VerifyingKey verifyingKey(byte[] publicKey) {
-        Lengths.require(publicKey, publicKeyLength, name, "public key");
-        return new Verifier(new MLDSAPublicKeyParameters(parameters(), publicKey), signatureLength);
+        Lengths.require(publicKey, profile.publicKeyLength(), name, "public key");
+        return new Checker(new MLDSAPublicKeyParameters(parameters(), publicKey), signatureLength());
+    }
+
+    @Override
+    public int signatureLength() {
+        return profile.outputLength();
+    }
+
+    @Override
+    public String remark() {
+        return "FIPS 204; lattices";
     }
 
     @Override
@@ -68,11 +78,11 @@ record MlDsa(String name, int publicKeyLength, int signatureLength) implements S
     }
 
     /** Keeps one initialised signer, so that the public key is hashed once; threads take turns at it. */
-    private static final class Verifier implements VerifyingKey {
+    private static final class Checker implements VerifyingKey {
         private final MLDSASigner signer = new MLDSASigner();
         private final int signatureLength;
 
-        Verifier(MLDSAPublicKeyParameters key, int signatureLength) {
+        Checker(MLDSAPublicKeyParameters key, int signatureLength) {
             signer.init(false, key);
             this.signatureLength = signatureLength;
         }

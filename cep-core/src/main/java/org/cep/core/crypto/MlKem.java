@@ -10,10 +10,10 @@ import org.bouncycastle.crypto.params.MLKEMPublicKeyParameters;
 import org.cep.core.wire.Problem;
 
 /** ML-KEM (FIPS 203), with the identifiers of draft-ietf-hpke-pq. */
-record MlKem(String name, int id, int publicKeyLength) implements Kem {
-    static final MlKem ML_KEM_512 = new MlKem("ML-KEM-512", 0x0040, 800);
-    static final MlKem ML_KEM_768 = new MlKem("ML-KEM-768", 0x0041, 1184);
-    static final MlKem ML_KEM_1024 = new MlKem("ML-KEM-1024", 0x0042, 1568);
+record MlKem(String name, int id, Profile profile) implements Kem {
+    static final MlKem ML_KEM_512 = new MlKem("ML-KEM-512", 0x0040, new Profile(1, 800, 768));
+    static final MlKem ML_KEM_768 = new MlKem("ML-KEM-768", 0x0041, new Profile(3, 1184, 1088));
+    static final MlKem ML_KEM_1024 = new MlKem("ML-KEM-1024", 0x0042, new Profile(5, 1568, 1568));
 
     private static final int SEED_LENGTH = 64;
     private static final int MESSAGE_LENGTH = 32;
@@ -32,7 +32,7 @@ record MlKem(String name, int id, int publicKeyLength) implements Kem {
 
     @Override
     public Encapsulation encapsulate(byte[] publicKey, SecureRandom random) {
-        Lengths.require(publicKey, publicKeyLength, name, "public key");
+        Lengths.require(publicKey, profile.publicKeyLength(), name, "public key");
         MLKEMPublicKeyParameters key;
         try {
             key = new MLKEMPublicKeyParameters(parameters(), publicKey);
@@ -43,6 +43,11 @@ record MlKem(String name, int id, int publicKeyLength) implements Kem {
         random.nextBytes(message);
         SecretWithEncapsulation result = MLKEMGenerator.internalGenerateEncapsulated(key, message);
         return new Encapsulation(Secret.copyOf(result.getSecret()), result.getEncapsulation());
+    }
+
+    @Override
+    public String remark() {
+        return "FIPS 203; lattices";
     }
 
     @Override

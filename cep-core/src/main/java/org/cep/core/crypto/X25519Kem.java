@@ -6,8 +6,8 @@ import java.security.SecureRandom;
 import org.bouncycastle.math.ec.rfc7748.X25519;
 import org.cep.core.wire.Problem;
 
-/** DHKEM(X25519, HKDF-SHA256) of RFC 9180, section 4.1. It is not quantum-safe, so the table leaves it out. */
-public final class X25519Kem implements Kem {
+/** DHKEM(X25519, HKDF-SHA256) of RFC 9180, section 4.1.  */
+public final class X25519Kem implements AuthKem {
     private static final String NAME = "X25519";
     private static final int ID = 0x0020;
     private static final int LENGTH = 32;
@@ -24,6 +24,21 @@ public final class X25519Kem implements Kem {
     }
 
     @Override
+    public Profile profile() {
+        return new Profile(0, LENGTH, LENGTH);
+    }
+
+    @Override
+    public String remark() {
+        return "a quantum computer breaks it; X-Wing pairs it with ML-KEM-768";
+    }
+
+    @Override
+    public String toString() {
+        return NAME;
+    }
+
+    @Override
     public PrivateKey generate(SecureRandom random) {
         return new KeyPair(random);
     }
@@ -35,10 +50,25 @@ public final class X25519Kem implements Kem {
         return new Encapsulation(sharedSecret(ephemeral.agree(publicKey), enc, publicKey), enc);
     }
 
-    private static Secret sharedSecret(byte[] agreed, byte[] enc, byte[] receiver) {
+    @Override
+    public Encapsulation authEncapsulate(byte[] publicKey, PrivateKey sender, SecureRandom random) {
+        KeyPair ephemeral = new KeyPair(random);
+        byte[] enc = ephemeral.publicKey();
+        byte[] agreed = concatenate(ephemeral.agree(publicKey), ((KeyPair) sender).agree(publicKey));
+        return new Encapsulation(sharedSecret(agreed, enc, concatenate(publicKey, sender.publicKey())), enc);
+    }
+
+    @Override
+    public Secret authDecapsulate(PrivateKey receiver, byte[] enc, byte[] senderPublicKey) {
+        KeyPair own = (KeyPair) receiver;
+        byte[] agreed = concatenate(own.agree(enc), own.agree(senderPublicKey));
+        return sharedSecret(agreed, enc, concatenate(own.publicKey(), senderPublicKey));
+    }
+
+    private static Secret sharedSecret(byte[] agreed, byte[] enc, byte[] publicKeys) {
         LabeledKdf kdf = LabeledKdf.ofKem(Kdf.HKDF_SHA256, ID);
         byte[] prk = kdf.extract(EMPTY, "eae_prk", agreed);
-        return Secret.copyOf(kdf.expand(prk, "shared_secret", concatenate(enc, receiver), LENGTH));
+        return Secret.copyOf(kdf.expand(prk, "shared_secret", concatenate(enc, publicKeys), LENGTH));
     }
 
     private static final class KeyPair implements PrivateKey {

@@ -14,7 +14,16 @@ public enum Label {
     INVITATION("invitation"),
     KEY_STATEMENT("key statement"),
     STREAM("stream"),
-    FRAME("frame");
+    FRAME("frame"),
+    KEY_SEED("key seed"),
+    SITE_KEY("site key"),
+    CHALLENGE_MESSAGE("challenge message"),
+    CHALLENGE_COINS("challenge coins"),
+    COMMITMENT("commitment"),
+    ROLL_CALL_KEY("roll call key"),
+    SUCCESSION("succession"),
+    ROTATION("rotation"),
+    AUDIT("audit");
 
     private final String text;
 

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AlgorithmsTest {
     private final Algorithms table = Algorithms.standard();
@@ -17,6 +20,50 @@ class AlgorithmsTest {
         assertThat(table.signature("ml-dsa-65")).hasValue(MlDsa.ML_DSA_65);
         assertThat(table.frame("ML-KEM-768")).isEmpty();
         assertThat(table.kem("X25519")).isEmpty();
+    }
+
+    @Test
+    void slhDsaIsVerifiedButIsNoIdentityOfACep() {
+        assertThat(table.signature("slh-dsa-sha2-128f")).isPresent();
+        assertThat(table.identity("slh-dsa-sha2-128f")).isEmpty();
+        assertThat(table.authoritySignatures()).hasSize(9).startsWith(MlDsa.ML_DSA_44);
+        assertThat(table.names()).noneMatch(name -> name.startsWith("SLH"));
+    }
+
+    @Test
+    void eachIdentityHasTheIdentificationOfItsLevel() {
+        assertThat(table.signatures())
+                .map(identity -> table.identificationFor(identity).orElseThrow().name())
+                .containsExactly("K-PKE-512", "K-PKE-768", "K-PKE-1024");
+    }
+
+    @Test
+    void noTwoKemsShareAnIdentifier() {
+        assertThat(Stream.concat(table.kems().stream(), Catalogue.benchmarkKems().stream())
+                        .map(Kem::id))
+                .doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "SIKE, 2022",
+        "SIKEp434, 2022",
+        "sike-p751, 2022",
+        "Classic McEliece, 2026",
+        "classic-mceliece-348864, 2026",
+        "mceliece6688128f, 2026",
+        "x25519, X-Wing",
+        "SLH-DSA, authority",
+        "SLH-DSA-SHAKE-128s, authority"
+    })
+    void saysWhyAFamilyIsRefused(String name, String reason) {
+        assertThat(Catalogue.refusal(name).orElseThrow()).contains(reason);
+    }
+
+    @Test
+    void refusesNothingThatItOffers() {
+        assertThat(table.names()).allMatch(name -> Catalogue.refusal(name).isEmpty());
+        assertThat(Catalogue.refusal("X25519MLKEM768")).isEmpty();
     }
 
     @Test

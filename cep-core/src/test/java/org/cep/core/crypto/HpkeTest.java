@@ -10,14 +10,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bouncycastle.crypto.hpke.HPKE;
 import org.bouncycastle.crypto.hpke.HPKEContext;
+import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class HpkeTest {
     private static final byte[] INFO = {1, 2};
@@ -30,29 +35,62 @@ class HpkeTest {
     private final Hpke.Sender sender = hpke.sender(key.publicKey(), INFO, random);
 
     @Test
-    void passesEveryBaseModeVectorOfTheRfc() throws IOException {
+    void passesEveryVectorOfTheRfcInAllFourModes() throws IOException {
         assertThat(run("hpke-rfc9180-x25519.json", List.of(new X25519Kem()), "ikmR"))
-                .isEqualTo(8);
+                .isEqualTo(32);
     }
 
     @Test
     void passesThePostQuantumVectorsThatUseHkdf() throws IOException {
-        // An ML-KEM private key is the seed that generation draws.
+        // An ML-KEM or X-Wing private key is the seed that generation draws.
         assertThat(run("hpke-pq-draft04.json", Algorithms.standard().kems(), "skRm"))
-                .isEqualTo(3);
+                .isEqualTo(4);
     }
 
     @Test
-    void bouncyCastleOpensTheProductsSuite() throws Exception {
-        HPKE theirs = new HPKE(HPKE.mode_base, (short) 0x0041, HPKE.kdf_HKDF_SHA384, HPKE.aead_AES_GCM256);
+    void theSequenceNumberCarriesIntoTheNextByteAsBouncyCastlesDoes() throws Exception {
+        HPKE theirs = new HPKE(HPKE.mode_base, HPKE.kem_ML_KEM_768, HPKE.kdf_HKDF_SHA384, HPKE.aead_AES_GCM256);
         var pair = theirs.generatePrivateKey();
         Hpke.Sender ours = hpke.sender(theirs.serializePublicKey(pair.getPublic()), INFO, random);
         HPKEContext context = theirs.setupBaseR(ours.enc(), pair, INFO);
-
         for (int message = 0; message < 300; message++) {
             assertThat(context.open(AAD, ours.seal(AAD, TEXT))).isEqualTo(TEXT);
         }
-        assertThat(ours.export(AAD, 100).reveal()).isEqualTo(context.export(AAD, 100));
+    }
+
+    @ParameterizedTest
+    @MethodSource("org.cep.core.crypto.KemTest#all")
+    void everyKemOpensOnlyWithTheSendersPsk(Kem kem) {
+        Hpke suite = Hpke.with(kem);
+        Kem.PrivateKey own = kem.generate(random);
+        Psk psk = Psk.of(Secret.random(32, random));
+        Hpke.Sender keyed = suite.sender(own.publicKey(), INFO, psk, random);
+        byte[] sealed = keyed.seal(AAD, TEXT);
+        assertRefused(suite.receiver(own, keyed.enc(), INFO), AAD, sealed);
+        assertRefused(
+                suite.receiver(own, keyed.enc(), INFO, new Psk(Secret.random(32, random), psk.id())), AAD, sealed);
+        assertThat(suite.receiver(own, keyed.enc(), INFO, psk).open(AAD, sealed))
+                .isEqualTo(TEXT);
+        Hpke.Sender plain = suite.sender(own.publicKey(), INFO, random);
+        assertThat(suite.receiver(own, plain.enc(), INFO).open(AAD, plain.seal(AAD, TEXT)))
+                .isEqualTo(TEXT);
+    }
+
+    @Test
+    void aPskIsAValueThatIsNeverShortAndNeverPrints() {
+        byte[] bytes = Vectors.bytes(new Random(1), 32);
+        Psk psk = Psk.of(Secret.copyOf(bytes));
+        assertThat(psk)
+                .isEqualTo(Psk.of(Secret.copyOf(bytes)))
+                .isNotEqualTo(new Psk(Secret.random(32, random), psk.id()));
+        assertThat(psk.toString()).doesNotContain(HexFormat.of().formatHex(bytes, 0, 4));
+        assertThatThrownBy(() -> Psk.of(Secret.random(31, random))).hasMessageContaining("needs 32 bytes");
+    }
+
+    @Test
+    void onlyX25519AuthenticatesItsSender() {
+        assertThatThrownBy(() -> hpke.authSender(key.publicKey(), INFO, null, key, random))
+                .hasMessage("ML-KEM-768 has no authenticated mode");
     }
 
     @Test
@@ -100,7 +138,7 @@ class HpkeTest {
         assertThatThrownBy(() -> receiver.open(aad, sealed)).isInstanceOf(Problem.class);
     }
 
-    /** Checks each base-mode vector whose suite we have, and returns how many there were. */
+    /** Checks each vector whose suite we have, and returns how many there were. */
     private static int run(String file, List<Kem> kems, String keyField) throws IOException {
         Map<Integer, Kem> kemsById = kems.stream().collect(Collectors.toMap(Kem::id, kem -> kem));
         Map<Integer, Kdf> kdfs = Stream.of(Kdf.values()).collect(Collectors.toMap(kdf -> kdf.id, kdf -> kdf));
@@ -109,7 +147,7 @@ class HpkeTest {
         for (JsonNode vector : Vectors.read(file)) {
             Kem kem = kemsById.get(vector.get("kem_id").asInt());
             Kdf kdf = kdfs.get(vector.get("kdf_id").asInt());
-            if (vector.get("mode").asInt() == 0 && kem != null && kdf != null) {
+            if (kem != null && kdf != null) {
                 check(new Hpke(kem, kdf, aeads.get(vector.get("aead_id").asInt())), vector, keyField);
                 ran++;
             }
@@ -119,8 +157,20 @@ class HpkeTest {
 
     private static void check(Hpke suite, JsonNode vector, String keyField) {
         Kem.PrivateKey key = suite.kem().generate(replaying(hex(vector, keyField)));
-        Hpke.Sender sender = suite.sender(hex(vector, "pkRm"), hex(vector, "info"), replaying(hex(vector, "ikmE")));
-        Hpke.Receiver receiver = suite.receiver(key, hex(vector, "enc"), hex(vector, "info"));
+        byte[] info = hex(vector, "info");
+        int mode = vector.get("mode").asInt();
+        Psk psk = mode % 2 == 0 ? null : new Psk(Secret.copyOf(hex(vector, "psk")), Bytes.of(hex(vector, "psk_id")));
+        SecureRandom ephemeral = replaying(hex(vector, "ikmE"));
+        Hpke.Sender sender;
+        Hpke.Receiver receiver;
+        if (mode < 2) {
+            sender = suite.sender(hex(vector, "pkRm"), info, psk, ephemeral);
+            receiver = suite.receiver(key, hex(vector, "enc"), info, psk);
+        } else {
+            Kem.PrivateKey own = suite.kem().generate(replaying(hex(vector, "ikmS")));
+            sender = suite.authSender(hex(vector, "pkRm"), info, psk, own, ephemeral);
+            receiver = suite.authReceiver(key, hex(vector, "enc"), info, psk, hex(vector, "pkSm"));
+        }
 
         assertThat(key.publicKey()).isEqualTo(hex(vector, "pkRm"));
         assertThat(sender.enc()).isEqualTo(hex(vector, "enc"));

@@ -8,8 +8,11 @@ import static org.cep.core.crypto.Vectors.replaying;
 
 import java.io.IOException;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Problem;
@@ -97,6 +100,47 @@ class KemTest {
                     .isInstanceOf(Problem.class)
                     .hasMessageContainingAll(kem.name(), "instead of " + enc.length);
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void hasItsListedSizesWhichLeaveRoomInAStrangersMessage(Kem kem) {
+        Kem.PrivateKey key = kem.generate(random);
+        assertThat(key.publicKey()).hasSize(kem.profile().publicKeyLength()).hasSizeLessThan(16 * 1024);
+        assertThat(kem.encapsulate(key.publicKey(), random).enc())
+                .hasSize(kem.profile().outputLength())
+                .hasSizeLessThan(16 * 1024);
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void damagedInputIsAProblemOrYieldsAnotherSecret(Kem kem) {
+        Kem.PrivateKey key = kem.generate(random);
+        Kem.Encapsulation genuine = kem.encapsulate(key.publicKey(), random);
+        List<Supplier<Secret>> attempts = new ArrayList<>();
+        damaged(genuine.enc()).forEach(enc -> attempts.add(() -> key.decapsulate(enc)));
+        damaged(key.publicKey())
+                .forEach(other ->
+                        attempts.add(() -> kem.encapsulate(other, random).sharedSecret()));
+        for (Supplier<Secret> attempt : attempts) {
+            try {
+                assertThat(attempt.get().reveal())
+                        .isNotEqualTo(genuine.sharedSecret().reveal());
+            } catch (Problem refused) {
+                assertThat(refused).hasMessageContaining(kem.name());
+            }
+        }
+    }
+
+    private static List<byte[]> damaged(byte[] genuine) {
+        byte[] ones = new byte[genuine.length];
+        Arrays.fill(ones, (byte) -1);
+        return List.of(
+                new byte[genuine.length],
+                ones,
+                Vectors.bytes(new Random(1), genuine.length),
+                Vectors.flipped(genuine, 0),
+                Vectors.flipped(genuine, genuine.length - 1));
     }
 
     @Test
