@@ -25,9 +25,11 @@ find_java() {
 # Replaces this process with the JVM: launch JAR MAIN_CLASS ARCHIVE [JVM_FLAG...] -- [ARGUMENT...]
 # ARCHIVE names the pre-parsed classes beside the jar. One that is missing or from another JVM only costs time.
 launch() {
-  local jar=$1 main=$2 archive=${1%/*}/$3.jsa flags=() extra home
+  local jar=$1 main=$2 archive=${1%/*}/$3.jsa native=${1%/*}/native/$HOSTTYPE flags=() extra home
   shift 3
   [[ ! -f $archive ]] || flags+=("-XX:SharedArchiveFile=$archive")
+  # Otherwise JNA and SQLite unpack their libraries at every start, into a folder that may be full or noexec.
+  [[ ! -d $native ]] || flags+=("-Djna.boot.library.path=$native" "-Dorg.sqlite.lib.path=$native")
   while [[ $1 != -- ]]; do
     flags+=("$1")
     shift
