@@ -5,12 +5,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Duration;
 import java.util.function.Predicate;
 import org.cep.appliance.status.AdminSocket;
-import org.cep.appliance.status.Reply;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Status;
 import org.cep.core.wire.Problem;
+import org.cep.host.net.Reply;
 
 /** Asks a running CEP what the cep command would, without starting a JVM next to a measurement. */
 record Admin(Box box) {

@@ -3,8 +3,8 @@ package org.cep.appliance.cli;
 import java.nio.file.Path;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.status.AdminSocket;
-import org.cep.appliance.status.Reply;
 import org.cep.host.cli.Subcommand;
+import org.cep.host.net.Reply;
 import picocli.CommandLine.Option;
 
 /** A subcommand that works on the CEP that a configuration file describes. */

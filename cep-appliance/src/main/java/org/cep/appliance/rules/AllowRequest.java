@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.appliance.config.Allowance;
-import org.cep.appliance.status.Reply;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
+import org.cep.host.net.Reply;
 
 /** What {@code cep allow} asks on the admin socket: a line with a verb, then a line {@code name=value} for each option. */
 public final class AllowRequest {

@@ -15,7 +15,6 @@ import org.cep.appliance.rules.RuleBook;
 import org.cep.appliance.state.CepState;
 import org.cep.appliance.state.DirectoryWriter;
 import org.cep.appliance.status.AdminSocket;
-import org.cep.appliance.status.Reply;
 import org.cep.appliance.status.Status;
 import org.cep.appliance.status.StatusJson;
 import org.cep.appliance.status.StatusText;
@@ -29,6 +28,8 @@ import org.cep.host.cli.Lifetime;
 import org.cep.host.cli.Signals;
 import org.cep.host.cli.Supervisor;
 import org.cep.host.log.Log;
+import org.cep.host.net.CommandSocket;
+import org.cep.host.net.Reply;
 
 /** A running CEP. Frames flow as soon as the ports are open; keys with peers and the warm-up follow side by side. */
 public final class Appliance {
@@ -82,7 +83,7 @@ public final class Appliance {
     }
 
     private void start(Config config, Watchdog watchdog) {
-        AdminSocket admin = AdminSocket.open(config.state());
+        CommandSocket admin = AdminSocket.open(config.state());
         data.start(watchdog);
         log.accept(
                 membership.name() + " is forwarding between " + config.ports().device() + " and "

@@ -7,10 +7,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
-import org.cep.appliance.status.Reply;
 import org.cep.core.keying.Alarm;
 import org.cep.core.wire.Problem;
 import org.cep.host.cli.Failures;
+import org.cep.host.net.Reply;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a changed file to the running CEP. A file that cannot be applied whole changes nothing. */

@@ -20,6 +20,7 @@ import org.cep.core.keying.Mode;
 import org.cep.core.keying.StreamTable;
 import org.cep.core.pipeline.Bridge;
 import org.cep.core.pipeline.Tally;
+import org.cep.host.net.Reply;
 
 /**
  * A running CEP at one moment.

@@ -18,6 +18,8 @@ public record Alarm(Kind kind, String detail) {
         PORT_DOWN("nothing crosses this CEP"),
         CONTROL_DOWN("peers cannot grant this CEP their keys"),
         STATE_UNWRITABLE("after a restart this CEP would begin with an older directory"),
+        EVIDENCE_UNWRITABLE(
+                "traffic goes on; frames signed under new keys cannot be shown to a third party from this CEP's evidence"),
         EXCEPTION_OPEN("anyone on the bus can forge these frames until it expires; cep allow --cancel ends it"),
         KERNEL_RULES_FAILED("the CEP bypasses those frames itself, more slowly and not while it restarts"),
         CONFIG_REFUSED("the previous configuration stays in force");
