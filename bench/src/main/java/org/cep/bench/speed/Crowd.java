@@ -75,7 +75,8 @@ public final class Crowd {
                 for (Member.Card card : cards) {
                     Binding binding = card.binding();
                     Invitation invitation = registrar.invite(binding.name(), Registrar.DEFAULT_BUS, binding.role());
-                    registrar.enrol(invitation.id(), binding.identity(), binding.control(), _ -> true);
+                    registrar.enrol(
+                            invitation.id(), binding.identity(), binding.control(), binding.abilities(), _ -> true);
                 }
                 return database.directory(Registrar.DEFAULT_BUS);
             });

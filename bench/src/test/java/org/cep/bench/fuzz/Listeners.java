@@ -8,12 +8,14 @@ import java.util.List;
 import org.cep.authority.server.Authority;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
+import org.cep.core.control.Health;
 import org.cep.core.control.Message;
 import org.cep.core.control.Token;
 import org.cep.core.control.Transcript;
 import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
 import org.cep.core.crypto.Secret;
+import org.cep.core.directory.Abilities;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Delta;
 import org.cep.core.directory.Revocation;
@@ -23,6 +25,7 @@ import org.cep.core.directory.Signer;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
+import org.cep.core.directory.Succession;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
@@ -103,9 +106,15 @@ final class Listeners {
                 new Message.Grant(nonce(), nonce()),
                 new Message.Confirm(nonce()),
                 enrol(),
-                new Message.Enrolled(rig.authority().identity(), later.announcement()),
+                new Message.Enrolled(rig.authority().identity(), List.of(), later.announcement()),
                 subscribe(),
-                new Message.Welcome(nonce()));
+                new Message.Welcome(nonce()),
+                new Message.WantSuccessor(1),
+                new Message.Successor(
+                        Succession.sign(1, newcomer, member.signer().identity())),
+                report(),
+                amend(),
+                new Message.RollCall(2, nonce()));
     }
 
     List<List<Step>> callsToCep() {
@@ -123,6 +132,8 @@ final class Listeners {
                 List.of(
                         step(Intruder.SIGNED, subscribe()),
                         step(Intruder.RAW, new Message.Resolve("member")),
+                        step(Intruder.SIGNED, report()),
+                        step(Intruder.SIGNED, amend()),
                         step(Intruder.RAW, new Message.Want(nonce()))),
                 List.of(step(Intruder.SIGNED, enrol())),
                 exchange());
@@ -200,7 +211,29 @@ final class Listeners {
     }
 
     private Message enrol() {
-        return new Message.Enrol(1, newcomer.identity(), Rig.STRANGER, nonce(), nonce());
+        return new Message.Enrol(
+                1,
+                rig.authority().identity().fingerprint(),
+                newcomer.identity(),
+                Rig.STRANGER,
+                Abilities.UNSTATED,
+                nonce(),
+                nonce());
+    }
+
+    private static Message report() {
+        return new Message.Report(new Health(
+                "1",
+                "",
+                0,
+                List.of(new Health.Trouble("port-down", "eth0")),
+                List.of(new Health.Count("replay", 1)),
+                List.of(new Health.Flow(1, "trip", true, "", 1, 0, ""))));
+    }
+
+    private Message amend() {
+        return new Message.Amend(
+                member.choices().protection().abilities(newcomer, rig.algorithms()), newcomer.identity(), nonce());
     }
 
     private Message subscribe() {

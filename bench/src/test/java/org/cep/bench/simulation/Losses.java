@@ -89,12 +89,7 @@ final class Losses {
         if (wasRefused(sent, to.box, apart ? 0 : sent.at - FIRST_KEYS, landed)) {
             return "its algorithm was refused";
         }
-        // A stated limit: the heartbeat that retires a stream's key was held up, and the stream is listed again.
-        if (apart
-                && sent.at(to.box.bay).verdict == Drop.OUT_OF_SCOPE
-                && sent.flow.policyIn(from.directory.at(sent.at)).isEmpty()) {
-            return "it was listed again as it gave up its key";
-        }
+
         // A removed subscriber has rightly erased any key that it once held.
         if (sent.at(to.box.bay).verdict == Drop.NO_KEY && isLeavingThePolicy(sent, to.box.bay)) {
             return "its stream was leaving the policy";

@@ -91,10 +91,20 @@ final class Operator {
     private void enrol(Box box, Token token) {
         if (box.isWanted()) {
             Life life = new Life(world.clock, world.dice, box.host);
-            new Enrolment(token, box.signer, box.host.endpoint, world.algorithms, world.dice, outcome -> {
-                        box.host.stop(0);
-                        enrolled(box, token, outcome);
-                    })
+            new Enrolment(
+                            token,
+                            box.signer,
+                            box.host.endpoint,
+                            box.configuration
+                                    .latest()
+                                    .protection(world.algorithms)
+                                    .abilities(box.signer, world.algorithms),
+                            world.algorithms,
+                            world.dice,
+                            outcome -> {
+                                box.host.stop(0);
+                                enrolled(box, token, outcome);
+                            })
                     .start(Socket.dialer(world, life), world.authority.host.endpoint);
         }
     }

@@ -23,6 +23,7 @@ import picocli.CommandLine.Command;
             RunCommand.class,
             StatusCommand.class,
             ReloadCommand.class,
+            RotateKeyCommand.class,
             LearnCommand.class,
             ExplainCommand.class,
             AllowCommand.class

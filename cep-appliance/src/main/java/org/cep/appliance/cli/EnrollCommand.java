@@ -14,6 +14,7 @@ import org.cep.appliance.state.CepState;
 import org.cep.core.control.Enrolment;
 import org.cep.core.control.Token;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.directory.Abilities;
 import org.cep.core.directory.Signer;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
@@ -57,7 +58,7 @@ final class EnrollCommand extends ConfigCommand {
             }
             Signer signer = state.candidateKey(
                     token, config.protection().identities().getFirst(), Algorithms.standard(), new SecureRandom());
-            Enrolment.Accepted accepted = enrol(token, signer, config.listen());
+            Enrolment.Accepted accepted = enrol(token, signer, config);
             state.enrolled(token, new CepState.Stored(accepted.membership(), signer, accepted.directory()));
             out().println("Enrolled as " + accepted.membership().name() + " on bus "
                     + accepted.membership().bus() + " with the "
@@ -68,7 +69,8 @@ final class EnrollCommand extends ConfigCommand {
     }
 
     /** Tries the authority's addresses all at once, since this CEP may be on only one of its buses. */
-    private Enrolment.Accepted enrol(Token token, Signer signer, Endpoint control) {
+    private Enrolment.Accepted enrol(Token token, Signer signer, Config config) {
+        Abilities abilities = config.protection().abilities(signer, Algorithms.standard());
         BlockingQueue<Map.Entry<Endpoint, Enrolment.Outcome>> outcomes = new LinkedBlockingQueue<>();
         List<String> refusals = new ArrayList<>();
         List<String> silences = new ArrayList<>();
@@ -77,7 +79,8 @@ final class EnrollCommand extends ConfigCommand {
                 var attempt = new Enrolment(
                         token,
                         signer,
-                        control,
+                        config.listen(),
+                        abilities,
                         Algorithms.standard(),
                         new SecureRandom(),
                         outcome -> outcomes.add(Map.entry(endpoint, outcome)));

@@ -33,6 +33,9 @@ import org.cep.host.net.Reply;
 
 /** A running CEP. Frames flow as soon as the ports are open; keys with peers and the warm-up follow side by side. */
 public final class Appliance {
+    /** Starts the request of {@code cep rotate-key}, and an algorithm may follow. */
+    public static final String ROTATE_KEY = "rotate-key ";
+
     private static final int JOURNAL_MILLIS = 200;
     private static final int CHECK_MILLIS = 50;
 
@@ -43,6 +46,7 @@ public final class Appliance {
     private final KernelRules kernel;
     private final DataPlane data;
     private final ControlPlane control;
+    private final KeyRotation rotation;
     private final Reloader reloader;
     private final Warmer warmer;
 
@@ -59,7 +63,8 @@ public final class Appliance {
         Self self = new Self(
                 membership, stored.signer(), config.listen(), Algorithms.standard(), random, random.nextLong());
         control = new ControlPlane(
-                self, stored.directory(), config.protection(), data.bridge(), writer, lifetime::controlFault);
+                self, stored.directory(), config.protection(), data.bridge(), writer, _ -> {}, lifetime::controlFault);
+        rotation = new KeyRotation(CepState.at(config.state()), control, random, log);
         warmer = new Warmer(config, data.bridge().snapshots(), log);
         reloader = new Reloader(file, config, this::apply, log);
     }
@@ -93,6 +98,7 @@ public final class Appliance {
         Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, System.nanoTime()));
         Supervisor.attend(warmer::isWarm, watchdog::isContent, log);
         control.start(watchdog);
+        Threads.every("identity", JOURNAL_MILLIS, rotation::check);
         Threads.every("watchdog", Watchdog.CHECK_MILLIS, watchdog::check);
         Threads.start("admin", () -> admin.serve(this::answer));
         Journal journal = new Journal(log);
@@ -117,6 +123,7 @@ public final class Appliance {
             case AdminSocket.RELOAD -> reloader.reload();
             case String text
             when text.startsWith(AllowRequest.PREFIX) -> AllowRequest.answer(text, rules, System.nanoTime());
+            case String text when text.startsWith(ROTATE_KEY) -> rotation.rotate(text.substring(ROTATE_KEY.length()));
             default -> new Reply(1, "", "the running CEP does not know the request " + Text.quote(request) + "\n");
         };
     }
@@ -130,6 +137,7 @@ public final class Appliance {
                         writer.alarm().stream(),
                         rules.alarms().stream(),
                         kernel.alarm().stream(),
+                        rotation.alarm().stream(),
                         reloader.alarm().stream())
                 .flatMap(Function.identity())
                 .toList();

@@ -1,10 +1,15 @@
 package org.cep.appliance.run;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.cep.core.control.Health;
+import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.directory.SignedDirectory;
+import org.cep.core.directory.Signer;
 import org.cep.core.keying.Alarm;
+import org.cep.core.keying.Attestation;
 import org.cep.core.keying.Keying;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keying.Protection;
@@ -36,11 +41,12 @@ final class ControlPlane {
             Protection protection,
             Bridge bridge,
             Consumer<SignedDirectory> store,
+            Consumer<Attestation> evidence,
             Consumer<Throwable> fault) {
         network = new ControlNetwork(fault);
         listen = self.control();
         outbound = bridge.outbound();
-        keying = new Keying(self, directory, protection, network, bridge.output(store), System.nanoTime());
+        keying = new Keying(self, directory, protection, network, bridge.output(store, evidence), System.nanoTime());
     }
 
     void start(Watchdog watchdog) {
@@ -72,6 +78,22 @@ final class ControlPlane {
             keying.reconfigure(protection, System.nanoTime());
             return true;
         });
+    }
+
+    void report(Health health) {
+        network.execute(() -> keying.report(health));
+    }
+
+    Optional<SignatureScheme> identityDue() {
+        return network.call(keying::identityDue);
+    }
+
+    List<SignatureScheme> identityChoices() {
+        return network.call(keying::identityChoices);
+    }
+
+    void rotateTo(Signer next) {
+        network.execute(() -> keying.rotateTo(next));
     }
 
     KeyingStatus status() {

@@ -15,11 +15,11 @@ import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.SealingKey;
+import org.cep.core.envelope.StreamOrder;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.LongMap;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.KeyTable;
-import org.cep.core.keying.Lane;
 import org.cep.core.keying.Mode;
 import org.cep.core.keying.Scope;
 import org.cep.core.keying.StreamTable;
@@ -43,7 +43,7 @@ final class RehearsalKeys {
     private final long source;
     private final long peer;
     private final SecureRandom random;
-    private final Map<Scope, Lane> lanes = new HashMap<>();
+    private final Map<Scope, StreamOrder> orders = new HashMap<>();
     private int keys;
 
     RehearsalKeys(long source, long peer, SecureRandom random) {
@@ -76,10 +76,10 @@ final class RehearsalKeys {
         SignatureScheme scheme = algorithm.signature();
         var signing = scheme == null ? null : scheme.signingKey(Secret.random(SignatureScheme.SEED_LENGTH, random));
         var verifying = scheme == null || signing == null ? null : scheme.verifyingKey(signing.publicKey());
-        Lane lane = lanes.computeIfAbsent(scope, _ -> new Lane());
+        StreamOrder order = orders.computeIfAbsent(scope, _ -> new StreamOrder());
         keys++;
         held.add(new KeyTable.Held(
-                new OpeningKey(keys, algorithm, secret, verifying, 0), scope, keys, lane, true, false));
-        return new KeyTable.Route(scope, new SealingKey(keys, algorithm, secret, signing), lane, new Waiting());
+                new OpeningKey(keys, algorithm, secret, verifying, 0), scope, keys, order, true, false));
+        return new KeyTable.Route(scope, new SealingKey(keys, algorithm, secret, signing), new Waiting());
     }
 }

@@ -18,6 +18,7 @@ import org.cep.host.file.StateDirectory;
 /** A CEP's state directory. The enrolment file is written last, so where there is one the rest is there too. */
 public record CepState(StateDirectory folder) {
     private static final String KEY = "identity.key";
+    private static final String NEXT_KEY = "identity-next.key";
     private static final String ENROLMENT = "enrolment";
     private static final String DIRECTORY = "directory";
 
@@ -36,10 +37,12 @@ public record CepState(StateDirectory folder) {
         Membership membership = membership()
                 .orElseThrow(() -> new Problem("this CEP is not enrolled (" + folder.path()
                         + " has no enrolment); run cep enroll with a token from the authority"));
-        return new Stored(
-                membership,
-                readKey(KEY, algorithms, random),
-                folder.read(DIRECTORY, stored -> SignedDirectory.decode(stored, membership.authority(), algorithms)));
+        SignedDirectory directory =
+                folder.read(DIRECTORY, stored -> SignedDirectory.decode(stored, membership.authority(), algorithms));
+        Signer signer = nextKey(algorithms, random)
+                .filter(next -> binds(directory, next))
+                .orElseGet(() -> readKey(KEY, algorithms, random));
+        return new Stored(membership, signer, directory);
     }
 
     public FileChannel lock() {
@@ -48,7 +51,11 @@ public record CepState(StateDirectory folder) {
 
     /** The key to present with this token. It is kept first, so that an enrolment whose answer is lost can be repeated. */
     public Signer candidateKey(Token token, SignatureScheme scheme, Algorithms algorithms, SecureRandom random) {
-        if (!folder.has(candidate(token))) {
+        if (!folder.has(candidate(token))
+                || !readKey(candidate(token), algorithms, random)
+                        .identity()
+                        .algorithm()
+                        .equals(scheme.name())) {
             folder.write(
                     candidate(token), Signer.generate(scheme, random).encode().reveal());
         }
@@ -57,14 +64,40 @@ public record CepState(StateDirectory folder) {
 
     public void enrolled(Token token, Stored stored) {
         folder.delete(ENROLMENT);
+        folder.delete(NEXT_KEY);
         folder.write(KEY, stored.signer.encode().reveal());
         store(stored.directory);
         folder.write(ENROLMENT, stored.membership.encode());
         folder.delete(candidate(token));
     }
 
+    /** A key that this directory binds takes over only afterwards, so the stored directory's key is always at hand. */
     public void store(SignedDirectory directory) {
         folder.write(DIRECTORY, directory.encode());
+        nextKey(Algorithms.standard(), new SecureRandom())
+                .filter(next -> binds(directory, next))
+                .ifPresent(next -> {
+                    folder.write(KEY, next.encode().reveal());
+                    folder.delete(NEXT_KEY);
+                });
+    }
+
+    /** The identity key that waits for the authority to bind it. */
+    public Optional<Signer> nextKey(Algorithms algorithms, SecureRandom random) {
+        return hasNextKey() ? Optional.of(readKey(NEXT_KEY, algorithms, random)) : Optional.empty();
+    }
+
+    public boolean hasNextKey() {
+        return folder.has(NEXT_KEY);
+    }
+
+    public void storeNextKey(Signer next) {
+        folder.write(NEXT_KEY, next.encode().reveal());
+    }
+
+    private static boolean binds(SignedDirectory directory, Signer key) {
+        return directory.directory().bindings().stream()
+                .anyMatch(binding -> binding.identity().equals(key.identity()));
     }
 
     private Signer readKey(String name, Algorithms algorithms, SecureRandom random) {

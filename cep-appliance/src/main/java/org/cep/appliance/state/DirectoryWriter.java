@@ -1,5 +1,6 @@
 package org.cep.appliance.state;
 
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -7,6 +8,7 @@ import java.util.function.Consumer;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.keying.Alarm;
 import org.cep.core.wire.Problem;
+import org.cep.host.cli.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** Stores directories on a thread of its own, so that a slow or full disk holds up nothing, and keeps trying. */
@@ -39,8 +41,8 @@ public final class DirectoryWriter implements Consumer<SignedDirectory> {
                     state.store(directory);
                     unwritten.compareAndSet(directory, null);
                     trouble = null;
-                } catch (Problem problem) {
-                    trouble = problem.getMessage();
+                } catch (Problem | UncheckedIOException e) {
+                    trouble = Failures.describe(e);
                 }
             }
             LockSupport.parkNanos(RETRY_NANOS);

@@ -1,15 +1,23 @@
 package org.cep.core.control;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.cep.core.control.Message.Announce;
+import org.cep.core.control.Message.Successor;
 import org.cep.core.control.Message.Update;
 import org.cep.core.control.Message.Want;
+import org.cep.core.control.Message.WantSuccessor;
+import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Announcement;
+import org.cep.core.directory.AuthorityKey;
 import org.cep.core.directory.Delta;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
+import org.cep.core.directory.Succession;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Link;
 import org.cep.core.wire.Problem;
@@ -31,20 +39,27 @@ public final class DirectoryExchange {
         /** Whether the announced directory would be news. Its signature has not been checked yet. */
         boolean wants(Announcement announcement, long nowNanos);
 
-        /** Throws a {@code Problem} unless the authority signed this. */
-        void verify(Announcement announcement);
+        /** The authority's latest key, as far as is known here. */
+        AuthorityKey trusted();
 
         void take(SignedDirectory directory, long nowNanos);
     }
 
     private final Link link;
     private final Shelf shelf;
+    private final Algorithms algorithms;
     private int wantsAllowed;
+    private String announcedBus = "";
+    private int successorsSent;
+    // A later key than the shelf's, which is trusted on this connection until the directory that has it is taken.
+    private @Nullable AuthorityKey learnt;
+    private @Nullable Announcement unverified;
     private boolean fetching;
     private @Nullable Announcement latest;
     private @Nullable LongConsumer parked;
 
-    public DirectoryExchange(Link link, Shelf shelf) {
+    public DirectoryExchange(Link link, Shelf shelf, Algorithms algorithms) {
+        this.algorithms = algorithms;
         this.link = link;
         this.shelf = shelf;
     }
@@ -52,6 +67,7 @@ public final class DirectoryExchange {
     public void announce(Announcement announcement) {
         // One for this directory, and spares for a delta whose base has changed by the time that it arrives.
         wantsAllowed = 3;
+        announcedBus = announcement.bus();
         link.send(new Announce(announcement).encode());
     }
 
@@ -76,7 +92,17 @@ public final class DirectoryExchange {
                 wantsAllowed--;
                 link.send(new Update(shelf.deltaFrom(base)).encode());
             }
-            case Update(Delta delta) when fetching -> apply(delta, nowNanos);
+            case WantSuccessor(int generation)
+            when wantsAllowed > 0 && generation > successorsSent -> introduce(generation);
+            case Successor(Succession succession)
+            when unverified != null -> {
+                // Another connection may have brought this key meanwhile.
+                learnt = succession.generation() > shelf.trusted().generation()
+                        ? key().after(succession, algorithms)
+                        : learnt;
+                pursue(requireNonNull(unverified));
+            }
+            case Update(Delta delta) when fetching && unverified == null -> apply(delta, nowNanos);
             default -> {
                 return false;
             }
@@ -87,30 +113,58 @@ public final class DirectoryExchange {
     private void consider(Announcement announcement, long nowNanos) {
         latest = fetching ? announcement : null;
         if (!fetching && shelf.wants(announcement, nowNanos)) {
-            shelf.verify(announcement);
-            fetching = true;
-            // The answer may be a later and larger directory than the one announced.
-            link.allow(Link.STRANGER_LIMIT + 2 * Math.clamp(announcement.length(), 0, Directory.MAX_BYTES));
-            link.send(new Want(shelf.held(announcement.bus())
-                            .map(SignedDirectory::digest)
-                            .orElse(Bytes.EMPTY))
-                    .encode());
+            pursue(announcement);
         }
+    }
+
+    /** Asks for the next key on the way to the announcement's, and in the end for its directory. */
+    private void pursue(Announcement announcement) {
+        fetching = true;
+        unverified = announcement.generation() > key().generation() ? announcement : null;
+        if (unverified != null) {
+            link.send(new WantSuccessor(key().generation() + 1).encode());
+            return;
+        }
+        announcement.verify(key(), algorithms);
+        // The answer may be a later and larger directory than the one announced.
+        link.allow(Link.STRANGER_LIMIT + 2 * Math.clamp(announcement.length(), 0, Directory.MAX_BYTES));
+        link.send(new Want(shelf.held(announcement.bus())
+                        .map(SignedDirectory::digest)
+                        .orElse(Bytes.EMPTY))
+                .encode());
+    }
+
+    private void introduce(int generation) {
+        List<Succession> chain = shelf.held(announcedBus)
+                .map(held -> held.directory().successions())
+                .orElse(List.of());
+        if (generation > chain.size()) {
+            throw new Problem("the authority has no key " + generation);
+        }
+        successorsSent = generation;
+        link.send(new Successor(chain.get(generation - 1)).encode());
+    }
+
+    private AuthorityKey key() {
+        AuthorityKey trusted = shelf.trusted();
+        return learnt != null && learnt.generation() > trusted.generation() ? learnt : trusted;
     }
 
     private void apply(Delta delta, long nowNanos) {
         fetching = false;
-        shelf.verify(delta.announcement());
+
         Optional<SignedDirectory> base = shelf.held(delta.announcement().bus())
                 .filter(held -> held.digest().equals(delta.base()));
-        if (base.isPresent() || delta.base().length() == 0) {
+        if (delta.announcement().generation() == key().generation()
+                && (base.isPresent() || delta.base().length() == 0)) {
+            delta.announcement().verify(key(), algorithms);
             shelf.take(
                     delta.applyTo(base.<Map<String, Bytes>>map(
                                     held -> held.directory().entries())
                             .orElse(Map.of())),
                     nowNanos);
         } else if (latest == null) {
-            // Another connection changed what we hold meanwhile.
+            // Meanwhile another connection changed what we hold, or the authority its key.
             latest = delta.announcement();
         }
         if (latest != null) {

@@ -11,12 +11,15 @@ import org.cep.core.control.Message.Hello;
 import org.cep.core.control.Message.Signed;
 import org.cep.core.control.Message.Update;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.directory.Abilities;
+import org.cep.core.directory.AuthorityKey;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Delta;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
+import org.cep.core.directory.Succession;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Dialer;
@@ -27,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A CEP's side of one attempt to enrol. Repeating it with the same key is harmless. */
 public final class Enrolment implements Conversation {
+    /** Room for every succession, under the longest signatures. */
+    private static final int ANSWER_LIMIT = (Succession.MAX_GENERATION + 2) * Link.STRANGER_LIMIT;
+
     /** How the attempt ended. */
     public sealed interface Outcome {}
 
@@ -39,30 +45,34 @@ public final class Enrolment implements Conversation {
     private final Token token;
     private final Signer signer;
     private final Endpoint control;
+    private final Abilities abilities;
     private final Algorithms algorithms;
     private final SecureRandom random;
     private final Consumer<Outcome> done;
     private @Nullable Link link;
     private @Nullable Transcript transcript;
     private @Nullable Enrolled answer;
+    private @Nullable Identity authority;
 
     public Enrolment(
             Token token,
             Signer signer,
             Endpoint control,
+            Abilities abilities,
             Algorithms algorithms,
             SecureRandom random,
             Consumer<Outcome> done) {
         this.token = token;
         this.signer = signer;
         this.control = control;
+        this.abilities = abilities;
         this.algorithms = algorithms;
         this.random = random;
         this.done = done;
     }
 
-    public void start(Dialer dialer, Endpoint authority) {
-        link = dialer.dial(authority, this);
+    public void start(Dialer dialer, Endpoint address) {
+        link = dialer.dial(address, this);
     }
 
     @Override
@@ -70,6 +80,7 @@ public final class Enrolment implements Conversation {
         Message message = Message.decode(bytes);
         if (transcript == null && message instanceof Hello hello) {
             transcript = new Transcript(hello);
+            requireNonNull(link).allow(ANSWER_LIMIT);
             requireNonNull(link).send(request(transcript).encode());
         } else if (transcript != null
                 && answer == null
@@ -78,13 +89,15 @@ public final class Enrolment implements Conversation {
             if (!enrolled.authority().fingerprint().equals(token.authority())) {
                 throw new Problem("this is not the authority that made the token");
             }
-            transcript.verify(signed, enrolled.authority(), algorithms);
+            authority = AuthorityKey.trace(enrolled.authority(), enrolled.successors(), algorithms)
+                    .identity();
+            transcript.verify(signed, authority, algorithms);
             answer = enrolled;
             requireNonNull(link).allow(Link.STRANGER_LIMIT + Directory.MAX_BYTES);
         } else if (answer != null
                 && message instanceof Update(Delta delta)
                 && delta.announcement().equals(answer.announcement())) {
-            finish(answer.authority(), delta.applyTo(Map.of()));
+            finish(requireNonNull(authority), delta.applyTo(Map.of()));
         } else {
             throw message.unexpected();
         }
@@ -97,18 +110,19 @@ public final class Enrolment implements Conversation {
 
     private Signed request(Transcript soFar) {
         Bytes nonce = Bytes.random(Message.NONCE_LENGTH, random);
-        Enrol blank = new Enrol(token.invitation(), signer.identity(), control, nonce, Bytes.EMPTY);
-        Bytes proof = soFar.invitationProof(token.secret(), token.authority(), blank);
-        return soFar.sign(new Enrol(token.invitation(), signer.identity(), control, nonce, proof), signer);
+        Enrol blank = new Enrol(
+                token.invitation(), token.authority(), signer.identity(), control, abilities, nonce, Bytes.EMPTY);
+        Bytes proof = soFar.invitationProof(token.secret(), blank);
+        return soFar.sign(blank.withProof(proof), signer);
     }
 
-    private void finish(Identity authority, SignedDirectory signed) {
+    private void finish(Identity key, SignedDirectory signed) {
         Directory directory = signed.directory();
         Binding own = directory
                 .byUnit(signer.identity().unit())
                 .orElseThrow(() -> new Problem("the authority's directory lacks this CEP"));
         requireNonNull(link).close();
-        done.accept(new Accepted(
-                new Membership(own.name(), own.unit(), directory.bus(), authority, token.endpoints()), signed));
+        done.accept(
+                new Accepted(new Membership(own.name(), own.unit(), directory.bus(), key, token.endpoints()), signed));
     }
 }

@@ -2,10 +2,12 @@ package org.cep.core.control;
 
 import java.util.List;
 import org.cep.core.crypto.Hashes;
+import org.cep.core.directory.Abilities;
 import org.cep.core.directory.Announcement;
 import org.cep.core.directory.Delta;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.Names;
+import org.cep.core.directory.Succession;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
@@ -57,6 +59,8 @@ public sealed interface Message {
             case 17 -> new Want(in.blob());
             case 18 -> new Update(Delta.read(in));
             case 19 -> new Resolve(in.text());
+            case 20 -> new WantSuccessor(in.i32());
+            case 21 -> new Successor(Succession.read(in));
             case 32 ->
                 new Request(
                         Names.check(in.text()),
@@ -65,15 +69,28 @@ public sealed interface Message {
                         in.i64(),
                         in.fixed(NONCE_LENGTH),
                         names(in),
-                        names(in));
+                        names(in),
+                        in.u8() != 0);
             case 33 -> new Offer(in.fixed(NONCE_LENGTH), in.text(), in.blob(), names(in));
             case 34 -> new Grant(in.blob(), in.blob());
             case 35 -> new Confirm(in.fixed(Hashes.LENGTH));
             case 48 ->
-                new Enrol(in.i64(), Identity.read(in), Endpoint.parse(in.text()), in.fixed(NONCE_LENGTH), in.blob());
-            case 49 -> new Enrolled(Identity.read(in), Announcement.read(in));
+                new Enrol(
+                        in.i64(),
+                        in.fixed(Hashes.LENGTH),
+                        Identity.read(in),
+                        Endpoint.parse(in.text()),
+                        Abilities.read(in),
+                        in.fixed(NONCE_LENGTH),
+                        in.blob());
+            case 49 ->
+                new Enrolled(
+                        Identity.read(in), in.list(Succession.MAX_GENERATION, Succession::read), Announcement.read(in));
             case 50 -> new Subscribe(in.text(), in.i64(), Endpoint.parse(in.text()), in.text(), in.blob());
             case 51 -> new Welcome(in.blob());
+            case 52 -> new Report(Health.read(in));
+            case 53 -> new Amend(Abilities.read(in), Identity.read(in), in.blob());
+            case 54 -> new RollCall(in.u8(), in.blob());
             default -> throw in.malformed("has the unknown type " + type);
         };
     }
@@ -153,9 +170,32 @@ public sealed interface Message {
         }
     }
 
-    /** Handshake step 1, from the keys' owner. */
+    /** Answers an {@link Announce} whose key is not known yet, naming the next generation that is needed. */
+    record WantSuccessor(int generation) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(20).i32(generation);
+        }
+    }
+
+    /** Answers a {@link WantSuccessor}. */
+    record Successor(Succession succession) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return succession.write(out.u8(21));
+        }
+    }
+
+    /** Handshake step 1, from the keys' owner. {@code psk} says whether it has a site key. */
     record Request(
-            String name, long owner, long holder, long boot, Bytes nonce, List<String> kems, List<String> algorithms)
+            String name,
+            long owner,
+            long holder,
+            long boot,
+            Bytes nonce,
+            List<String> kems,
+            List<String> algorithms,
+            boolean psk)
             implements Message {
         @Override
         public WireWriter write(WireWriter out) {
@@ -166,7 +206,8 @@ public sealed interface Message {
                     .i64(boot)
                     .fixed(nonce.array())
                     .list(kems, WireWriter::text)
-                    .list(algorithms, WireWriter::text);
+                    .list(algorithms, WireWriter::text)
+                    .u8(psk ? 1 : 0);
         }
     }
 
@@ -194,22 +235,35 @@ public sealed interface Message {
         }
     }
 
-    /** A CEP's binding request, with proof that it holds the invitation's secret. */
-    record Enrol(long invitation, Identity identity, Endpoint control, Bytes nonce, Bytes proof) implements Message {
+    /** A CEP's binding request, with its token's fingerprint and proof that it holds the token's secret. */
+    record Enrol(
+            long invitation,
+            Bytes authority,
+            Identity identity,
+            Endpoint control,
+            Abilities abilities,
+            Bytes nonce,
+            Bytes proof)
+            implements Message {
+        Enrol withProof(Bytes newProof) {
+            return new Enrol(invitation, authority, identity, control, abilities, nonce, newProof);
+        }
+
         @Override
         public WireWriter write(WireWriter out) {
-            return identity.write(out.u8(48).i64(invitation))
-                    .text(control.toString())
-                    .fixed(nonce.array())
-                    .blob(proof);
+            identity.write(out.u8(48).i64(invitation).fixed(authority.array())).text(control.toString());
+            return abilities.write(out).fixed(nonce.array()).blob(proof);
         }
     }
 
-    /** The authority's key, and the directory that now holds the binding. The whole directory follows. */
-    record Enrolled(Identity authority, Announcement announcement) implements Message {
+    /**
+     * The authority's key that the token names, its successors, and the directory that now holds the binding. The whole
+     * directory follows.
+     */
+    record Enrolled(Identity authority, List<Succession> successors, Announcement announcement) implements Message {
         @Override
         public WireWriter write(WireWriter out) {
-            return announcement.write(authority.write(out.u8(49)));
+            return announcement.write(authority.write(out.u8(49)).list(successors, (item, link) -> link.write(item)));
         }
     }
 
@@ -231,6 +285,30 @@ public sealed interface Message {
         @Override
         public WireWriter write(WireWriter out) {
             return out.u8(51).blob(enc);
+        }
+    }
+
+    /** How a subscribed CEP is doing. */
+    record Report(Health health) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return health.write(out.u8(52));
+        }
+    }
+
+    /** A subscribed CEP asks for a change to its binding. The key that it is to have signs too. */
+    record Amend(Abilities abilities, Identity identity, Bytes proof) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return identity.write(abilities.write(out.u8(53))).blob(proof);
+        }
+    }
+
+    /** One of the four passes of an identification, from 1. The authority makes the odd ones. */
+    record RollCall(int pass, Bytes content) implements Message {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(54).u8(pass).blob(content);
         }
     }
 }

@@ -50,11 +50,15 @@ public final class Transcript {
     }
 
     /** Proves an invitation's secret for this connection, this authority and this request, without revealing it. */
-    public Bytes invitationProof(Secret secret, Bytes authorityFingerprint, Enrol request) {
-        Enrol blank =
-                new Enrol(request.invitation(), request.identity(), request.control(), request.nonce(), Bytes.EMPTY);
-        WireWriter out = Label.INVITATION.begin().fixed(afterHello).fixed(authorityFingerprint.array());
+    public Bytes invitationProof(Secret secret, Enrol request) {
+        Enrol blank = request.withProof(Bytes.EMPTY);
+        WireWriter out = Label.INVITATION.begin().fixed(afterHello);
         return Bytes.of(Hashes.hmacSha256(secret, blank.write(out).toArray()));
+    }
+
+    /** What a CEP's key signs to show that it exists, before an Amend asks to have it bound. */
+    public byte[] rotationStatement(long unit) {
+        return Label.ROTATION.begin().fixed(afterHello).i64(unit).toArray();
     }
 
     private byte[] toBeSigned(Message content, Identity sender) {

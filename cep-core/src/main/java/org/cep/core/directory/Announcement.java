@@ -11,26 +11,38 @@ import org.cep.core.wire.WireWriter;
 /**
  * The authority's signature on a directory. It is small, and is checked before the directory itself is taken in.
  *
+ * @param generation which of the authority's keys signed it
  * @param length the size of the directory's entries in bytes
  */
-public record Announcement(String bus, long serial, int length, Bytes digest, Bytes signature) {
+public record Announcement(String bus, long serial, int generation, int length, Bytes digest, Bytes signature) {
     static Announcement sign(Directory directory, Signer authority) {
         Announcement blank = new Announcement(
-                directory.bus(), directory.serial(), directory.length(), directory.digest(), Bytes.EMPTY);
+                directory.bus(),
+                directory.serial(),
+                directory.successions().size(),
+                directory.length(),
+                directory.digest(),
+                Bytes.EMPTY);
         return new Announcement(
-                blank.bus, blank.serial, blank.length, blank.digest, authority.sign(blank.toBeSigned()));
+                blank.bus,
+                blank.serial,
+                blank.generation,
+                blank.length,
+                blank.digest,
+                authority.sign(blank.toBeSigned()));
     }
 
     public static Announcement read(WireReader in) {
-        return new Announcement(Names.check(in.text()), in.i64(), in.i32(), in.fixed(Hashes.LENGTH), in.blob());
+        return new Announcement(
+                Names.check(in.text()), in.i64(), in.i32(), in.i32(), in.fixed(Hashes.LENGTH), in.blob());
     }
 
     public WireWriter write(WireWriter out) {
         return fields(out).blob(signature);
     }
 
-    public void verify(Identity authority, Algorithms algorithms) {
-        if (!authority.signed(toBeSigned(), signature, algorithms)) {
+    public void verify(AuthorityKey key, Algorithms algorithms) {
+        if (generation != key.generation() || !key.identity().signed(toBeSigned(), signature, algorithms)) {
             throw new Problem("directory " + serial + " of bus " + bus + " is not signed by our authority");
         }
     }
@@ -40,6 +52,6 @@ public record Announcement(String bus, long serial, int length, Bytes digest, By
     }
 
     private WireWriter fields(WireWriter out) {
-        return out.text(bus).i64(serial).i32(length).fixed(digest.array());
+        return out.text(bus).i64(serial).i32(generation).i32(length).fixed(digest.array());
     }
 }

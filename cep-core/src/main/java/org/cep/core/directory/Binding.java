@@ -11,18 +11,30 @@ import org.cep.core.wire.WireWriter;
  * The authority's word that one CEP speaks for some devices.
  *
  * @param unit tells this box from any earlier or later one of the same name
+ * @param generation how often it has replaced its identity key
  * @param control where its peers connect to it
  */
-public record Binding(String name, long unit, Role role, Identity identity, Endpoint control) {
+public record Binding(
+        String name, long unit, Role role, Identity identity, int generation, Endpoint control, Abilities abilities) {
+    /** The binding of a CEP that has just enrolled. */
+    public Binding(String name, long unit, Role role, Identity identity, Endpoint control) {
+        this(name, unit, role, identity, 0, control, Abilities.UNSTATED);
+    }
+
     static Binding read(WireReader in) {
         return new Binding(
-                Names.check(in.text()), in.i64(), Role.read(in), Identity.read(in), Endpoint.parse(in.text()));
+                Names.check(in.text()),
+                in.i64(),
+                Role.read(in),
+                Identity.read(in),
+                in.i32(),
+                Endpoint.parse(in.text()),
+                Abilities.read(in));
     }
 
     Bytes encode() {
-        return identity.write(role.write(new WireWriter().text(name).i64(unit)))
-                .text(control.toString())
-                .toBytes();
+        WireWriter out = identity.write(role.write(new WireWriter().text(name).i64(unit)));
+        return abilities.write(out.i32(generation).text(control.toString())).toBytes();
     }
 
     public List<MacAddress> devices() {
@@ -34,10 +46,18 @@ public record Binding(String name, long unit, Role role, Identity identity, Endp
     }
 
     public Binding withControl(Endpoint endpoint) {
-        return new Binding(name, unit, role, identity, endpoint);
+        return new Binding(name, unit, role, identity, generation, endpoint, abilities);
     }
 
     public Binding withRole(Role newRole) {
-        return new Binding(name, unit, newRole, identity, control);
+        return new Binding(name, unit, newRole, identity, generation, control, abilities);
+    }
+
+    public Binding withAbilities(Abilities newAbilities) {
+        return new Binding(name, unit, role, identity, generation, control, newAbilities);
+    }
+
+    public Binding withIdentity(Identity newIdentity, int itsGeneration) {
+        return new Binding(name, unit, role, newIdentity, itsGeneration, control, abilities);
     }
 }

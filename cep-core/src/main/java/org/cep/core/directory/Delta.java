@@ -57,7 +57,8 @@ public record Delta(Announcement announcement, Bytes base, List<Map.Entry<String
             entries.compute(change.getKey(), (_, _) -> change.getValue().length() == 0 ? null : change.getValue());
         }
         Directory directory = new Directory(announcement.bus(), announcement.serial(), entries);
-        if (!directory.digest().equals(announcement.digest())) {
+        if (!directory.digest().equals(announcement.digest())
+                || directory.successions().size() != announcement.generation()) {
             throw new Problem("directory " + announcement.serial() + " is not what the authority signed");
         }
         return new SignedDirectory(announcement, directory);

@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Bytes;
@@ -34,6 +35,8 @@ public final class Directory {
     private static final String BINDING = "cep/";
     private static final String REVOCATION = "revoked/";
     private static final String STREAM = "stream/";
+    private static final String SUCCESSION = "authority/";
+    private static final String ALLOWED = "algorithms/";
 
     private final String bus;
     private final long serial;
@@ -45,6 +48,8 @@ public final class Directory {
     private final Map<Long, Revocation> revocations = new LinkedHashMap<>();
     private final Set<String> revokedIeds = new HashSet<>();
     private final List<StreamPolicy> streams;
+    private final List<Succession> successions;
+    private final Optional<Suite> allowed;
 
     /** Throws a {@code Problem} if the entries are malformed or contradict each other. */
     public Directory(String bus, long serial, Map<String, Bytes> entries) {
@@ -60,10 +65,19 @@ public final class Directory {
         }
         entriesOf(BINDING, Binding::read).forEach(this::index);
         streams = entriesOf(STREAM, StreamPolicy::read);
+        successions = entriesOf(SUCCESSION, Succession::read);
+        allowed = entriesOf(ALLOWED, Suite::read).stream().findFirst();
     }
 
     public static Directory empty(String bus) {
         return new Directory(bus, 0, Map.of());
+    }
+
+    /** The directory with which a further bus of the same authority starts. */
+    public Directory sibling(String otherBus) {
+        Map<String, Bytes> common = new TreeMap<>(kind(SUCCESSION));
+        common.putAll(kind(ALLOWED));
+        return new Directory(otherBus, 0, common);
     }
 
     public String bus() {
@@ -112,6 +126,25 @@ public final class Directory {
         return streams;
     }
 
+    /** Whether the policy has the stream with this id. */
+    public boolean lists(long stream) {
+        return entries.containsKey(STREAM + HexFormat.of().toHexDigits(stream));
+    }
+
+    /** Every rotation of the authority's key, oldest first. */
+    public List<Succession> successions() {
+        return successions;
+    }
+
+    /** The algorithms that may be used. Until the operator has said, all in this table. */
+    public Suite allowed(Algorithms table) {
+        return allowed.orElseGet(() -> Suite.of(table));
+    }
+
+    public Optional<Suite> allowed() {
+        return allowed;
+    }
+
     /** Finds a binding by the name of its CEP, or else by a device address. */
     public Optional<Binding> resolve(String nameOrDevice) {
         try {
@@ -126,13 +159,14 @@ public final class Directory {
     }
 
     /**
-     * Whether this can be a later state of {@code earlier}: no revocation is undone, and no CEP is gone without one.
-     * What an authority signs after being restored from an old backup can fail this.
+     * Whether this can be a later state of {@code earlier}: no revocation or rotation is undone, and no CEP is
+     * gone without a revocation. What an authority signs after being restored from an old backup can fail this.
      */
     public boolean follows(Directory earlier) {
         return serial > earlier.serial
                 && revocations.keySet().containsAll(earlier.revocations.keySet())
-                && earlier.byUnit.keySet().stream().allMatch(unit -> byUnit.containsKey(unit) || isRevoked(unit));
+                && successions.containsAll(earlier.successions)
+                && earlier.byUnit.values().stream().allMatch(this::carriesOn);
     }
 
     /** The next directory, with this binding added or updated. */
@@ -146,6 +180,18 @@ public final class Directory {
             byUnit(revocation.unit()).ifPresent(binding -> next.remove(BINDING + binding.name()));
             next.put(REVOCATION + HexFormat.of().toHexDigits(revocation.unit()), revocation.encode());
         });
+    }
+
+    /** The next directory, which the successor must sign. */
+    public Directory with(Succession succession) {
+        return edit(next -> next.put(
+                SUCCESSION + HexFormat.of().toHexDigits(succession.generation()),
+                succession.write(new WireWriter()).toBytes()));
+    }
+
+    public Directory allowing(Suite suite) {
+        return edit(next ->
+                next.put(ALLOWED + "allowed", suite.write(new WireWriter()).toBytes()));
     }
 
     /** The next directory, with exactly these streams. No two may have the same address and reference. */
@@ -186,6 +232,17 @@ public final class Directory {
         return Bytes.of(Hashes.sha256(out.toArray()));
     }
 
+    private boolean carriesOn(Binding earlier) {
+        Binding now = byUnit.get(earlier.unit());
+        return now == null
+                ? isRevoked(earlier.unit())
+                : now.generation() > earlier.generation() || now.identity().equals(earlier.identity());
+    }
+
+    private SortedMap<String, Bytes> kind(String prefix) {
+        return entries.subMap(prefix, prefix + Character.MAX_VALUE);
+    }
+
     private Directory edit(Consumer<Map<String, Bytes>> change) {
         Map<String, Bytes> next = new TreeMap<>(entries);
         change.accept(next);
@@ -193,7 +250,7 @@ public final class Directory {
     }
 
     private <T> List<T> entriesOf(String kind, Function<WireReader, T> read) {
-        return entries.subMap(kind, kind + Character.MAX_VALUE).entrySet().stream()
+        return kind(kind).entrySet().stream()
                 .map(entry -> WireReader.whole(entry.getValue().array(), "directory entry " + entry.getKey(), read))
                 .toList();
     }

@@ -14,14 +14,16 @@ public record SignedDirectory(Announcement announcement, Directory directory) {
         return new SignedDirectory(Announcement.sign(directory, authority), directory);
     }
 
-    /** Reads the stored form, and checks its signature. */
+    /** Reads the stored form, and checks its signature by this key of the authority or a successor. */
     public static SignedDirectory decode(byte[] stored, Identity authority, Algorithms algorithms) {
         Delta whole = WireReader.whole(stored, "the directory", in -> {
             in.version(VERSION);
             return Delta.read(in);
         });
-        whole.announcement().verify(authority, algorithms);
-        return whole.applyTo(Map.of());
+        SignedDirectory signed = whole.applyTo(Map.of());
+        whole.announcement()
+                .verify(AuthorityKey.trace(authority, signed.directory.successions(), algorithms), algorithms);
+        return signed;
     }
 
     public byte[] encode() {

@@ -2,9 +2,11 @@ package org.cep.core.directory;
 
 import java.security.SecureRandom;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Label;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
 
@@ -49,6 +51,11 @@ public final class Signer {
 
     public Identity identity() {
         return identity;
+    }
+
+    /** The seed of the roll-call key pair. It says nothing of the signing key, and changes with it. */
+    public Secret rollCallSeed() {
+        return Secret.copyOf(Hashes.hmacSha256(seed, Label.ROLL_CALL_KEY.begin().toArray()));
     }
 
     public Bytes sign(byte[] message) {

@@ -124,7 +124,7 @@ final class Call {
     }
 
     boolean isUp() {
-        return session != null && session.heartbeat != null;
+        return session != null && session.isEstablished();
     }
 
     boolean hasFailed() {
@@ -153,15 +153,24 @@ final class Call {
             this.endpoint = endpoint;
             this.heardNanos = nowNanos;
             this.link = dialer.dial(endpoint, this);
-            this.exchange = new DirectoryExchange(link, shelf);
+            this.exchange = new DirectoryExchange(link, shelf, replica.algorithms());
         }
 
         Topic topic() {
             return requireNonNull(topic);
         }
 
+        boolean isEstablished() {
+            return heartbeat != null;
+        }
+
         long theirSerial() {
             return theirSerial;
+        }
+
+        /** Runs this once any directory that is on its way has come. */
+        void whenSettled(LongConsumer action, long nowNanos) {
+            exchange.whenSettled(action, nowNanos);
         }
 
         void send(Message message) {

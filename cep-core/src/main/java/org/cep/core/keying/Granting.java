@@ -2,6 +2,7 @@ package org.cep.core.keying;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.cep.core.control.Message;
 import org.cep.core.control.Message.Confirm;
@@ -11,11 +12,12 @@ import org.cep.core.control.Message.Offer;
 import org.cep.core.control.Message.Request;
 import org.cep.core.control.Message.Signed;
 import org.cep.core.control.Transcript;
-import org.cep.core.crypto.Algorithm;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
+import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.Secret;
+import org.cep.core.directory.Suite;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
 import org.cep.core.envelope.Verdict;
@@ -29,14 +31,14 @@ final class Granting implements Call.Topic {
 
     private record Idle() implements Step {}
 
-    private record AwaitingOffer(List<Kem> kems) implements Step {}
+    private record AwaitingOffer(List<Kem> kems, Optional<Psk> psk) implements Step {}
 
     private record AwaitingConfirm(Hpke.Sender context, List<OwnKey> keys, List<Bytes> frames) implements Step {}
 
     private final Self self;
     private final Peer holder;
     private final OwnKeys ownKeys;
-    private final Supplier<Protection> protection;
+    private final Supplier<Terms> terms;
     private final Keying.Output output;
     private final Call.Session session;
     private final Transcript transcript;
@@ -48,7 +50,7 @@ final class Granting implements Call.Topic {
             Self self,
             Peer holder,
             OwnKeys ownKeys,
-            Supplier<Protection> protection,
+            Supplier<Terms> terms,
             Keying.Output output,
             Call.Session session,
             Hello hello,
@@ -56,7 +58,7 @@ final class Granting implements Call.Topic {
         this.self = self;
         this.holder = holder;
         this.ownKeys = ownKeys;
-        this.protection = protection;
+        this.terms = terms;
         this.output = output;
         this.session = session;
         this.transcript = new Transcript(hello);
@@ -78,11 +80,11 @@ final class Granting implements Call.Topic {
 
     @Override
     public void received(Message message, long nowNanos) {
-        if (step instanceof AwaitingOffer(List<Kem> kems)
+        if (step instanceof AwaitingOffer proposed
                 && message instanceof Signed signed
                 && signed.content() instanceof Offer offer) {
-            transcript.verify(signed, holder.identity(protection.get()), self.algorithms());
-            grant(offer, kems, nowNanos);
+            transcript.verify(signed, terms.get().identityOf(holder.binding()), self.algorithms());
+            grant(offer, proposed, nowNanos);
         } else if (step instanceof AwaitingConfirm awaited && message instanceof Confirm(Bytes value)) {
             confirmed(awaited, value, nowNanos);
         } else {
@@ -109,26 +111,30 @@ final class Granting implements Call.Topic {
     }
 
     private void request(long nowNanos) {
-        Protection chosen = protection.get();
-        step = new AwaitingOffer(chosen.kems());
+        Protection chosen = terms.get().inForce();
+        step = new AwaitingOffer(chosen.kems(), chosen.psk());
         var request = new Request(
                 self.membership().name(),
                 self.unit(),
                 holder.unit(),
                 self.boot(),
                 self.nonce(),
-                names(chosen.kems()),
-                names(chosen.algorithms()));
+                Suite.names(chosen.kems()),
+                Suite.names(chosen.algorithms()),
+                chosen.psk().isPresent());
         session.ask(transcript.sign(request, self.signer()), nowNanos);
     }
 
-    private void grant(Offer offer, List<Kem> kems, long nowNanos) {
-        Kem kem = kems.stream()
+    private void grant(Offer offer, AwaitingOffer proposed, long nowNanos) {
+        Kem kem = proposed.kems.stream()
                 .filter(candidate -> candidate.name().equals(offer.kem()))
                 .findFirst()
                 .orElseThrow(
                         () -> new Problem("it chose the KEM " + Text.quote(offer.kem()) + ", which was not proposed"));
-        Hpke.Sender context = Hpke.with(kem).sender(offer.publicKey().array(), transcript.channelInfo(), self.random());
+        terms.get().requireAllowed(kem);
+        Hpke.Sender context = Hpke.with(kem)
+                .sender(offer.publicKey().array(), transcript.channelInfo(), proposed.psk.orElse(null), self.random());
+        holder.grantedWith(kem);
         holder.runsAs(holderBoot);
         ownKeys.heardFrom(holder.unit(), offer.accepted(), nowNanos);
         List<OwnKey> keys = ownKeys.keysFor(holder.unit());
@@ -153,9 +159,5 @@ final class Granting implements Call.Topic {
         session.answered(awaited.context::export, nowNanos);
         ownKeys.advance(nowNanos);
         catchUp(nowNanos);
-    }
-
-    private static List<String> names(List<? extends Algorithm> algorithms) {
-        return algorithms.stream().map(Algorithm::name).toList();
     }
 }

@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.core.envelope.OpeningKey;
+import org.cep.core.envelope.StreamOrder;
 import org.cep.core.keying.KeyTable.Held;
 import org.cep.core.wire.Problem;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class HeldKeys {
     private final Map<Integer, Held> keys = new HashMap<>();
     private final Map<Integer, Long> retiredNanos = new HashMap<>();
-    private final Map<Scope, Lane> lanes = new HashMap<>();
+    private final Map<Integer, Long> grantedNanos = new HashMap<>();
+    private final Map<Scope, StreamOrder> orders = new HashMap<>();
     private final Set<Integer> erasedSinceOffer = new HashSet<>();
+    // Streams that have been out of our policy since the owner last held our directory. It may have given up their
+    // keys.
+    private final Set<Long> doubted = new HashSet<>();
     private List<Held> snapshot = List.of();
     private boolean stale;
 
@@ -53,13 +59,14 @@ final class HeldKeys {
         for (OpeningKey key : fresh) {
             Parcel.Key grant = requireNonNull(byId.get(key.id()));
             Scope scope = grant.statement().scope();
+            grantedNanos.put(key.id(), nowNanos);
             keys.put(
                     key.id(),
                     new Held(
                             key,
                             scope,
                             rank(boot, key.id()),
-                            lanes.computeIfAbsent(scope, _ -> new Lane()),
+                            orders.computeIfAbsent(scope, _ -> new StreamOrder()),
                             grant.exclusive(),
                             false));
         }
@@ -96,6 +103,7 @@ final class HeldKeys {
             }
             if (!retiredNanos.isEmpty() && nowNanos - retiredNanos.getOrDefault(id, nowNanos) >= Timing.RETIRE_NANOS) {
                 keys.remove(id);
+                grantedNanos.remove(id);
                 retiredNanos.remove(id);
                 erasedSinceOffer.add(id);
                 stale = true;
@@ -108,9 +116,47 @@ final class HeldKeys {
         return changed;
     }
 
+    /** Notes which of the keys are for streams that the policy lacks. */
+    void doubt(LongPredicate listed) {
+        for (Held held : snapshot) {
+            if (held.scope() instanceof Scope.OfStream scope && !listed.test(scope.stream())) {
+                doubted.add(scope.stream());
+            }
+        }
+    }
+
+    /** The owner holds our directory, and has just said which keys it uses. */
+    void settleDoubts(LongPredicate listed) {
+        stale |= doubted.removeIf(listed::test);
+        doubted.removeIf(stream -> snapshot.stream().noneMatch(held -> held.isFor(stream)));
+    }
+
+    /** The keys for the data threads. One in doubt claims no stream, so that a frame under the group key gets in. */
+    List<Held> inForce() {
+        return doubted.isEmpty()
+                ? snapshot
+                : snapshot.stream()
+                        .map(held -> held.scope() instanceof Scope.OfStream scope && doubted.contains(scope.stream())
+                                ? held.retired(true)
+                                : held)
+                        .toList();
+    }
+
     /** The keys, older first. */
     List<Held> list() {
         return snapshot;
+    }
+
+    Stream<KeyingStatus.KeyStatus> status(String owner, long nowNanos) {
+        return snapshot.stream()
+                .filter(held -> !held.retired())
+                .map(held -> new KeyingStatus.KeyStatus(
+                        false,
+                        owner,
+                        held.scope(),
+                        held.key().id(),
+                        held.key().algorithm().name(),
+                        nowNanos - grantedNanos.getOrDefault(held.key().id(), nowNanos)));
     }
 
     /** Whether there is a live key for both scopes that every owner uses towards us. */
@@ -133,6 +179,6 @@ final class HeldKeys {
         snapshot = keys.values().stream()
                 .sorted(Comparator.comparingLong(Held::rank))
                 .toList();
-        lanes.keySet().retainAll(snapshot.stream().map(Held::scope).collect(Collectors.toSet()));
+        orders.keySet().retainAll(snapshot.stream().map(Held::scope).collect(Collectors.toSet()));
     }
 }

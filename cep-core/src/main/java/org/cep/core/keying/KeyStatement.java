@@ -12,11 +12,11 @@ import org.cep.core.wire.WireWriter;
  * party can tie signed frames to the owner; otherwise the last two fields are empty.
  */
 public record KeyStatement(int keyId, Scope scope, String algorithm, Bytes verificationKey, Bytes signature) {
-    static KeyStatement read(WireReader in) {
+    public static KeyStatement read(WireReader in) {
         return new KeyStatement(in.i32(), Scope.read(in), in.text(), in.blob(), in.blob());
     }
 
-    WireWriter write(WireWriter out) {
+    public WireWriter write(WireWriter out) {
         return fields(out).blob(signature);
     }
 

@@ -7,6 +7,7 @@ import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.directory.Stage;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.SealingKey;
+import org.cep.core.envelope.StreamOrder;
 import org.cep.core.frame.LongMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeyTable(Route group, LongMap<Station> stations, StreamTable streams, Stage stage, Mode mode) {
     public static final KeyTable EMPTY = new KeyTable(
-            new Route(Scope.GROUP, null, new Lane(), new Waiting()),
+            new Route(Scope.GROUP, null, new Waiting()),
             new LongMap<>(Map.of()),
             StreamTable.EMPTY,
             Stage.ENFORCE,
@@ -94,16 +95,17 @@ public record KeyTable(Route group, LongMap<Station> stations, StreamTable strea
     }
 
     /** The key in use for one scope, if there is one yet. */
-    public record Route(Scope scope, @Nullable SealingKey key, Lane lane, Waiting waiting) {}
+    public record Route(Scope scope, @Nullable SealingKey key, Waiting waiting) {}
 
     /**
-     * A peer's key. A later key of the same lane has a higher rank.
+     * A peer's key. A later key of the same scope has a higher rank.
      *
-     * @param retired whether its owner has finished with it
+     * @param order shared by the keys of one owner and scope, and used by the inbound thread alone
+     * @param retired whether its owner has finished with it, or may have
      */
-    public record Held(OpeningKey key, Scope scope, long rank, Lane lane, boolean exclusive, boolean retired) {
+    public record Held(OpeningKey key, Scope scope, long rank, StreamOrder order, boolean exclusive, boolean retired) {
         Held retired(boolean now) {
-            return new Held(key, scope, rank, lane, exclusive, now);
+            return new Held(key, scope, rank, order, exclusive, now);
         }
 
         public boolean isFor(long stream) {

@@ -1,15 +1,20 @@
 package org.cep.core.keying;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.cep.core.control.DirectoryExchange;
+import org.cep.core.control.Health;
 import org.cep.core.control.Message;
+import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
+import org.cep.core.directory.Signer;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.keying.KeyingStatus.KeyStatus;
 import org.cep.core.keying.KeyingStatus.PeerStatus;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Conversation;
@@ -18,6 +23,7 @@ import org.cep.core.wire.Link;
 import org.cep.core.wire.Listener;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.RateLimit;
+import org.jspecify.annotations.Nullable;
 
 /** A CEP's whole control plane. One thread makes every call, those of its conversations included. */
 public final class Keying implements Listener {
@@ -27,6 +33,9 @@ public final class Keying implements Listener {
 
         /** A newer directory is in force, and should be stored. */
         void directoryChanged(SignedDirectory directory);
+
+        /** A key that signs frames was made here, or granted to us. */
+        void attested(Attestation attestation);
 
         /** Frames that came with a grant of this key. They precede every frame sealed under it. */
         void piggybacked(KeyTable.Held key, List<Bytes> frames);
@@ -46,7 +55,8 @@ public final class Keying implements Listener {
     private final RateLimit memberFetches;
     private final RateLimit strangerFetches;
     private final RateLimit resolutions;
-    private Protection protection;
+    private Terms terms;
+    private @Nullable Binding attestedAs;
     private StreamTable streams = StreamTable.EMPTY;
 
     // The stored directory may lack peers, so the authority gets one chance to say so before we call ourselves keyed.
@@ -56,26 +66,26 @@ public final class Keying implements Listener {
     public Keying(
             Self self, SignedDirectory stored, Protection protection, Dialer dialer, Output output, long nowNanos) {
         this.self = self;
-        this.protection = protection;
+        terms = Terms.of(protection, stored.directory(), self.algorithms());
         this.dialer = dialer;
         this.output = output;
         memberFetches = new RateLimit(4, 2, nowNanos);
         strangerFetches = new RateLimit(4, 2, nowNanos);
         resolutions = new RateLimit(1, 4, nowNanos);
         replica = new Replica(self, stored, this::directoryChanged);
-        ownKeys = new OwnKeys(self, protection);
+        ownKeys = new OwnKeys(self, terms.inForce());
         peers = new Peers(self, replica, ownKeys);
-        staging = new Staging(self, protection, peers);
+        staging = new Staging(self, terms.inForce(), peers);
         authority = new Call(
                 dialer,
                 self.membership().authorityEndpoints(),
                 replica,
                 replica.shelf(_ -> true),
                 (session, hello, now) ->
-                        new Subscription(self, protection().kems().getFirst(), session, hello, now),
+                        new Subscription(self, replica, terms.inForce().kems().getFirst(), session, hello, now),
                 this::settle,
                 nowNanos);
-        replan(nowNanos);
+        replan(protection, nowNanos);
         settle(nowNanos);
     }
 
@@ -87,10 +97,11 @@ public final class Keying implements Listener {
     /** Must be called every {@link Timing#TICK_NANOS}. */
     public void tick(long nowNanos) {
         if (staging.advance(nowNanos)) {
-            ownKeys.plan(staging.needs(), protection, nowNanos);
+            ownKeys.plan(staging.needs(), terms.inForce(), nowNanos);
         }
         ownKeys.advance(nowNanos);
         authority.tick(nowNanos);
+        own().ifPresent(own -> subscription().ifPresent(open -> open.amend(own, terms.configured())));
         boolean heldChanged = false;
         for (Peer peer : peers.all()) {
             peer.call().tick(nowNanos);
@@ -104,17 +115,38 @@ public final class Keying implements Listener {
 
     /** Applies new algorithms and lifetimes, by ordinary rollovers. */
     public void reconfigure(Protection newProtection, long nowNanos) {
-        if (!newProtection.accept().equals(protection.accept())) {
+        if (!newProtection.accept().equals(terms.configured().accept())) {
             peers.all().forEach(Peer::dismiss);
         }
-        protection = newProtection;
-        replan(nowNanos);
+        replan(newProtection, nowNanos);
         settle(nowNanos);
     }
 
     /** Asks the authority about a device that the directory lacks. The answer, if any, is a newer directory. */
     public void resolve(MacAddress device, long nowNanos) {
         ask(device.toString(), nowNanos);
+    }
+
+    /** Tells the authority how this CEP is doing, if it is listening. */
+    public void report(Health health) {
+        subscription().ifPresent(open -> open.report(health));
+    }
+
+    /** The algorithm of the identity key that this CEP needs next, if its present one will not do and none is waiting. */
+    public Optional<SignatureScheme> identityDue() {
+        return isBound() && self.credentials().next().isEmpty()
+                ? terms.identityDue(self.signer().identity())
+                : Optional.empty();
+    }
+
+    /** The identity algorithms that the file chooses and the directory allows, the preferred one first. */
+    public List<SignatureScheme> identityChoices() {
+        return terms.inForce().identities();
+    }
+
+    /** Has the authority bind this key in place of the present one. It must be stored already, and no other be waiting. */
+    public void rotateTo(Signer next) {
+        self.credentials().propose(next);
     }
 
     public KeyingStatus status(long nowNanos) {
@@ -124,7 +156,9 @@ public final class Keying implements Listener {
                         peer.binding().control(),
                         peer.call().isUp(),
                         ownKeys.serves(peer.unit()),
-                        peer.held().isKeyed(self.unit())))
+                        peer.held().isKeyed(self.unit()),
+                        peer.kem(),
+                        peer.binding().identity().algorithm()))
                 .toList();
         informed |= authority.hasFailed()
                 || authority
@@ -133,16 +167,43 @@ public final class Keying implements Listener {
                                 && session.theirSerial() <= directory().serial())
                         .isPresent();
         boolean keyed = isBound() && informed && states.stream().allMatch(peer -> peer.sending() && peer.receiving());
+        List<KeyStatus> keys = Stream.concat(
+                        ownKeys.status(
+                                unit -> directory()
+                                        .byUnit(unit)
+                                        .map(Binding::name)
+                                        .orElse(""),
+                                nowNanos),
+                        peers.all().stream()
+                                .flatMap(peer ->
+                                        peer.held().status(peer.binding().name(), nowNanos)))
+                .toList();
+        List<Alarm> alarms = new Alarms(nowNanos)
+                .ofSelf(self, replica, authority)
+                .ofTerms(terms, ownKeys)
+                .ofPeers(peers, ownKeys, staging)
+                .list();
         return new KeyingStatus(
-                keyed, directory().serial(), authority.isUp(), ownKeys.rekeys(), states, alarms(nowNanos));
+                keyed,
+                directory().serial(),
+                authority.isUp(),
+                ownKeys.rekeys(),
+                self.signer().identity(),
+                states,
+                keys,
+                alarms);
     }
 
     Directory directory() {
         return replica.directory();
     }
 
-    Protection protection() {
-        return protection;
+    Terms terms() {
+        return terms;
+    }
+
+    void attest(long owner, KeyStatement statement) {
+        output.attested(new Attestation(owner, statement, replica.current()));
     }
 
     DirectoryExchange.Shelf shelf(BooleanSupplier isMember) {
@@ -161,6 +222,7 @@ public final class Keying implements Listener {
     }
 
     void granted(Peer owner, List<Bytes> frames) {
+        owner.held().doubt(directory()::lists);
         publish();
         if (!frames.isEmpty()) {
             owner.held().list().stream()
@@ -172,6 +234,7 @@ public final class Keying implements Listener {
 
     /** Acts on whatever the last event changed among our own keys. */
     void settle(long nowNanos) {
+        ownKeys.takeStatements().forEach(statement -> attest(self.unit(), statement));
         if (ownKeys.takeChanged()) {
             streams = staging.table(ownKeys::route);
             publish();
@@ -186,18 +249,45 @@ public final class Keying implements Listener {
     }
 
     private boolean isBound() {
-        return directory().byUnit(self.unit()).isPresent();
+        return own().isPresent();
+    }
+
+    private Optional<Binding> own() {
+        return directory().byUnit(self.unit());
     }
 
     private void directoryChanged(long nowNanos) {
-        replan(nowNanos);
+        replan(terms.configured(), nowNanos);
         output.directoryChanged(replica.current());
     }
 
-    private void replan(long nowNanos) {
+    private void replan(Protection configured, long nowNanos) {
+        Protection before = terms.inForce();
+        terms = Terms.of(configured, directory(), self.algorithms());
+        own().ifPresent(own -> follow(own, nowNanos));
+        if (terms.inForce().outdates(before)) {
+            ownKeys.outdate();
+        }
         peers.follow(peer -> callTo(peer, nowNanos), nowNanos);
-        staging.follow(directory(), protection, nowNanos);
-        ownKeys.plan(staging.needs(), protection, nowNanos);
+        peers.all().forEach(peer -> peer.held().doubt(directory()::lists));
+        staging.follow(directory(), terms.inForce(), nowNanos);
+        ownKeys.plan(staging.needs(), terms.inForce(), nowNanos);
+    }
+
+    private void follow(Binding own, long nowNanos) {
+        if (self.credentials().follow(own)) {
+            authority.redial(nowNanos);
+        }
+        if (attestedAs != null
+                && !(own.identity().equals(attestedAs.identity())
+                        && own.devices().equals(attestedAs.devices()))) {
+            ownKeys.restate();
+        }
+        attestedAs = own;
+    }
+
+    private Optional<Subscription> subscription() {
+        return authority.established().map(session -> (Subscription) session.topic());
     }
 
     private Call callTo(Peer peer, long nowNanos) {
@@ -206,8 +296,7 @@ public final class Keying implements Listener {
                 List.of(peer.binding().control()),
                 replica,
                 replica.shelf(_ -> false),
-                (session, hello, now) ->
-                        new Granting(self, peer, ownKeys, this::protection, output, session, hello, now),
+                (session, hello, now) -> new Granting(self, peer, ownKeys, this::terms, output, session, hello, now),
                 this::settle,
                 nowNanos);
     }
@@ -219,32 +308,5 @@ public final class Keying implements Listener {
                 streams,
                 staging.stage(),
                 staging.mode()));
-    }
-
-    private List<Alarm> alarms(long nowNanos) {
-        List<Alarm> alarms = new ArrayList<>();
-        if (!isBound()) {
-            alarms.add(new Alarm(Alarm.Kind.REVOKED, self.membership().name() + " was revoked or replaced"));
-        }
-        replica.alarm().ifPresent(alarms::add);
-        authority.outage(nowNanos).ifPresent(why -> alarms.add(new Alarm(Alarm.Kind.AUTHORITY_UNREACHABLE, why)));
-        Set<Long> overdue = ownKeys.overdue(nowNanos);
-        Set<Long> awaited = staging.awaited(nowNanos);
-        for (Peer peer : peers.all()) {
-            String name = peer.binding().name();
-            peer.call()
-                    .outage(nowNanos)
-                    .ifPresent(why -> alarms.add(new Alarm(Alarm.Kind.PEER_UNREACHABLE, name + " at " + why)));
-            ownKeys.refusedBy(peer.unit())
-                    .ifPresent(algorithm -> alarms.add(
-                            new Alarm(Alarm.Kind.ALGORITHM_REFUSED, name + " does not accept " + algorithm)));
-            if (overdue.contains(peer.unit())) {
-                alarms.add(new Alarm(Alarm.Kind.REKEY_OVERDUE, name + " has not confirmed the next key"));
-            }
-            if (awaited.contains(peer.unit())) {
-                alarms.add(new Alarm(Alarm.Kind.CHANGE_PENDING, "a change of stage or policy waits for " + name));
-            }
-        }
-        return alarms;
     }
 }

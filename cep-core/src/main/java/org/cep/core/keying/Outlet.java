@@ -73,7 +73,7 @@ final class Outlet {
         wantsOwnKey = inPolicy;
         wantsPairwise = policy.pairwise() && !holders.isEmpty();
         algorithms = self.algorithms().frame(policy.algorithm()).map(List::of).orElse(protection.algorithms());
-        readableAlgorithms = Need.readable(algorithms, self.algorithms());
+        readableAlgorithms = Need.readable(algorithms, directory, self.algorithms());
         sealing.want(stage != Stage.MONITOR, nowNanos);
         listed.want(inPolicy, nowNanos);
     }

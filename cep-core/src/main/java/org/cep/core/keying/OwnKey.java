@@ -1,6 +1,7 @@
 package org.cep.core.keying;
 
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Secret;
@@ -10,7 +11,7 @@ import org.cep.core.wire.Bytes;
 
 /** A key that this CEP made, and who has been given it. */
 final class OwnKey {
-    private final KeyStatement statement;
+    private KeyStatement statement;
     private final Secret secret;
     private final SealingKey sealing;
     private final boolean exclusive;
@@ -38,6 +39,16 @@ final class OwnKey {
 
     String algorithm() {
         return statement.algorithm();
+    }
+
+    /** The statement, if the key signs frames. */
+    Optional<KeyStatement> signedStatement() {
+        return Optional.of(statement).filter(_ -> sealing.signingKey() != null);
+    }
+
+    /** Signs the statement again, with the identity key that its holders now expect. */
+    void restate(Self self) {
+        statement = signedStatement().map(old -> old.signedBy(self)).orElse(statement);
     }
 
     boolean isExclusive() {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.core.crypto.FrameAlgorithm;
@@ -21,6 +22,7 @@ final class OwnKeys {
     // What each peer's latest offer said that it accepts. Until one has come, anything.
     private final Map<Long, Set<String>> accepted = new HashMap<>();
 
+    private final List<KeyStatement> statements = new ArrayList<>();
     private Map<Scope, Need> needs = Map.of();
     private Protection protection;
     private int nextId;
@@ -40,12 +42,8 @@ final class OwnKeys {
         byHolder.clear();
         needs.forEach((scope, need) -> {
             var plan = new Rollover.Plan(need.holders(), choose(need), need.exclusive(), protection, this::accepts);
-            Rollover rollover = scopes.computeIfAbsent(
-                    scope,
-                    _ -> new Rollover(
-                            scope,
-                            plan,
-                            (due, now) -> new OwnKey(self, nextId++, scope, due.algorithm(), due.exclusive(), now)));
+            Rollover rollover =
+                    scopes.computeIfAbsent(scope, _ -> new Rollover(scope, plan, (due, now) -> mint(scope, due, now)));
             rollover.replan(plan, nowNanos);
             need.holders()
                     .forEach(holder -> byHolder.computeIfAbsent(holder, _ -> new ArrayList<>())
@@ -82,6 +80,44 @@ final class OwnKeys {
     /** Replaces the keys that this peer holds. */
     void outdate(long holder) {
         scopesOf(holder).forEach(Rollover::outdate);
+    }
+
+    /** Replaces every key. */
+    void outdate() {
+        scopes.values().forEach(Rollover::outdate);
+    }
+
+    /** This CEP's binding has changed, so its statements are made afresh. */
+    void restate() {
+        scopes.values().stream().flatMap(Rollover::keys).forEach(key -> {
+            key.restate(self);
+            key.signedStatement().ifPresent(statements::add);
+        });
+    }
+
+    /** The statements that were signed since the last call. */
+    List<KeyStatement> takeStatements() {
+        List<KeyStatement> taken = List.copyOf(statements);
+        statements.clear();
+        return taken;
+    }
+
+    Stream<String> algorithmsPlanned() {
+        return scopes.values().stream().map(Rollover::algorithmPlanned);
+    }
+
+    Stream<KeyingStatus.KeyStatus> status(LongFunction<String> names, long nowNanos) {
+        return scopes.entrySet().stream().flatMap(entry -> {
+            String holder = switch (entry.getKey()) {
+                case Scope.Pair pair -> names.apply(pair.holder());
+                case Scope.Copy copy -> names.apply(copy.holder());
+                default -> "";
+            };
+            return entry.getValue()
+                    .keys()
+                    .map(key -> new KeyingStatus.KeyStatus(
+                            true, holder, entry.getKey(), key.id(), key.algorithm(), key.ageNanos(nowNanos)));
+        });
     }
 
     boolean hasHeardFrom(long holder) {
@@ -141,6 +177,12 @@ final class OwnKeys {
 
     long rekeys() {
         return rekeys;
+    }
+
+    private OwnKey mint(Scope scope, Rollover.Plan plan, long nowNanos) {
+        OwnKey key = new OwnKey(self, nextId++, scope, plan.algorithm(), plan.exclusive(), nowNanos);
+        key.signedStatement().ifPresent(statements::add);
+        return key;
     }
 
     private Stream<Rollover> scopesOf(long holder) {

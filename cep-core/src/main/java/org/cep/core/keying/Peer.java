@@ -2,11 +2,10 @@ package org.cep.core.keying;
 
 import java.util.List;
 import java.util.function.Function;
+import org.cep.core.crypto.Kem;
 import org.cep.core.directory.Binding;
-import org.cep.core.directory.Identity;
 import org.cep.core.directory.Stage;
 import org.cep.core.wire.Link;
-import org.cep.core.wire.Problem;
 import org.jspecify.annotations.Nullable;
 
 /** Another CEP on the bus: the connection on which we grant it keys, and the one on which it grants us its own. */
@@ -15,6 +14,7 @@ final class Peer {
     private final HeldKeys held = new HeldKeys();
     private final Call call;
     private Binding binding;
+    private String kem = "";
     private @Nullable Link incoming;
     private @Nullable Long boot;
 
@@ -40,19 +40,22 @@ final class Peer {
         return call;
     }
 
-    /** Its public key, if the operator accepts that key's algorithm. */
-    Identity identity(Protection protection) {
-        Identity identity = binding.identity();
-        if (!protection.acceptsIdentity(identity.algorithm())) {
-            throw new Problem("protection.accept excludes " + identity.algorithm() + ", the identity algorithm of "
-                    + binding.name());
-        }
-        return identity;
+    /** The KEM of our last grant to it, or empty. */
+    String kem() {
+        return kem;
+    }
+
+    void grantedWith(Kem chosen) {
+        kem = chosen.name();
     }
 
     void rebind(Binding newBinding, long nowNanos) {
         if (binding.stage() == Stage.MONITOR && newBinding.stage() != Stage.MONITOR) {
             // It may have been out of its cable, so that its windows lack frames which its device has had.
+            ownKeys.outdate(unit());
+        }
+        if (!binding.identity().equals(newBinding.identity())) {
+            // Whoever had its old identity key could have been granted these.
             ownKeys.outdate(unit());
         }
         binding = newBinding;

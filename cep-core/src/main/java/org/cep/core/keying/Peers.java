@@ -69,7 +69,7 @@ final class Peers implements Progress {
                     new KeyTable.Remote(
                             peer.unit(),
                             route,
-                            peer.held().list(),
+                            peer.held().inForce(),
                             peer.binding().stage() != Stage.MONITOR,
                             admitsPlain.test(peer.unit())));
         }

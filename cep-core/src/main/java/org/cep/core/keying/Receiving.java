@@ -2,6 +2,7 @@ package org.cep.core.keying;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.cep.core.control.DirectoryExchange;
 import org.cep.core.control.Heartbeat;
 import org.cep.core.control.Message;
@@ -19,6 +20,7 @@ import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
+import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.directory.Binding;
 import org.cep.core.envelope.OpeningKey;
@@ -34,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class Receiving implements Conversation {
     private static final int HANDSHAKES_PER_SECOND = 20;
 
-    private record AwaitingGrant(long boot, Kem kem, Kem.PrivateKey oneTimeKey) {}
+    private record AwaitingGrant(long boot, Kem kem, Kem.PrivateKey oneTimeKey, Optional<Psk> psk) {}
 
     private final Self self;
     private final Keying keying;
@@ -52,7 +54,7 @@ final class Receiving implements Conversation {
         this.link = link;
         Hello hello = new Hello(self.nonce(), self.boot(), keying.directory().serial());
         transcript = new Transcript(hello);
-        exchange = new DirectoryExchange(link, keying.shelf(() -> owner != null));
+        exchange = new DirectoryExchange(link, keying.shelf(() -> owner != null), self.algorithms());
         handshakes = new RateLimit(HANDSHAKES_PER_SECOND, 2 * HANDSHAKES_PER_SECOND, nowNanos);
         link.send(hello.encode());
     }
@@ -85,6 +87,9 @@ final class Receiving implements Conversation {
         } else if (owner != null && heartbeat != null && message instanceof Beat beat) {
             heartbeat.verify(beat);
             owner.held().keepOnly(beat.keyIds(), nowNanos);
+            if (beat.directorySerial() >= keying.directory().serial()) {
+                owner.held().settleDoubts(keying.directory()::lists);
+            }
             // At once: a retired key must stop claiming its stream, whose next frames come under another.
             if (owner.held().expire(nowNanos)) {
                 keying.publish();
@@ -102,22 +107,23 @@ final class Receiving implements Conversation {
         if (request.holder() != self.unit() || (owner != null && owner.unit() != request.owner())) {
             throw new Problem("this is " + self.membership().name() + ", and the request is for another CEP");
         }
-        Protection protection = keying.protection();
+        Terms terms = keying.terms();
+        Protection protection = terms.inForce();
         Peer peer = keying.peer(request.name(), request.owner(), nowNanos);
-        transcript.verify(signed, peer.identity(protection), self.algorithms());
-        Kem kem = request.kems().stream()
-                .filter(protection.accept()::contains)
-                .flatMap(name -> self.algorithms().kem(name).stream())
-                .findFirst()
-                .orElseThrow(() -> new Problem(
-                        "protection.accept at " + self.membership().name() + " has none of " + request.kems()));
+        transcript.verify(signed, terms.identityOf(peer.binding()), self.algorithms());
+        Kem kem = terms.chooseKem(request.kems(), self);
+        if (request.psk() != protection.psk().isPresent()) {
+            throw new Problem("protection.psk-file is set at "
+                    + (request.psk() ? request.name() : self.membership().name()) + " but not at "
+                    + (request.psk() ? self.membership().name() : request.name()));
+        }
         if (owner == null) {
             owner = peer;
             link.trust();
             peer.calledOn(link, request.boot(), nowNanos);
         }
         peer.held().offered();
-        awaited = new AwaitingGrant(request.boot(), kem, kem.generate(self.random()));
+        awaited = new AwaitingGrant(request.boot(), kem, kem.generate(self.random()), protection.psk());
         List<String> accepted = self.algorithms().frames().stream()
                 .map(Algorithm::name)
                 .filter(protection.accept()::contains)
@@ -128,10 +134,21 @@ final class Receiving implements Conversation {
 
     private void confirm(Peer peer, AwaitingGrant pending, Signed signed, Grant grant, long nowNanos) {
         byte[] info = transcript.channelInfo();
-        transcript.verify(signed, peer.identity(keying.protection()), self.algorithms());
-        Hpke.Receiver context =
-                Hpke.with(pending.kem).receiver(pending.oneTimeKey, grant.enc().array(), info);
-        byte[] plaintext = context.open(new byte[0], grant.ciphertext().array());
+        transcript.verify(signed, keying.terms().identityOf(peer.binding()), self.algorithms());
+        Hpke.Receiver context = Hpke.with(pending.kem)
+                .receiver(pending.oneTimeKey, grant.enc().array(), info, pending.psk.orElse(null));
+        byte[] plaintext;
+        try {
+            plaintext = context.open(new byte[0], grant.ciphertext().array());
+        } catch (Problem problem) {
+            // The grant is signed, so nobody has altered it.
+            throw pending.psk.isEmpty()
+                    ? problem
+                    : new Problem(
+                            "protection.psk-file at " + self.membership().name() + " and at "
+                                    + peer.binding().name() + " hold different keys",
+                            problem);
+        }
         Parcel parcel = Parcel.decode(plaintext);
         Arrays.fill(plaintext, (byte) 0);
         peer.held().install(pending.boot, parcel.keys(), key -> open(peer.binding(), key), nowNanos);
@@ -151,7 +168,7 @@ final class Receiving implements Conversation {
         KeyStatement statement = key.statement();
         FrameAlgorithm algorithm = self.algorithms()
                 .frame(statement.algorithm())
-                .filter(found -> keying.protection().accept().contains(found.name()))
+                .filter(found -> keying.terms().inForce().accept().contains(found.name()))
                 .orElseThrow(
                         () -> new Problem("the algorithm " + Text.quote(statement.algorithm()) + " is not accepted"));
         if (key.floor() < 0
@@ -162,6 +179,9 @@ final class Receiving implements Conversation {
         SignatureScheme scheme = algorithm.signature();
         if (scheme != null && !statement.isSignedBy(binding, self.algorithms())) {
             throw new Problem("the signature on a key statement is wrong");
+        }
+        if (scheme != null) {
+            keying.attest(binding.unit(), statement);
         }
         var verifying = scheme == null
                 ? null

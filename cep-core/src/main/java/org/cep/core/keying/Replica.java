@@ -1,13 +1,17 @@
 package org.cep.core.keying;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
 import org.cep.core.control.DirectoryExchange;
+import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Announcement;
+import org.cep.core.directory.AuthorityKey;
 import org.cep.core.directory.Delta;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
+import org.cep.core.directory.Succession;
 import org.cep.core.wire.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +29,10 @@ final class Replica {
         this.changed = changed;
     }
 
+    Algorithms algorithms() {
+        return self.algorithms();
+    }
+
     SignedDirectory current() {
         return current;
     }
@@ -33,11 +41,21 @@ final class Replica {
         return current.directory();
     }
 
+    /** The key that signed the directory. Its chain was checked when the directory was taken or read. */
+    AuthorityKey authorityKey() {
+        List<Succession> chain = directory().successions();
+        return new AuthorityKey(
+                chain.size(),
+                chain.isEmpty()
+                        ? self.membership().authority()
+                        : chain.getLast().successor());
+    }
+
     Optional<Alarm> alarm() {
         return Optional.ofNullable(refused)
                 .map(bad -> new Alarm(
                         Alarm.Kind.DIRECTORY_REFUSED,
-                        "directory " + bad.serial() + " undoes an enrolment or a revocation in directory "
+                        "directory " + bad.serial() + " undoes an enrolment, a revocation or a rotation in directory "
                                 + current.serial() + "; was the authority restored from a backup?"));
     }
 
@@ -62,8 +80,8 @@ final class Replica {
             }
 
             @Override
-            public void verify(Announcement announcement) {
-                announcement.verify(self.membership().authority(), self.algorithms());
+            public AuthorityKey trusted() {
+                return authorityKey();
             }
 
             @Override
@@ -76,6 +94,7 @@ final class Replica {
     private boolean isNews(Announcement announcement) {
         return announcement.bus().equals(directory().bus())
                 && announcement.serial() > current.serial()
+                && announcement.generation() >= current.announcement().generation()
                 && (refused == null || !refused.digest().equals(announcement.digest()));
     }
 

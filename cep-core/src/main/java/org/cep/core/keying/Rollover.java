@@ -26,7 +26,7 @@ final class Rollover {
 
     private final Scope scope;
     private final BiFunction<Plan, Long, OwnKey> mint;
-    private final Lane lane = new Lane();
+
     private final Waiting waiting = new Waiting();
     private Plan plan;
     private @Nullable OwnKey current;
@@ -101,8 +101,12 @@ final class Rollover {
         return next != null && next.ageNanos(nowNanos) > Timing.ALARM_NANOS ? awaited(next) : Stream.empty();
     }
 
+    String algorithmPlanned() {
+        return plan.algorithm.name();
+    }
+
     KeyTable.Route route() {
-        return new KeyTable.Route(scope, current == null ? null : current.sealing(), lane, waiting);
+        return new KeyTable.Route(scope, current == null ? null : current.sealing(), waiting);
     }
 
     /** The frames to send with a grant. Once there is a key in use, they are the data thread's to seal. */

@@ -14,9 +14,28 @@ import org.cep.core.wire.Endpoint;
  * @param boot drawn afresh at each start, so that peers notice a restart
  */
 public record Self(
-        Membership membership, Signer signer, Endpoint control, Algorithms algorithms, SecureRandom random, long boot) {
+        Membership membership,
+        Credentials credentials,
+        Endpoint control,
+        Algorithms algorithms,
+        SecureRandom random,
+        long boot) {
+    public Self(
+            Membership membership,
+            Signer signer,
+            Endpoint control,
+            Algorithms algorithms,
+            SecureRandom random,
+            long boot) {
+        this(membership, new Credentials(signer), control, algorithms, random, boot);
+    }
+
     public long unit() {
         return membership.unit();
+    }
+
+    public Signer signer() {
+        return credentials.current();
     }
 
     Bytes nonce() {

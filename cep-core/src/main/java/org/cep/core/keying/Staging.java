@@ -24,6 +24,7 @@ final class Staging {
     private final Linger sealing = new Linger(false);
     private List<StreamState> changing = List.of();
     private Protection protection;
+    private List<FrameAlgorithm> multicast = List.of();
     private Stage stage = Stage.ENFORCE;
     private boolean bound;
     private long followedNanos;
@@ -43,6 +44,10 @@ final class Staging {
         bound = own != null;
         stage = own == null ? Stage.ENFORCE : own.stage();
         sealing.want(stage != Stage.MONITOR, nowNanos);
+        // Nothing says who receives multicast outside the policy, so it stays readable until this CEP enforces.
+        multicast = stage == Stage.ENFORCE
+                ? protection.algorithms()
+                : Need.readable(protection.algorithms(), directory, self.algorithms());
         peers.keySet().removeIf(unit -> !bound || directory.isRevoked(unit));
         if (own == null) {
             streams.clear();
@@ -78,10 +83,7 @@ final class Staging {
     Map<Scope, Need> needs() {
         Map<Scope, Need> needs = new LinkedHashMap<>();
         if (bound) {
-            // Nothing says who receives multicast outside the policy, so it stays readable until this CEP enforces.
-            List<FrameAlgorithm> multicast = stage == Stage.ENFORCE
-                    ? protection.algorithms()
-                    : Need.readable(protection.algorithms(), self.algorithms());
+
             needs.put(Scope.GROUP, new Need(new LinkedHashSet<>(peers.keySet()), multicast, false));
             peers.keySet()
                     .forEach(unit ->

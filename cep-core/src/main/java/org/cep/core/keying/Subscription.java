@@ -1,52 +1,97 @@
 package org.cep.core.keying;
 
 import java.util.List;
+import org.cep.core.control.Health;
 import org.cep.core.control.Message;
+import org.cep.core.control.Message.Amend;
 import org.cep.core.control.Message.Hello;
+import org.cep.core.control.Message.Report;
+import org.cep.core.control.Message.RollCall;
 import org.cep.core.control.Message.Signed;
 import org.cep.core.control.Message.Subscribe;
 import org.cep.core.control.Message.Welcome;
 import org.cep.core.control.Transcript;
 import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
+import org.cep.core.directory.Abilities;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Identity;
+import org.cep.core.directory.Signer;
 import org.cep.core.wire.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** The handshake with the authority, after which it pushes directories. */
+/** The handshake with the authority, and what the CEP tells it afterwards. The authority pushes directories. */
 final class Subscription implements Call.Topic {
     private final Self self;
+    private final Replica replica;
+    private final Signer signer;
     private final Call.Session session;
     private final Transcript transcript;
     private final Kem kem;
     private final byte[] info;
+    private final Respondent respondent;
     private Kem.@Nullable PrivateKey oneTimeKey;
 
-    Subscription(Self self, Kem kem, Call.Session session, Hello hello, long nowNanos) {
+    /** What was last held against the binding, so that each difference is reported once. */
+    private record Compared(Binding bound, Protection configured, Identity identity) {}
+
+    private @Nullable Compared compared;
+
+    Subscription(Self self, Replica replica, Kem kem, Call.Session session, Hello hello, long nowNanos) {
         this.self = self;
+        this.replica = replica;
         this.kem = kem;
         this.session = session;
+        signer = self.credentials().forSubscription();
+        respondent = new Respondent(signer, self.algorithms(), self.random());
         transcript = new Transcript(hello);
         oneTimeKey = kem.generate(self.random());
         var request = new Subscribe(
                 self.membership().bus(), self.unit(), self.control(), kem.name(), Bytes.of(oneTimeKey.publicKey()));
-        session.ask(transcript.sign(request, self.signer()), nowNanos);
+        session.ask(transcript.sign(request, signer), nowNanos);
         info = transcript.channelInfo();
     }
 
     @Override
     public void received(Message message, long nowNanos) {
-        if (oneTimeKey == null || !(message instanceof Signed signed && signed.content() instanceof Welcome welcome)) {
+        Kem.PrivateKey key = oneTimeKey;
+        if (key != null && message instanceof Signed signed && signed.content() instanceof Welcome welcome) {
+            oneTimeKey = null;
+            // The directory that is on its way may bring the key that signed this.
+            session.whenSettled(now -> welcomed(signed, welcome, key, now), nowNanos);
+        } else if (session.isEstablished() && message instanceof RollCall call) {
+            session.send(respondent.answer(call));
+        } else {
             throw message.unexpected();
         }
-        transcript.verify(signed, self.membership().authority(), self.algorithms());
-        Hpke.Receiver context =
-                Hpke.with(kem).receiver(oneTimeKey, welcome.enc().array(), info);
-        oneTimeKey = null;
-        session.answered(context::export, nowNanos);
+    }
+
+    void report(Health health) {
+        session.send(transcript.sign(new Report(health), signer));
+    }
+
+    /** Asks for the binding to be brought up to date with the file, and with any key that waits to take over. */
+    void amend(Binding bound, Protection configured) {
+        Signer wanted = self.credentials().next().orElse(self.signer());
+        Compared now = new Compared(bound, configured, wanted.identity());
+        if (now.equals(compared) || !bound.identity().equals(signer.identity())) {
+            return;
+        }
+        compared = now;
+        Abilities abilities = configured.abilities(wanted, self.algorithms());
+        if (!abilities.equals(bound.abilities()) || !wanted.identity().equals(bound.identity())) {
+            Bytes proof = wanted.sign(transcript.rotationStatement(self.unit()));
+            session.send(transcript.sign(new Amend(abilities, wanted.identity(), proof), signer));
+        }
     }
 
     @Override
     public List<Integer> keysInUse() {
         return List.of();
+    }
+
+    private void welcomed(Signed signed, Welcome welcome, Kem.PrivateKey key, long nowNanos) {
+        transcript.verify(signed, replica.authorityKey().identity(), self.algorithms());
+        session.answered(Hpke.with(kem).receiver(key, welcome.enc().array(), info)::export, nowNanos);
     }
 }

@@ -18,7 +18,7 @@ public final class Timing {
 
     static final long SILENCE_NANOS = 5_000 * MILLISECOND;
     static final long HELLO_NANOS = 3_000 * MILLISECOND;
-    static final long HANDSHAKE_NANOS = 10_000 * MILLISECOND;
+    public static final long HANDSHAKE_NANOS = 10_000 * MILLISECOND;
     static final long FIRST_RETRY_NANOS = 100 * MILLISECOND;
     static final long LAST_RETRY_NANOS = 2_000 * MILLISECOND;
 

@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.FrameSink;
+import org.cep.core.keying.Attestation;
 import org.cep.core.keying.KeyTable;
 import org.cep.core.keying.Keying;
 import org.cep.core.wire.Bytes;
@@ -21,6 +22,11 @@ public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
 
     /** Feeds this bridge from a control plane, whose new directories go to {@code store}. */
     public Keying.Output output(Consumer<SignedDirectory> store) {
+        return output(store, _ -> {});
+    }
+
+    /** Likewise, and what ties signed frames to their senders goes to {@code evidence}. */
+    public Keying.Output output(Consumer<SignedDirectory> store, Consumer<Attestation> evidence) {
         return new Keying.Output() {
             @Override
             public void keysChanged(KeyTable table) {
@@ -31,6 +37,11 @@ public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
             @Override
             public void directoryChanged(SignedDirectory directory) {
                 store.accept(directory);
+            }
+
+            @Override
+            public void attested(Attestation attestation) {
+                evidence.accept(attestation);
             }
 
             @Override

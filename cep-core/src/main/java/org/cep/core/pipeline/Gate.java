@@ -88,7 +88,7 @@ final class Gate {
         Drop fault = fault(frame, held, stream, keys);
         if (fault == null
                 && frame.isStream()
-                && !held.lane().order().advance(StreamOrder.streamOf(frame, header), held.rank(), counter)) {
+                && !held.order().advance(StreamOrder.streamOf(frame, header), held.rank(), counter)) {
             fault = Drop.OUT_OF_ORDER;
         }
         if (fault != null) {

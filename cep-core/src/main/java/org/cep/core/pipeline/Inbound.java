@@ -49,15 +49,19 @@ public final class Inbound implements Direction {
         frame.wrap(bytes, length);
         Verdict verdict = frame.destination() == snapshots.hostAddress()
                 ? Passed.HOST
-                : envelope.wrap(frame) ? open(nowNanos) : gate.plain(frame);
+                : envelope.wrap(frame) ? open(nowNanos) : plain();
         return tally.record(verdict, frame.source());
+    }
+
+    private Verdict plain() {
+        return detour.wouldOvertake(frame) && frame.isStream() && gate.admitsPlain(frame)
+                ? detour.inTurn(frame, tally, gate::plain)
+                : gate.plain(frame);
     }
 
     private Verdict open(long nowNanos) {
         if (!envelope.wellFormed()) {
-            return envelope.readable() && gate.admitsPlain(frame)
-                    ? gate.unproven(frame, Drop.MALFORMED)
-                    : Drop.MALFORMED;
+            return envelope.readable() && gate.admitsPlain(frame) ? unproven(frame, Drop.MALFORMED) : Drop.MALFORMED;
         }
         KeyTable keys = snapshots.keys();
         if (!(keys.stations().get(frame.source()) instanceof KeyTable.Remote sender)) {
@@ -78,17 +82,20 @@ public final class Inbound implements Direction {
         if (verdict != Passed.OPENED) {
             return verdict instanceof Drop reason ? unopened(reason) : verdict;
         }
-        return held.lane().mustFollow(detour.isBusy() && !gate.admitsPlain(opener.frame()))
-                        || held.key().verifyingKey() != null
+        return held.key().verifyingKey() != null || detour.wouldOvertake(opener.frame())
                 ? verifyAndAccept(held, envelope.counter(), envelope.isTwin())
                 : accept(opener.frame(), held, envelope.counter(), envelope.isTwin());
     }
 
     /** Where plain frames get in, so does a readable one that cannot be checked: the device would have read it too. */
     private Verdict unopened(Drop reason) {
-        return envelope.readable() && gate.admitsPlain(frame)
-                ? gate.unproven(opener.unchecked(envelope), reason)
-                : reason;
+        return envelope.readable() && gate.admitsPlain(frame) ? unproven(opener.unchecked(envelope), reason) : reason;
+    }
+
+    private Verdict unproven(Frame plain, Drop reason) {
+        return detour.wouldOvertake(plain)
+                ? detour.inTurn(plain, tally, copy -> gate.unproven(copy, reason))
+                : gate.unproven(plain, reason);
     }
 
     private Verdict verifyAndAccept(Held held, long counter, boolean twin) {
@@ -100,11 +107,10 @@ public final class Inbound implements Direction {
         Frame copy = new Frame().wrap(opener.frame().copy(), opener.frame().length());
         byte[] message = opener.toBeSigned(held.key().id(), counter);
         byte[] signature = opener.signature();
-        Verdict verdict =
-                detour.take(held.lane(), () -> verifier == null || verifier.verify(message, signature), signed -> {
-                    verifying.remove(ticket);
-                    tally.record(signed ? accept(copy, held, counter, twin) : Drop.BAD_SIGNATURE, copy.source());
-                });
+        Verdict verdict = detour.take(copy, () -> verifier == null || verifier.verify(message, signature), signed -> {
+            verifying.remove(ticket);
+            tally.record(signed ? accept(copy, held, counter, twin) : Drop.BAD_SIGNATURE, copy.source());
+        });
         if (verdict == Passed.HELD) {
             verifying.add(ticket);
         }

@@ -23,7 +23,6 @@ import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.StreamHeader;
 import org.cep.core.keying.KeyTable;
 import org.cep.core.keying.KeyTable.Route;
-import org.cep.core.keying.Lane;
 import org.cep.core.keying.Mode;
 import org.cep.core.keying.Scope;
 import org.cep.core.keying.StreamTable;
@@ -72,7 +71,7 @@ public final class Outbound implements Direction {
                 ? protect(keys, nowNanos)
                 : action == Action.DROP
                         ? Drop.RULE
-                        : action == Action.KERNEL ? Passed.BYPASSED : sendAsIs(Passed.BYPASSED);
+                        : action == Action.KERNEL ? Passed.BYPASSED : sendAsIs(frame, Passed.BYPASSED);
         return tally.record(verdict, frame.source());
     }
 
@@ -116,35 +115,30 @@ public final class Outbound implements Direction {
     private Verdict send(Route route, Mode mode, boolean firstCopy) {
         SealingKey key = route.key();
         if (mode == Mode.PLAIN || key == null) {
-            return mode == Mode.SEALED ? Drop.KEY_TIMEOUT : sendAsIs(Passed.PLAIN);
+            return mode == Mode.SEALED ? Drop.KEY_TIMEOUT : sendPlain();
         }
         Wrapping wrapping = route.scope() instanceof Scope.Copy ? Wrapping.WRAPPED : Wrapping.READABLE_IF_IT_FITS;
         if (mode == Mode.COMPATIBLE && !Sealer.staysReadable(frame, key.algorithm(), wrapping, snapshots.busMtu())) {
             wrapping = Wrapping.TWIN;
             if (firstCopy) {
-                tally.record(sendAsIs(Passed.PLAIN), frame.source());
+                tally.record(sendPlain(), frame.source());
             }
         }
-        // Where plain frames may follow, they would overtake a first frame that waited.
-        boolean follows = route.lane().mustFollow(mode == Mode.SEALED && detour.isBusy());
-        return seal(key, route.lane(), follows, wrapping);
-    }
 
-    private Verdict seal(SealingKey key, Lane lane, boolean follows, Wrapping wrapping) {
         long counter = key.draw();
         if (counter < 0) {
             return Drop.KEY_EXHAUSTED;
         }
-        if (follows || key.signingKey() != null) {
-            return signAndSeal(new Frame().wrap(frame.copy(), frame.length()), key, counter, lane, wrapping);
+        if (key.signingKey() != null || detour.wouldOvertake(frame)) {
+            return signAndSeal(new Frame().wrap(frame.copy(), frame.length()), key, counter, wrapping);
         }
         return sealer.seal(frame, key, counter, Sealer.UNSIGNED, wrapping, snapshots.busMtu());
     }
 
-    private Verdict signAndSeal(Frame copy, SealingKey key, long counter, Lane lane, Wrapping wrapping) {
+    private Verdict signAndSeal(Frame copy, SealingKey key, long counter, Wrapping wrapping) {
         SignatureScheme.SigningKey signer = key.signingKey();
         return detour.take(
-                lane,
+                copy,
                 () -> signer == null
                         ? Sealer.UNSIGNED
                         : Bytes.of(signer.sign(Sealer.toBeSigned(copy, key.id(), counter), random)),
@@ -158,11 +152,17 @@ public final class Outbound implements Direction {
             return reason;
         }
         spared.record(reason, frame.source());
-        return sendAsIs(Passed.PLAIN);
+        return sendPlain();
     }
 
-    private Verdict sendAsIs(Passed verdict) {
-        return bus.send(frame.bytes(), frame.length()) ? verdict : Drop.SEND_FAILED;
+    private Verdict sendPlain() {
+        return detour.wouldOvertake(frame)
+                ? detour.inTurn(frame, tally, copy -> sendAsIs(copy, Passed.PLAIN))
+                : sendAsIs(frame, Passed.PLAIN);
+    }
+
+    private Verdict sendAsIs(Frame plain, Passed verdict) {
+        return bus.send(plain.bytes(), plain.length()) ? verdict : Drop.SEND_FAILED;
     }
 
     private Verdict hold(Route route, long nowNanos) {

@@ -94,7 +94,8 @@ class HandshakeAttackTest {
                         was.boot(),
                         was.nonce(),
                         List.of("ML-KEM-512"),
-                        was.algorithms()));
+                        was.algorithms(),
+                        false));
         rig.start();
 
         assertThat(rig.wires().complaints()).anyMatch(complaint -> complaint.endsWith("Request message is wrong"));
@@ -144,7 +145,8 @@ class HandshakeAttackTest {
                 1,
                 caller.hello().nonce(),
                 List.of("ML-KEM-512"),
-                List.of());
+                List.of(),
+                false);
         caller.say(new Transcript(caller.hello()).sign(request, stranger.signer()));
 
         assertThat(caller.refusal()).isEqualTo("stranger is not in directory 2 of bus default");

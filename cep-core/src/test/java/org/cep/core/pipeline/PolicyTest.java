@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Revocation;
+import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
@@ -86,6 +87,50 @@ class PolicyTest {
 
         change(directory -> directory.with(Revocation.of(publisher.binding())));
         assertThat(subscriber.fromBus(Frames.goose(publisher))).isEqualTo(Drop.UNPROTECTED);
+    }
+
+    @Test
+    void streamThatIsListedAgainJustAsItsPublisherGaveUpItsKeyLosesNoFrame() {
+        publish(false, "subscriber");
+        List<StreamPolicy> policy = rig.directory().streams();
+        SignedDirectory unlisted = rig.change(directory -> directory.withStreams(List.of()));
+        int streamKey = Frames.keyId(publisher.seal(Frames.goose(publisher)));
+        rig.tell(publisher, unlisted);
+        rig.tell(subscriber, unlisted);
+        rig.passMillis(1000);
+        rig.wires().cut(publisher.control());
+        rig.passMillis(1100);
+        rig.tell(subscriber, rig.change(directory -> directory.withStreams(policy)));
+
+        byte[] envelope = publisher.seal(Frames.goose(publisher));
+        assertThat(Frames.keyId(envelope)).isNotEqualTo(streamKey);
+        assertThat(subscriber.fromBus(envelope)).isEqualTo(Passed.OPENED);
+    }
+
+    @Test
+    void streamThatWasOnlyBrieflyUnlistedIsClaimedAgain() {
+        byte[] underGroupKey = publisher.seal(Frames.goose(publisher));
+        publish(false, "subscriber");
+        List<StreamPolicy> policy = rig.directory().streams();
+        rig.tell(subscriber, rig.change(directory -> directory.withStreams(List.of())));
+
+        change(directory -> directory.withStreams(policy));
+
+        assertThat(subscriber.fromBus(underGroupKey)).isEqualTo(Drop.OUT_OF_SCOPE);
+    }
+
+    @Test
+    void plainFrameDoesNotOvertakeASignedOneOfItsStream() {
+        publisher.choices().algorithms("ML-DSA-44");
+        publisher.reload();
+        stage(subscriber, Stage.MONITOR);
+        byte[] earlier = Frames.goose(publisher, 1, 1);
+        byte[] later = Frames.goose(publisher, 1, 2);
+        byte[] unrelated = Frames.goose(publisher, 2, 0);
+
+        publisher.send(earlier).forEach(subscriber::fromBus);
+
+        assertThat(subscriber.receive(List.of(later, unrelated))).containsExactly(unrelated, earlier, later);
     }
 
     private void publish(boolean pairwise, String... subscribers) {

@@ -14,6 +14,7 @@ import org.cep.core.directory.Signer;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.keying.Alarm;
+import org.cep.core.keying.Attestation;
 import org.cep.core.keying.Keying;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keying.Self;
@@ -25,13 +26,15 @@ import org.cep.core.wire.Endpoint;
 public final class Cep {
     private final Rig rig;
     private final Binding binding;
-    private final Signer signer;
+    private Signer signer;
+    private Signer next;
     private final Choices choices;
     private final Queue<Runnable> jobs = new ArrayDeque<>();
     private final List<byte[]> sent = new ArrayList<>();
     private final List<byte[]> delivered = new ArrayList<>();
     private FrameSink bus = (frame, length) -> sent.add(Arrays.copyOf(frame, length));
     private FrameSink device = (frame, length) -> delivered.add(Arrays.copyOf(frame, length));
+    private final List<Attestation> attestations = new ArrayList<>();
     private SignedDirectory stored;
     private Bridge bridge;
     private Keying keying;
@@ -48,6 +51,15 @@ public final class Cep {
         rig.wires().kill(control());
         stored = stored == null ? rig.signed() : stored;
         jobs.clear();
+        if (next != null
+                && stored.directory()
+                        .byUnit(binding.unit())
+                        .orElseThrow()
+                        .identity()
+                        .equals(next.identity())) {
+            signer = next;
+            next = null;
+        }
         bridge = Bridge.between(
                 (frame, length) -> device.send(frame, length),
                 (frame, length) -> bus.send(frame, length),
@@ -59,9 +71,18 @@ public final class Cep {
                 stored,
                 choices.protection(),
                 rig.wires().dialerAt(control()),
-                bridge.output(directory -> stored = directory),
+                bridge.output(directory -> stored = directory, attestations::add),
                 rig.now());
         rig.wires().listen(control(), keying);
+        if (next != null) {
+            keying.rotateTo(next);
+        }
+    }
+
+    /** Stores this as the next identity key, and asks for it to be bound. */
+    public void rotateTo(Signer key) {
+        next = key;
+        keying.rotateTo(key);
     }
 
     /** Who a new process of this CEP would be. */
@@ -148,6 +169,10 @@ public final class Cep {
 
     public Signer signer() {
         return signer;
+    }
+
+    public List<Attestation> attestations() {
+        return attestations;
     }
 
     public Choices choices() {

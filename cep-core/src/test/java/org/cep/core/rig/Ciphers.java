@@ -16,17 +16,14 @@ public final class Ciphers {
 
     Ciphers(long frameLimit) {
         Algorithms real = Algorithms.standard();
-        algorithms = new Algorithms(
-                real.frames().stream()
-                        .map(row -> new FrameAlgorithm(
-                                row.name(),
-                                row.encrypts(),
-                                Math.min(frameLimit, row.frameLimit()),
-                                key -> watched(row, key),
-                                row.signature()))
-                        .toList(),
-                real.kems(),
-                real.signatures());
+        algorithms = real.withFrames(real.frames().stream()
+                .map(row -> new FrameAlgorithm(
+                        row.name(),
+                        row.encrypts(),
+                        Math.min(frameLimit, row.frameLimit()),
+                        key -> watched(row, key),
+                        row.signature()))
+                .toList());
     }
 
     public Algorithms algorithms() {

@@ -53,7 +53,9 @@ public final class Rig {
                 signer.identity().unit(),
                 Role.of(name, List.of(new MacAddress(0x0200_0000_0000L + number))),
                 signer.identity(),
-                Endpoint.parse("192.0.2." + number + ":61851"));
+                0,
+                Endpoint.parse("192.0.2." + number + ":61851"),
+                new Choices(algorithms()).protection().abilities(signer, algorithms()));
         directory = directory.with(binding);
         ceps.add(new Cep(this, binding, signer));
         return ceps.getLast();

@@ -14,10 +14,13 @@ import java.util.stream.Collectors;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Identity;
 import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Role;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
+import org.cep.core.directory.Succession;
+import org.cep.core.directory.Suite;
 import org.cep.core.frame.EtherType;
 import org.cep.core.wire.Bytes;
 
@@ -39,6 +42,10 @@ public final class Subject {
             case "cep" -> of(alone.get().bindings().iterator().next());
             case "revoked" -> of(alone.get().revocations().iterator().next());
             case "stream" -> of(alone.get().streams().getFirst());
+            case "algorithms" ->
+                new Subject("the list of algorithms")
+                        .with("allowed", alone.get().allowed().orElse(Suite.EMPTY));
+            case "authority" -> of(alone.get().successions().getFirst());
             default -> new Subject("entry " + key).with("SHA-256", brief(Bytes.of(Hashes.sha256(value.array()))));
         };
     }
@@ -48,10 +55,15 @@ public final class Subject {
                 .with("unit", HexFormat.of().toHexDigits(binding.unit()))
                 .with(binding.role())
                 .with("control", binding.control())
-                .with(
-                        "key",
-                        binding.identity().algorithm() + " "
-                                + brief(binding.identity().fingerprint()));
+                .with("key", brief(binding.identity()))
+                .with("choices of", binding.abilities().choices())
+                .with("accepted", binding.abilities().accepts());
+    }
+
+    private static Subject of(Succession succession) {
+        return new Subject("the authority's key " + succession.generation())
+                .with("key", brief(succession.successor()))
+                .with("replaces", brief(succession.retired()));
     }
 
     private static Subject of(Revocation revocation) {
@@ -82,6 +94,15 @@ public final class Subject {
 
     public Subject with(Role role) {
         return with("devices", role.devices()).with("IEDs", role.ieds()).with("stage", role.stage());
+    }
+
+    private Subject with(String name, Suite suite) {
+        for (Suite.Kind kind : Suite.Kind.values()) {
+            if (!suite.get(kind).isEmpty()) {
+                with(name + " " + kind, suite.get(kind));
+            }
+        }
+        return this;
     }
 
     String title() {
@@ -121,6 +142,10 @@ public final class Subject {
 
     private static String listed(List<String> items) {
         return items.isEmpty() ? "none" : String.join(", ", items);
+    }
+
+    private static String brief(Identity key) {
+        return key.algorithm() + " " + brief(key.fingerprint());
     }
 
     private static String brief(Bytes hash) {

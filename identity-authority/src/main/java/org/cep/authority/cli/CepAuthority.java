@@ -28,6 +28,9 @@ import picocli.CommandLine.Command;
             PolicyCommand.class,
             StageCommand.class,
             AuditCommand.class,
+            AlgorithmsCommand.class,
+            RotateKeyCommand.class,
+            IdentifyCommand.class,
             BackupCommand.class,
             RestoreCommand.class
         })

@@ -21,7 +21,7 @@ final class Consent {
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Go ahead even if a subscriber would lose a stream.")
+            description = "Go ahead even if a subscriber would lose a stream, or a CEP be stranded.")
     private boolean yes;
 
     /** @param described IEDs whose subscriptions are known to be complete */
@@ -36,6 +36,12 @@ final class Consent {
             review.losses().forEach(loss -> command.err().println("Loss: " + Text.printable(loss) + "."));
             loses |= !review.losses().isEmpty();
         }
+        return store(command, database, proposals, loses);
+    }
+
+    /** Stores a change that has been shown. */
+    int store(Subcommand command, Database database, List<Proposal> proposals, boolean loses) {
+        PrintWriter out = command.out();
         if (dryRun) {
             out.println("This was a dry run. Nothing was changed.");
             return 0;

@@ -4,14 +4,9 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import org.cep.authority.store.Settings;
-import org.cep.core.crypto.Algorithm;
-import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.directory.Signer;
 import org.cep.core.wire.Endpoint;
-import org.cep.core.wire.Problem;
-import org.cep.core.wire.Text;
-import org.cep.host.yaml.Spelling;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -27,20 +22,12 @@ final class InitCommand extends StateCommand {
     @Option(
             names = "--identity",
             paramLabel = "ALGORITHM",
-            description = "Its signature algorithm (default: ${DEFAULT-VALUE}).")
+            description = "Its signature algorithm: an ML-DSA or SLH-DSA set (default: ${DEFAULT-VALUE}).")
     private String identity = "ML-DSA-87";
 
     @Override
     public Integer call() {
-        Algorithms algorithms = Algorithms.standard();
-        SignatureScheme scheme = algorithms
-                .signature(identity)
-                .orElseThrow(() -> new Problem("unknown signature algorithm " + Text.quote(identity) + "; "
-                        + Spelling.suggest(
-                                identity,
-                                algorithms.signatures().stream()
-                                        .map(Algorithm::name)
-                                        .toList())));
+        SignatureScheme scheme = IdentityOption.named(identity);
         Signer signer = Signer.generate(scheme, new SecureRandom());
         home().init(new Settings(listen), signer);
         out().println("Made an authority in " + home().folder().path() + " with the " + scheme.name() + " key "

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.cep.authority.audit.Change;
 import org.cep.authority.registry.Merger;
 import org.cep.authority.store.Backup;
 import org.cep.authority.store.Database;
@@ -44,6 +45,8 @@ final class RestoreCommand extends StateCommand {
             changes.forEach(change -> out().println("Restored: " + change + "."));
             if (changes.isEmpty()) {
                 out().println("The authority already has everything in this backup. Nothing was changed.");
+            } else {
+                live.audit().append(Change.of("restore", "merged the backup " + file, changes.toArray(String[]::new)));
             }
             for (Directory old : backup.directories()) {
                 old.bindings().stream()
@@ -68,6 +71,9 @@ final class RestoreCommand extends StateCommand {
         List<Invitation> invitations = database.openInvitations();
         // Any of them may have been used or cancelled since.
         invitations.forEach(invitation -> database.put(invitation.cancelled()));
+        database.audit()
+                .append(Change.of(
+                        "restore", "rebuilt the authority from " + file + "; entries after that backup are lost"));
         backup.installMissing(home);
         out().println("Restored the authority in " + home.folder().path() + ".");
         invitations.forEach(invitation -> out().println("The open invitation for " + invitation.name()

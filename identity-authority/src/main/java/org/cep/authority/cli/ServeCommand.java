@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.stream.Collectors;
 import org.cep.authority.server.Authority;
+import org.cep.authority.store.AuthorityKeys;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Home;
 import org.cep.authority.store.Settings;
@@ -27,10 +28,15 @@ final class ServeCommand extends StateCommand {
         try (var _ = home.lock();
                 Database database = home.open();
                 ControlNetwork network = new ControlNetwork(lifetime::controlFault)) {
-            Authority authority =
-                    new Authority(database, home.signer(), Algorithms.standard(), new SecureRandom(), log);
+            Authority authority = new Authority(
+                    database,
+                    new AuthorityKeys(home, database)::current,
+                    Algorithms.standard(),
+                    new SecureRandom(),
+                    log);
             settings.listen().forEach(endpoint -> network.listen(endpoint, authority));
             network.every(Authority.POLL_NANOS, authority::poll);
+            IdentifyCommand.answerFrom(home, authority, network, log);
             log.accept("serving on "
                     + settings.listen().stream().map(Endpoint::toString).collect(Collectors.joining(", ")));
             return lifetime.await();

@@ -13,8 +13,8 @@ import org.cep.core.wire.Problem;
 
 /**
  * Joins the database with another directory that this authority signed: one from a backup, or one that a CEP kept
- * while the authority was restored to an earlier time. A revocation on either side stands; roles and the stream policy
- * come from the side with the higher serial.
+ * while the authority was restored to an earlier time. A revocation or a later key on either side stands; roles, the
+ * stream policy and the allowed algorithms come from the side with the higher serial.
  */
 public final class Merger {
     private Merger() {}
@@ -29,9 +29,10 @@ public final class Merger {
                 Directory merged = withRevocations(ours, other, changes);
                 // A merge itself adds one to the serial, so an equal serial on the other side is still news.
                 if (other.serial() >= ours.serial()) {
-                    merged = withPolicy(withRoles(merged, other, changes), other, changes);
+                    merged = withAlgorithms(
+                            withPolicy(withRoles(merged, other, changes), other, changes), other, changes);
                 }
-                merged = withBindings(merged, other, changes);
+                merged = withBindings(withKeys(merged, other, changes), other, changes);
                 merged = database.put(merged.withSerial(Math.max(ours.serial(), other.serial()) + 1));
                 changes.add("bus " + ours.bus() + " went from directory " + ours.serial() + " to " + merged.serial());
             }
@@ -57,6 +58,27 @@ public final class Merger {
         }
         changes.add("the stream policy is again that of directory " + newer.serial());
         return ours.withStreams(newer.streams());
+    }
+
+    private static Directory withAlgorithms(Directory ours, Directory newer, List<String> changes) {
+        if (newer.allowed().isEmpty() || newer.allowed().equals(ours.allowed())) {
+            return ours;
+        }
+        changes.add("the allowed algorithms are again those of directory " + newer.serial());
+        return ours.allowing(newer.allowed().get());
+    }
+
+    private static Directory withKeys(Directory ours, Directory other, List<String> changes) {
+        Directory merged = ours;
+        for (Binding theirs : other.bindings()) {
+            Binding own = ours.byUnit(theirs.unit()).orElse(theirs);
+            if (own.generation() < theirs.generation()) {
+                merged = merged.with(
+                        own.withIdentity(theirs.identity(), theirs.generation()).withAbilities(theirs.abilities()));
+                changes.add(own.name() + " had replaced its key, and has the later one again");
+            }
+        }
+        return merged;
     }
 
     private static Directory withRoles(Directory ours, Directory newer, List<String> changes) {

@@ -13,6 +13,7 @@ import org.cep.authority.store.Invitation;
 import org.cep.authority.store.Invitation.State;
 import org.cep.core.control.Token;
 import org.cep.core.crypto.Secret;
+import org.cep.core.directory.Abilities;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
@@ -73,7 +74,8 @@ public final class Registrar {
      *
      * @param proves whether the request proved this secret
      */
-    public Enrolled enrol(long invitationId, Identity identity, Endpoint control, Predicate<Secret> proves) {
+    public Enrolled enrol(
+            long invitationId, Identity identity, Endpoint control, Abilities abilities, Predicate<Secret> proves) {
         return database.atomically(() -> {
             Invitation invitation = database.invitation(invitationId)
                     .orElseThrow(() -> new Problem("this authority issued no such invitation"));
@@ -91,7 +93,15 @@ public final class Registrar {
             if (!proves.test(invitation.secret())) {
                 throw new Problem("the token is wrong for this invitation");
             }
-            Binding binding = new Binding(invitation.name(), identity.unit(), invitation.role(), identity, control);
+            if (directory
+                    .allowed()
+                    .filter(allowed -> !allowed.identities().contains(identity.algorithm()))
+                    .isPresent()) {
+                throw new Problem(
+                        identity.algorithm() + " is withdrawn; put another algorithm first in protection.identity");
+            }
+            Binding binding =
+                    new Binding(invitation.name(), identity.unit(), invitation.role(), identity, 0, control, abilities);
             database.put(bind(directory, binding, invitation.replaces()));
             database.put(invitation.used(binding.unit()));
             return new Enrolled(invitation.bus(), binding);
@@ -127,6 +137,28 @@ public final class Registrar {
                     .map(binding -> database.put(bind(directory, binding.withControl(control), false)))
                     .orElse(directory);
         });
+    }
+
+    /** Records what a CEP says of itself, unless the key with which it says so has been replaced meanwhile. */
+    public Directory restate(String bus, Binding asker, Identity identity, Abilities abilities) {
+        return database.atomically(() -> {
+            Directory directory = database.directory(bus);
+            return directory
+                    .byUnit(asker.unit())
+                    .filter(old -> old.identity().equals(asker.identity()))
+                    .map(old ->
+                            old.identity().equals(identity) ? old : old.withIdentity(identity, old.generation() + 1))
+                    .map(binding -> directory.with(binding.withAbilities(abilities)))
+                    .filter(next -> !next.entries().equals(directory.entries()))
+                    .map(database::put)
+                    .orElse(directory);
+        });
+    }
+
+    /** The directories for a change that concerns the whole authority. Before there is any bus, the default one stands in. */
+    public List<Directory> everyBus() {
+        List<Directory> buses = database.directories();
+        return buses.isEmpty() ? List.of(database.directory(DEFAULT_BUS)) : buses;
     }
 
     /** Finds a CEP by name on any bus. Names that differ only in letter case are the same name. */

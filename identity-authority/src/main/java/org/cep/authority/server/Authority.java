@@ -1,20 +1,26 @@
 package org.cep.authority.server;
 
 import java.security.SecureRandom;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.cep.authority.audit.Change;
 import org.cep.authority.registry.Merger;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.Database;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Announcement;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Identity;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
+import org.cep.core.directory.Succession;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Link;
 import org.cep.core.wire.Listener;
@@ -25,17 +31,32 @@ public final class Authority implements Listener {
     public static final long POLL_NANOS = 100_000_000;
 
     private final Database database;
-    private final Signer signer;
+    private final Supplier<Signer> keyInForce;
     private final Algorithms algorithms;
     private final SecureRandom random;
     private final Consumer<String> log;
     private final Map<String, Edition> editions = new HashMap<>();
-    private final Map<Long, Visit> subscribers = new LinkedHashMap<>();
+    private final Map<Long, Attendance> subscribers = new LinkedHashMap<>();
+    private Signer signer;
+    private List<Identity> keys;
 
+    /** An authority whose key is never rotated while it serves. */
     public Authority(
             Database database, Signer signer, Algorithms algorithms, SecureRandom random, Consumer<String> log) {
+        this(database, () -> signer, algorithms, random, log);
+    }
+
+    /** {@code keyInForce} is asked again whenever the database names another key. */
+    public Authority(
+            Database database,
+            Supplier<Signer> keyInForce,
+            Algorithms algorithms,
+            SecureRandom random,
+            Consumer<String> log) {
         this.database = database;
-        this.signer = signer;
+        this.keyInForce = keyInForce;
+        signer = keyInForce.get();
+        keys = List.of(signer.identity());
         this.algorithms = algorithms;
         this.random = random;
         this.log = log;
@@ -44,8 +65,7 @@ public final class Authority implements Listener {
 
     @Override
     public Conversation accept(Link link, long nowNanos) {
-        return new Visit(
-                this, new Desk(new Registrar(database, random), signer, algorithms, random, log), link, nowNanos);
+        return new Visit(this, new Desk(new Registrar(database, random), algorithms, random, log), link, nowNanos);
     }
 
     /** Signs and announces whatever has changed in the database, in this process or another. */
@@ -55,12 +75,51 @@ public final class Authority implements Listener {
             if (edition != null && edition.current().serial() >= serial) {
                 return;
             }
-            SignedDirectory signed = SignedDirectory.sign(database.directory(bus), signer);
-            editions.computeIfAbsent(bus, _ -> new Edition(signed)).replace(signed);
+            Directory directory = database.directory(bus);
+            if (!canSign(directory.successions())) {
+                return;
+            }
+            SignedDirectory signed = SignedDirectory.sign(directory, signer);
+            Edition published = editions.computeIfAbsent(bus, _ -> new Edition(signed));
+            published.replace(signed);
             log.accept("bus " + bus + " is at directory " + signed.serial() + " with "
                     + signed.directory().bindings().size() + " CEPs");
-            List.copyOf(subscribers.values()).forEach(visit -> visit.published(signed));
+            subscribers.values().stream()
+                    .filter(cep -> cep.isConnected() && cep.edition().equals(published))
+                    .forEach(Attendance::announce);
         });
+    }
+
+    /** Each bus's directory as it is published. */
+    public List<Directory> directories() {
+        return editions.values().stream()
+                .map(edition -> edition.current().directory())
+                .sorted(Comparator.comparing(Directory::bus))
+                .toList();
+    }
+
+    /** Every CEP that has subscribed since this process started. */
+    public List<Presence> presences() {
+        return subscribers.values().stream().map(Attendance::presence).toList();
+    }
+
+    /** Starts a roll call. {@code asker} hears nothing if the connection ends first. */
+    public void identify(long unit, Consumer<Presence.Answer> asker, long nowNanos) {
+        Attendance cep = subscribers.get(unit);
+        if (cep == null) {
+            asker.accept(Presence.Answer.SILENT);
+        } else {
+            cep.identify(asker, nowNanos);
+        }
+    }
+
+    Signer signer() {
+        return signer;
+    }
+
+    /** Every public key that this authority has had, the present one last. */
+    List<Identity> keys() {
+        return keys;
     }
 
     Optional<Edition> edition(String bus) {
@@ -73,20 +132,36 @@ public final class Authority implements Listener {
 
     /** Learns from a directory that we signed but do not remember, which only happens after a restore. */
     void recover(Directory directory) {
-        Merger.merge(database, directory)
-                .forEach(change -> log.accept("a CEP holds a directory that the database lacks: " + change));
+        List<String> changes = Merger.merge(database, directory);
+        changes.forEach(change -> log.accept("a CEP holds a directory that the database lacks: " + change));
+        if (!changes.isEmpty()) {
+            database.audit()
+                    .append(Change.of(
+                            "recovery", "merged a directory that a CEP had kept", changes.toArray(String[]::new)));
+        }
         poll();
     }
 
     /** A CEP has one subscription, its latest. */
-    void subscribed(long unit, Visit visit) {
-        Visit earlier = subscribers.put(unit, visit);
+    void subscribed(long unit, Attendance cep) {
+        Attendance earlier = subscribers.put(unit, cep);
         if (earlier != null) {
             earlier.close();
         }
     }
 
-    void left(long unit, Visit visit) {
-        subscribers.remove(unit, visit);
+    /** Takes up the key that ends this chain. That fails only if it has been rotated again already. */
+    private boolean canSign(List<Succession> chain) {
+        if (chain.isEmpty()) {
+            return keys.size() == 1;
+        }
+        if (!chain.getLast().successor().equals(signer.identity())) {
+            signer = keyInForce.get();
+            log.accept("signing with the " + signer.identity().algorithm() + " key "
+                    + signer.identity().fingerprint());
+        }
+        keys = Stream.concat(chain.stream().map(Succession::retired), Stream.of(signer.identity()))
+                .toList();
+        return chain.getLast().successor().equals(signer.identity());
     }
 }

@@ -4,9 +4,12 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import org.cep.core.directory.Binding;
 import org.cep.core.directory.Delta;
+import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Problem;
 
 /** One bus's signed directory, with the few before it from which CEPs may still need a delta. */
 final class Edition {
@@ -31,6 +34,14 @@ final class Edition {
         }
         deltas.clear();
         current = next;
+    }
+
+    Binding binding(long unit) {
+        Directory directory = current.directory();
+        return directory
+                .byUnit(unit)
+                .orElseThrow(() ->
+                        new Problem(directory.isRevoked(unit) ? "this CEP was revoked" : "this CEP is not enrolled"));
     }
 
     Delta deltaFrom(Bytes base) {

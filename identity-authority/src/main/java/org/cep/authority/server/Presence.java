@@ -12,9 +12,20 @@ public record Presence(
         long unit, boolean connected, long directorySerial, Health health, long reportedNanos, Answer rollCall) {
     /** The outcome of the latest roll call. */
     public enum Answer {
-        NOT_ASKED,
-        IDENTIFIED,
-        WRONG,
-        SILENT
+        NOT_ASKED("has no roll-call key that this release knows"),
+        IDENTIFIED("has proved that it holds its roll-call key"),
+        WRONG("gave a wrong answer to the roll call"),
+        SILENT("did not answer the roll call");
+
+        private final String words;
+
+        Answer(String words) {
+            this.words = words;
+        }
+
+        /** What follows the CEP's name. */
+        public String words() {
+            return words;
+        }
     }
 }

@@ -8,7 +8,6 @@ import org.cep.authority.registry.Registrar;
 import org.cep.core.control.DirectoryExchange;
 import org.cep.core.control.Heartbeat;
 import org.cep.core.control.Message;
-import org.cep.core.control.Message.Beat;
 import org.cep.core.control.Message.Enrol;
 import org.cep.core.control.Message.Enrolled;
 import org.cep.core.control.Message.Hello;
@@ -23,10 +22,12 @@ import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
 import org.cep.core.directory.Announcement;
+import org.cep.core.directory.AuthorityKey;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Delta;
-import org.cep.core.directory.Directory;
+import org.cep.core.directory.Identity;
 import org.cep.core.directory.SignedDirectory;
+import org.cep.core.directory.Succession;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Link;
@@ -37,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection from a CEP, which either enrols and leaves, or subscribes and stays. */
 final class Visit implements Conversation, DirectoryExchange.Shelf {
-    private record Subscriber(Binding binding, Edition edition, Heartbeat heartbeat) {}
 
     private final Authority authority;
     private final Desk desk;
@@ -45,7 +45,7 @@ final class Visit implements Conversation, DirectoryExchange.Shelf {
     private final Transcript transcript;
     private final DirectoryExchange exchange;
     private final RateLimit messages;
-    private @Nullable Subscriber subscriber;
+    private @Nullable Attendance subscriber;
 
     Visit(Authority authority, Desk desk, Link link, long nowNanos) {
         this.authority = authority;
@@ -54,7 +54,7 @@ final class Visit implements Conversation, DirectoryExchange.Shelf {
         // A serial of 0 has every CEP announce what it holds, which is how a restored authority catches up.
         Hello hello = new Hello(Bytes.random(Message.NONCE_LENGTH, desk.random()), 0, 0);
         transcript = new Transcript(hello);
-        exchange = new DirectoryExchange(link, this);
+        exchange = new DirectoryExchange(link, this, desk.algorithms());
         messages = new RateLimit(100, 200, nowNanos);
         link.send(hello.encode());
     }
@@ -75,18 +75,7 @@ final class Visit implements Conversation, DirectoryExchange.Shelf {
     @Override
     public void closed(String reason, long nowNanos) {
         if (subscriber != null) {
-            authority.left(subscriber.binding.unit(), this);
-            desk.log().accept(subscriber.binding.name() + " disconnected: " + reason);
-        }
-    }
-
-    void close() {
-        link.close();
-    }
-
-    void published(SignedDirectory directory) {
-        if (subscriber != null && subscriber.edition.current().digest().equals(directory.digest())) {
-            exchange.announce(directory.announcement());
+            subscriber.ended(reason);
         }
     }
 
@@ -96,32 +85,37 @@ final class Visit implements Conversation, DirectoryExchange.Shelf {
         } else if (subscriber == null
                 && message instanceof Signed signed
                 && signed.content() instanceof Subscribe request) {
-            exchange.whenSettled(_ -> subscribe(signed, request), nowNanos);
-        } else if (subscriber != null && message instanceof Beat beat) {
-            answer(subscriber, beat);
+            exchange.whenSettled(now -> subscribe(signed, request, now), nowNanos);
+
         } else if (subscriber != null && message instanceof Resolve(String nameOrDevice)) {
             authority.poll();
-            SignedDirectory current = subscriber.edition.current();
-            current.directory().resolve(nameOrDevice).ifPresent(_ -> exchange.announce(current.announcement()));
-        } else if (!exchange.handle(message, nowNanos)) {
+            if (subscriber.edition().current().directory().resolve(nameOrDevice).isPresent()) {
+                subscriber.announce();
+            }
+        } else if (!exchange.handle(message, nowNanos)
+                && (subscriber == null || !subscriber.handle(message, nowNanos))) {
             throw message.unexpected();
         }
     }
 
     private void enrol(Signed signed, Enrol request) {
         transcript.verify(signed, request.identity(), desk.algorithms());
-        Bytes fingerprint = desk.signer().identity().fingerprint();
+        authority.poll();
+        Identity anchor = authority.keys().stream()
+                .filter(key -> key.fingerprint().equals(request.authority()))
+                .findFirst()
+                .orElseThrow(() -> new Problem("the token is wrong: another authority made it"));
         Registrar.Enrolled enrolled;
         try {
+            desk.vet(request.identity(), request.abilities());
             enrolled = desk.registrar()
                     .enrol(
                             request.invitation(),
                             request.identity(),
                             request.control(),
+                            request.abilities(),
                             secret -> Hashes.equal(
-                                    transcript
-                                            .invitationProof(secret, fingerprint, request)
-                                            .array(),
+                                    transcript.invitationProof(secret, request).array(),
                                     request.proof().array()));
         } catch (Problem problem) {
             desk.log().accept("refused an enrolment: " + problem.getMessage());
@@ -131,18 +125,20 @@ final class Visit implements Conversation, DirectoryExchange.Shelf {
         authority.poll();
         SignedDirectory directory =
                 authority.edition(enrolled.bus()).orElseThrow().current();
+        List<Succession> chain = directory.directory().successions();
+
         link.send(transcript
-                .sign(new Enrolled(desk.signer().identity(), directory.announcement()), desk.signer())
+                .sign(new Enrolled(anchor, chain, directory.announcement()), authority.signer())
                 .encode());
         link.send(new Update(Delta.whole(directory)).encode());
         link.close();
     }
 
-    private void subscribe(Signed signed, Subscribe request) {
+    private void subscribe(Signed signed, Subscribe request, long nowNanos) {
         Edition edition = authority
                 .edition(request.bus())
                 .orElseThrow(() -> new Problem("this authority has no bus " + Text.quote(request.bus())));
-        Binding binding = bound(edition, request.unit());
+        Binding binding = edition.binding(request.unit());
         transcript.verify(signed, binding.identity(), desk.algorithms());
         Kem kem = desk.algorithms()
                 .kem(request.kem())
@@ -155,37 +151,22 @@ final class Visit implements Conversation, DirectoryExchange.Shelf {
             authority.poll();
         }
         link.trust();
-        link.send(transcript
-                .sign(new Welcome(Bytes.of(context.enc())), desk.signer())
-                .encode());
-        subscriber = new Subscriber(binding, edition, new Heartbeat(context::export, false));
-        authority.subscribed(binding.unit(), this);
-        desk.log().accept(binding.name() + " connected");
-    }
-
-    /** A revoked CEP is served until it holds the directory that says so. */
-    private void answer(Subscriber cep, Beat beat) {
-        cep.heartbeat.verify(beat);
-        SignedDirectory current = cep.edition.current();
-        if (beat.directorySerial() < current.serial()) {
-            exchange.announce(current.announcement());
-        } else {
-            bound(cep.edition, cep.binding.unit());
+        var line = new Attendance.Line(link, transcript, exchange, new Heartbeat(context::export, false));
+        subscriber = new Attendance(desk, line, binding, edition, nowNanos);
+        if (trusted().generation() > 0) {
+            // It may not know the key that signs the welcome yet.
+            subscriber.announce();
         }
-        link.send(cep.heartbeat.next(current.serial(), List.of()).encode());
-    }
-
-    private static Binding bound(Edition edition, long unit) {
-        Directory directory = edition.current().directory();
-        return directory
-                .byUnit(unit)
-                .orElseThrow(() ->
-                        new Problem(directory.isRevoked(unit) ? "this CEP was revoked" : "this CEP is not enrolled"));
+        link.send(transcript
+                .sign(new Welcome(Bytes.of(context.enc())), authority.signer())
+                .encode());
+        authority.subscribed(binding.unit(), subscriber);
+        desk.log().accept(binding.name() + " connected");
     }
 
     @Override
     public Delta deltaFrom(Bytes base) {
-        return requireNonNull(subscriber).edition.deltaFrom(base);
+        return requireNonNull(subscriber).edition().deltaFrom(base);
     }
 
     @Override
@@ -195,12 +176,12 @@ final class Visit implements Conversation, DirectoryExchange.Shelf {
 
     @Override
     public boolean wants(Announcement announcement, long nowNanos) {
-        return !authority.remembers(announcement);
+        return announcement.generation() == trusted().generation() && !authority.remembers(announcement);
     }
 
     @Override
-    public void verify(Announcement announcement) {
-        announcement.verify(desk.signer().identity(), desk.algorithms());
+    public AuthorityKey trusted() {
+        return new AuthorityKey(authority.keys().size() - 1, authority.signer().identity());
     }
 
     @Override

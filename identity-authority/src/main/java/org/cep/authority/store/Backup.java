@@ -10,7 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.cep.core.crypto.Hashes;
+import org.cep.authority.audit.Change;
+import org.cep.core.directory.Identity;
+import org.cep.core.directory.Signer;
 import org.cep.core.wire.Problem;
 import org.cep.host.file.StateDirectory;
 
@@ -22,7 +24,7 @@ public final class Backup implements AutoCloseable {
 
     /** Opens a private copy in {@code folder}, so that the file itself is never changed. */
     private Backup(Path file, StateDirectory folder) throws IOException {
-        workingCopy = Files.createTempFile(folder.path(), "restore", ".db", StateDirectory.ownerOnly());
+        workingCopy = folder.adopt(Files.createTempFile(folder.path(), "restore", ".db", StateDirectory.ownerOnly()));
         try {
             try (Sql source = new Sql(file.toRealPath().toString(), true)) {
                 if (source.query("SELECT 1 FROM sqlite_schema WHERE name = 'file'", _ -> true)
@@ -52,18 +54,26 @@ public final class Backup implements AutoCloseable {
         }
         Path draft = Files.createTempFile(destination.path(), "backup", ".part", StateDirectory.ownerOnly());
         try (Database live = home.open()) {
+            AuthorityKeys keys = new AuthorityKeys(home, live);
+            Signer key = keys.current();
             live.sql().execute("VACUUM INTO ?", draft.toString());
+            if (!keys.current().identity().equals(key.identity())) {
+                throw new Problem("the authority's key was rotated meanwhile; run the command again");
+            }
             try (Sql copy = new Sql(draft.toString(), false)) {
                 copy.execute("CREATE TABLE file (name TEXT PRIMARY KEY, contents BLOB NOT NULL) STRICT");
                 for (String name : List.of(Home.KEY, Home.SETTINGS)) {
                     copy.execute(
                             "INSERT INTO file VALUES (?, ?)",
                             name,
-                            Files.readAllBytes(home.folder().file(name)));
+                            name.equals(Home.KEY)
+                                    ? key.encode().reveal()
+                                    : Files.readAllBytes(home.folder().file(name)));
                 }
             }
             Files.move(draft, file);
             destination.sync();
+            live.audit().append(Change.of("backup", "wrote a backup, which holds the key, to " + file));
         } finally {
             Files.deleteIfExists(draft);
         }
@@ -72,10 +82,10 @@ public final class Backup implements AutoCloseable {
     /** Opens a backup that is to go into this home, which must be empty or hold the same authority. */
     public static Backup open(Path file, Home home) throws IOException {
         Backup backup = new Backup(file, home.folder().create());
-        if (home.exists() && !Hashes.equal(home.signer().encode().reveal(), backup.file(Home.KEY))) {
+        if (home.exists() && !backup.belongsTo(home)) {
             backup.close();
             throw new Problem(file + " is a backup of another authority than the one in "
-                    + home.folder().path());
+                    + home.folder().path() + ", or of this one under another key; it can go into an empty directory");
         }
         return backup;
     }
@@ -112,6 +122,16 @@ public final class Backup implements AutoCloseable {
     public void close() throws IOException {
         database.close();
         Files.deleteIfExists(workingCopy);
+    }
+
+    private boolean belongsTo(Home home) {
+        Identity key = Home.decodeKey(file(Home.KEY)).identity();
+        if (home.signer().identity().equals(key) || !hasDatabase(home)) {
+            return home.signer().identity().equals(key);
+        }
+        try (Database live = home.open()) {
+            return new AuthorityKeys(home, live).hasHad(key);
+        }
     }
 
     private byte[] file(String name) {

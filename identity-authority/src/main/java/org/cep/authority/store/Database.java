@@ -14,6 +14,7 @@ import org.cep.authority.audit.Change;
 import org.cep.core.crypto.Secret;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Role;
+import org.cep.core.directory.Succession;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.WireReader;
@@ -71,7 +72,7 @@ public final class Database implements AutoCloseable {
         return serials().keySet().stream().map(this::directory).toList();
     }
 
-    /** A bus's directory, which is empty if nothing was ever put there. */
+    /** A bus's directory, which for a new bus has only what all buses share. */
     public Directory directory(String bus) {
         return snapshot(() -> load(bus));
     }
@@ -80,7 +81,7 @@ public final class Database implements AutoCloseable {
     public Directory put(Directory directory) {
         return atomically(() -> {
             String bus = directory.bus();
-            Directory old = load(bus);
+            Directory old = serials().containsKey(bus) ? load(bus) : Directory.empty(bus);
             Map<String, Bytes> before = old.entries();
             before.keySet().stream()
                     .filter(key -> !directory.entries().containsKey(key))
@@ -148,10 +149,19 @@ public final class Database implements AutoCloseable {
         return sql;
     }
 
+    /** Every rotation of the authority's key, which each bus's directory repeats. */
+    List<Succession> successions() {
+        return anyDirectory().map(Directory::successions).orElse(List.of());
+    }
+
+    private Optional<Directory> anyDirectory() {
+        return serials().keySet().stream().findFirst().map(this::directory);
+    }
+
     private Directory load(String bus) {
         List<Long> serial = sql.query("SELECT serial FROM bus WHERE name = ?", row -> row.getLong(1), bus);
         if (serial.isEmpty()) {
-            return Directory.empty(bus);
+            return anyDirectory().map(other -> other.sibling(bus)).orElseGet(() -> Directory.empty(bus));
         }
         Directory cached = cache.get(bus);
         if (cached == null || cached.serial() != serial.getFirst()) {

@@ -5,8 +5,10 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import org.cep.authority.audit.Change;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Secret;
+import org.cep.core.directory.Identity;
 import org.cep.core.directory.Signer;
 import org.cep.core.wire.Problem;
 import org.cep.host.file.StateDirectory;
@@ -38,6 +40,12 @@ public record Home(StateDirectory folder) {
                     throw new Problem(folder.path() + " holds a database whose " + KEY
                             + " is missing; restore a backup, or choose another directory");
                 }
+                database.audit()
+                        .append(Change.of(
+                                "init",
+                                "made the authority with the "
+                                        + signer.identity().algorithm() + " key "
+                                        + signer.identity().fingerprint()));
             }
             folder.write(SETTINGS, settings.encode());
             folder.write(KEY, signer.encode().reveal());
@@ -46,9 +54,24 @@ public record Home(StateDirectory folder) {
         }
     }
 
+    /** The key in {@code authority.key}. {@link AuthorityKeys} also sees a rotation through that was cut short. */
     public Signer signer() {
-        return require()
-                .read(KEY, stored -> Signer.decode(Secret.copyOf(stored), Algorithms.standard(), new SecureRandom()));
+        return signer(KEY);
+    }
+
+    Signer signer(String file) {
+        return require().read(file, Home::decodeKey);
+    }
+
+    static Signer decodeKey(byte[] stored) {
+        return Signer.decode(Secret.copyOf(stored), Algorithms.standard(), new SecureRandom());
+    }
+
+    /** The first public key, from which every later one can be traced. */
+    public Identity firstIdentity() {
+        try (Database database = open()) {
+            return new AuthorityKeys(this, database).first();
+        }
     }
 
     public Settings settings() {

@@ -15,6 +15,7 @@ import org.cep.authority.store.Home;
 import org.cep.core.control.Enrolment;
 import org.cep.core.control.Message;
 import org.cep.core.control.Token;
+import org.cep.core.directory.Abilities;
 import org.cep.core.directory.Delta;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
@@ -91,7 +92,7 @@ final class Office {
         List<Enrolment.Outcome> outcomes = new ArrayList<>();
         Endpoint control = Endpoint.parse("192.0.2." + host + ":61851");
         serve(() -> {
-            new Enrolment(token, key, control, rig.algorithms(), rig.random(), outcomes::add)
+            new Enrolment(token, key, control, Abilities.UNSTATED, rig.algorithms(), rig.random(), outcomes::add)
                     .start(rig.wires().dialerAt(control), Rig.AUTHORITY);
             rig.wires().flush();
         });

@@ -12,6 +12,7 @@ import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Home;
 import org.cep.authority.store.Invitation;
+import org.cep.core.directory.Abilities;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.Role;
@@ -72,6 +73,7 @@ final class Operator {
                     invitation.id(),
                     new Identity("ML-DSA-65", Bytes.random(32, new SecureRandom())),
                     new Endpoint("192.0.2." + enrolled, 61851),
+                    Abilities.UNSTATED,
                     _ -> true);
         }
     }

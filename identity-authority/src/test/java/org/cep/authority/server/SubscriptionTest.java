@@ -82,7 +82,8 @@ class SubscriptionTest {
                 1,
                 caller.hello().nonce(),
                 List.of(),
-                List.of());
+                List.of(),
+                false);
         caller.say(new Transcript(caller.hello()).sign(request, newcomer.signer()));
 
         assertThat(rig.wires().sent(Message.Resolve.class).getFirst().message())
