@@ -26,6 +26,8 @@ import picocli.CommandLine.Command;
             RotateKeyCommand.class,
             LearnCommand.class,
             ExplainCommand.class,
+            EvidenceCommand.class,
+            VerifyCommand.class,
             AllowCommand.class
         })
 public final class Cep {

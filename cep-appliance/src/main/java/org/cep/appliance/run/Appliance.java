@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.evidence.EvidenceWriter;
 import org.cep.appliance.rules.AllowRequest;
 import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.rules.RuleBook;
@@ -42,6 +43,7 @@ public final class Appliance {
     private final Membership membership;
     private final Log log;
     private final DirectoryWriter writer;
+    private final EvidenceWriter evidence;
     private final RuleBook rules;
     private final KernelRules kernel;
     private final DataPlane data;
@@ -55,6 +57,7 @@ public final class Appliance {
         this.log = log;
         membership = stored.membership();
         writer = new DirectoryWriter(CepState.at(config.state()));
+        evidence = new EvidenceWriter(config.state());
         rules = new RuleBook(log);
         // Before the ports open, so that they hold no frame that an earlier run's table has forwarded.
         kernel = KernelRules.start(config, rules, log);
@@ -63,7 +66,7 @@ public final class Appliance {
         Self self = new Self(
                 membership, stored.signer(), config.listen(), Algorithms.standard(), random, random.nextLong());
         control = new ControlPlane(
-                self, stored.directory(), config.protection(), data.bridge(), writer, _ -> {}, lifetime::controlFault);
+                self, stored.directory(), config.protection(), data.bridge(), writer, evidence, lifetime::controlFault);
         rotation = new KeyRotation(CepState.at(config.state()), control, random, log);
         warmer = new Warmer(config, data.bridge().snapshots(), log);
         reloader = new Reloader(file, config, this::apply, log);
@@ -135,6 +138,7 @@ public final class Appliance {
                         control.alarm().stream(),
                         keying.alarms().stream(),
                         writer.alarm().stream(),
+                        evidence.alarm().stream(),
                         rules.alarms().stream(),
                         kernel.alarm().stream(),
                         rotation.alarm().stream(),

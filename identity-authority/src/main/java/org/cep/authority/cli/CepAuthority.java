@@ -27,6 +27,7 @@ import picocli.CommandLine.Command;
             ImportCommand.class,
             PolicyCommand.class,
             StageCommand.class,
+            PublicKeyCommand.class,
             AuditCommand.class,
             AlgorithmsCommand.class,
             RotateKeyCommand.class,

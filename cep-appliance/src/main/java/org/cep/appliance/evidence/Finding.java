@@ -1,0 +1,18 @@
+package org.cep.appliance.evidence;
+
+import java.util.List;
+import org.cep.core.envelope.Piece;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The verdict on one frame.
+ *
+ * @param numbers where its pieces are in the capture
+ * @param voucher who signed it; never present unless the signature verified
+ */
+record Finding(
+        List<Long> numbers,
+        Outcome outcome,
+        @Nullable Voucher voucher,
+        Contents contents,
+        Piece.@Nullable Whole envelope) {}

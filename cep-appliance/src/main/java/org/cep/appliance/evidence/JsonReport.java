@@ -1,0 +1,95 @@
+package org.cep.appliance.evidence;
+
+import java.io.PrintWriter;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.cep.core.directory.Identity;
+import org.cep.core.envelope.Piece;
+import org.cep.host.cli.Json;
+import org.jspecify.annotations.Nullable;
+
+/** A verification, as one JSON object. The frames are written as they come, since they may not fit in memory. */
+final class JsonReport implements Report {
+    private static final int VERSION = 1;
+
+    private final PrintWriter out;
+    private final Identity authority;
+    private final Vouchers vouchers;
+    private boolean started;
+
+    JsonReport(PrintWriter out, Identity authority, Vouchers vouchers) {
+        this.out = out;
+        this.authority = authority;
+        this.vouchers = vouchers;
+    }
+
+    @Override
+    public void frame(Finding finding) {
+        var members = kind(finding);
+        members.putAll(place(finding));
+        out.print((started ? ", " : "{\n\"frames\" : [") + Json.write(members));
+        started = true;
+    }
+
+    @Override
+    public void finish(Summary summary, long others) {
+        var totals = Json.object();
+        Stream.of(Outcome.values()).forEach(outcome -> totals.put(outcome.toString(), summary.total(outcome)));
+        String rest = Json.write(Json.object(
+                "version", VERSION,
+                "authority", authority.fingerprint(),
+                "streams", summary.rows().stream().map(this::row).toList(),
+                "totals", totals,
+                "unlisted", summary.unlisted(),
+                "others", others,
+                "caveat", NOT_PROVED));
+        out.println(started ? "]," + rest.substring(1) : rest);
+    }
+
+    private Map<String, @Nullable Object> row(Summary.Row row) {
+        var members = kind(row.first());
+        members.putAll(Json.object("count", row.count(), "first", place(row.first()), "last", place(row.last())));
+        return members;
+    }
+
+    private Map<String, @Nullable Object> kind(Finding finding) {
+        Contents contents = finding.contents();
+        Voucher voucher = finding.voucher();
+        return Json.object(
+                "verdict", finding.outcome(),
+                "signer", voucher == null ? null : signer(voucher.sender()),
+                "source", contents.source(),
+                "destination", contents.destination(),
+                "protocol", contents.protocol().isEmpty() ? null : contents.protocol(),
+                "stream", contents.stream().isEmpty() ? null : contents.stream(),
+                "appId", contents.appId());
+    }
+
+    private Map<String, @Nullable Object> signer(Voucher.Sender sender) {
+        return Json.object(
+                "name",
+                sender.name(),
+                "unit",
+                HexFormat.of().toHexDigits(sender.unit()),
+                "bus",
+                sender.bus(),
+                "knownRevoked",
+                vouchers.isRevoked(sender));
+    }
+
+    private static Map<String, @Nullable Object> place(Finding finding) {
+        var members = Json.object("numbers", finding.numbers());
+        Piece.Whole envelope = finding.envelope();
+        if (envelope != null) {
+            members.putAll(
+                    Json.object("keyId", HexFormat.of().toHexDigits(envelope.keyId()), "counter", envelope.counter()));
+        }
+        Voucher voucher = finding.voucher();
+        if (voucher != null) {
+            members.putAll(Json.object("algorithm", voucher.scheme().name(), "directorySerial", voucher.serial()));
+        }
+        members.putAll(finding.contents().counts());
+        return members;
+    }
+}
