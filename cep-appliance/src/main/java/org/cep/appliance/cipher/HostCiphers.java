@@ -1,0 +1,59 @@
+package org.cep.appliance.cipher;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.Secret;
+
+/** The table of algorithms as this host runs it. The bytes on the wire are the same with or without OpenSSL. */
+public final class HostCiphers {
+    private static final Map<String, String> OPENSSL_NAMES = Map.of(
+            "AES-256-GCM", "AES-256-GCM", "AES-256-GMAC", "AES-256-GCM", "ChaCha20-Poly1305", "ChaCha20-Poly1305");
+    private static final Map<String, Optional<Function<Secret, FrameCipher>>> CHOSEN = new ConcurrentHashMap<>();
+
+    /** OpenSSL is not loaded until one of its rows is given a key. */
+    public static final Algorithms TABLE = Algorithms.standard()
+            .withFrames(Algorithms.standard().frames().stream()
+                    .map(HostCiphers::row)
+                    .toList());
+
+    private HostCiphers() {}
+
+    public static boolean opensslIsInstalled() {
+        return Libcrypto.load().isPresent();
+    }
+
+    /** Whether keys of this algorithm are run in OpenSSL. The first key decides. */
+    public static boolean usesOpenSsl(FrameAlgorithm algorithm) {
+        return CHOSEN.getOrDefault(algorithm.name(), Optional.empty()).isPresent();
+    }
+
+    private static FrameAlgorithm row(FrameAlgorithm portable) {
+        if (!OPENSSL_NAMES.containsKey(portable.name()) || "jdk".equals(System.getProperty("cep.ciphers"))) {
+            return portable;
+        }
+        return new FrameAlgorithm(
+                portable.name(),
+                portable.encrypts(),
+                portable.frameLimit(),
+                key -> CHOSEN.computeIfAbsent(portable.name(), _ -> fromOpenSsl(portable))
+                        .orElse(portable.ciphers())
+                        .apply(key),
+                portable.signature());
+    }
+
+    private static Optional<Function<Secret, FrameCipher>> fromOpenSsl(FrameAlgorithm portable) {
+        return Libcrypto.load().flatMap(library -> {
+            long cipher = library.fetch(requireNonNull(OPENSSL_NAMES.get(portable.name())));
+            return cipher == 0
+                    ? Optional.empty()
+                    : Optional.of(key -> new EvpCipher(library, cipher, portable.encrypts(), key));
+        });
+    }
+}
