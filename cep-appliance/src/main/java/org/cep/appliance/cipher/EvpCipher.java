@@ -49,27 +49,33 @@ final class EvpCipher implements FrameCipher {
 
     @Override
     public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
-        int end = headerLength + bodyLength;
-        MemorySegment buffer = process(nonce, in, headerLength, end, true);
-        long tag = buffer.address() + DATA + end;
-        require(library.finish(context.address(), tag, buffer.address() + WRITTEN)
-                && library.control(context.address(), GET_TAG, TAG_LENGTH, tag));
-        MemorySegment.copy(buffer, JAVA_BYTE, DATA + headerLength, out, outOffset, bodyLength + TAG_LENGTH);
-        Reference.reachabilityFence(this);
+        try {
+            int end = headerLength + bodyLength;
+            MemorySegment buffer = process(nonce, in, headerLength, end, true);
+            long tag = buffer.address() + DATA + end;
+            require(library.finish(context.address(), tag, buffer.address() + WRITTEN)
+                    && library.control(context.address(), GET_TAG, TAG_LENGTH, tag));
+            MemorySegment.copy(buffer, JAVA_BYTE, DATA + headerLength, out, outOffset, bodyLength + TAG_LENGTH);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     @Override
     public boolean open(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
-        int end = headerLength + bodyLength;
-        MemorySegment buffer = process(nonce, in, headerLength, end, false);
-        long tag = buffer.address() + DATA + end;
-        require(library.control(context.address(), SET_TAG, TAG_LENGTH, tag));
-        boolean authentic = library.finish(context.address(), tag, buffer.address() + WRITTEN);
-        if (authentic) {
-            MemorySegment.copy(buffer, JAVA_BYTE, DATA + headerLength, out, outOffset, bodyLength);
+        try {
+            int end = headerLength + bodyLength;
+            MemorySegment buffer = process(nonce, in, headerLength, end, false);
+            long tag = buffer.address() + DATA + end;
+            require(library.control(context.address(), SET_TAG, TAG_LENGTH, tag));
+            boolean authentic = library.finish(context.address(), tag, buffer.address() + WRITTEN);
+            if (authentic) {
+                MemorySegment.copy(buffer, JAVA_BYTE, DATA + headerLength, out, outOffset, bodyLength);
+            }
+            return authentic;
+        } finally {
+            Reference.reachabilityFence(this);
         }
-        Reference.reachabilityFence(this);
-        return authentic;
     }
 
     /** Everything but the tag. The lengths are checked here, since OpenSSL takes them on trust. */
