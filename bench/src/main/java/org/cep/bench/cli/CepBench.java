@@ -23,6 +23,9 @@ import picocli.CommandLine.Command;
             MicroCommand.class,
             StartCommand.class,
             PausesCommand.class,
+            KemCommand.class,
+            HpkeCommand.class,
+            IdentifyCommand.class,
             FanoutCommand.class,
             CrowdCommand.class
         })

@@ -61,7 +61,7 @@ final class ProtectionOptions {
         }
     }
 
-    private static <T> T choose(String text, List<T> choices) {
+    static <T> T choose(String text, List<T> choices) {
         String name = text.strip().replace('_', '-');
         return choices.stream()
                 .filter(choice -> String.valueOf(choice).equalsIgnoreCase(name))

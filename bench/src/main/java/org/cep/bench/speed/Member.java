@@ -4,11 +4,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
+import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.Role;
 import org.cep.core.directory.SignedDirectory;
@@ -55,19 +57,42 @@ record Member(Endpoint control, Keying keying, Bridge bridge) {
     }
 
     /** An authority's word on who is on the bus. */
-    record Bus(SignedDirectory directory, Identity authority, List<Endpoint> authorityEndpoints) {}
+    record Bus(SignedDirectory directory, Identity authority, List<Endpoint> authorityEndpoints) {
+        /** From an authority that is never reached. */
+        static Bus of(List<Card> cards) {
+            Directory directory = Directory.empty("bench");
+            for (Card card : cards) {
+                directory = directory.with(card.binding());
+            }
+            Signer authority = newSigner();
+            return new Bus(
+                    SignedDirectory.sign(directory.withSerial(1), authority),
+                    authority.identity(),
+                    List.of(new Endpoint("192.0.2.254", 1)));
+        }
+    }
 
     /** Signing and verifying happen on the caller's thread, and finish at the direction's next call. */
     static Member join(Card card, Bus bus, String algorithm, Dialer dialer, FrameSink toDevice, FrameSink toBus) {
+        Protection protection =
+                config("protection: {algorithm: " + algorithm + "}").protection();
+        return join(card, bus, HostCiphers.TABLE, protection, dialer, toDevice, toBus);
+    }
+
+    static Member join(
+            Card card,
+            Bus bus,
+            Algorithms table,
+            Protection protection,
+            Dialer dialer,
+            FrameSink toDevice,
+            FrameSink toBus) {
         Binding binding = card.binding;
         var membership = new Membership(
                 binding.name(), binding.unit(), bus.directory.directory().bus(), bus.authority, bus.authorityEndpoints);
-        Self self =
-                new Self(membership, card.signer, binding.control(), Algorithms.standard(), RANDOM, RANDOM.nextLong());
+        Self self = new Self(membership, card.signer, binding.control(), table, RANDOM, RANDOM.nextLong());
         Bridge bridge = Bridge.between(
                 toDevice, toBus, new Detour(Runnable::run, () -> {}), new Detour(Runnable::run, () -> {}), RANDOM);
-        Protection protection =
-                config("protection: {algorithm: " + algorithm + "}").protection();
         return new Member(
                 binding.control(),
                 new Keying(self, bus.directory, protection, dialer, bridge.output(_ -> {}), System.nanoTime()),

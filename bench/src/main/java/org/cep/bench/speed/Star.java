@@ -9,9 +9,6 @@ import java.util.Queue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.cep.core.directory.Directory;
-import org.cep.core.directory.SignedDirectory;
-import org.cep.core.directory.Signer;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Conversation;
@@ -32,15 +29,7 @@ final class Star {
         List<Member.Card> cards = IntStream.rangeClosed(0, count)
                 .mapToObj(number -> Member.Card.of(number, new Endpoint("192.0.2.1", 1000 + number)))
                 .toList();
-        Directory directory = Directory.empty("bench");
-        for (Member.Card card : cards) {
-            directory = directory.with(card.binding());
-        }
-        Signer authority = Member.newSigner();
-        var signed = new Member.Bus(
-                SignedDirectory.sign(directory.withSerial(1), authority),
-                authority.identity(),
-                List.of(new Endpoint("192.0.2.254", 1)));
+        Member.Bus signed = Member.Bus.of(cards);
         subscriber = Member.join(cards.getFirst(), signed, algorithm, (_, _) -> Member.UNANSWERED, device, bus);
         for (Member.Card card : cards.subList(1, cards.size())) {
             publishers.add(Member.join(card, signed, algorithm, this::dial, device, bus));

@@ -28,6 +28,7 @@ import picocli.CommandLine.Command;
             ExplainCommand.class,
             EvidenceCommand.class,
             VerifyCommand.class,
+            AlgorithmsCommand.class,
             AllowCommand.class
         })
 public final class Cep {

@@ -49,7 +49,7 @@ public final class ConfigFile {
                 state,
                 ports,
                 settings.require("control").mapping("listen").require("listen").as(Endpoint::parseReachable),
-                ProtectionSection.read(settings.section("protection"), Algorithms.standard()),
+                ProtectionSection.read(settings.section("protection"), Algorithms.standard(), file),
                 BypassSection.read(settings.section("bypass")),
                 tuning(settings.section("tuning"), ports.capture()));
     }

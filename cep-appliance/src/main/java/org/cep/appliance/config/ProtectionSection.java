@@ -1,5 +1,6 @@
 package org.cep.appliance.config;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,10 +9,14 @@ import java.util.List;
 import java.util.Set;
 import org.cep.core.crypto.Algorithm;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.Catalogue;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Kem;
+import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.keying.Protection;
+import org.cep.core.wire.Text;
+import org.cep.host.yaml.Locations;
 import org.cep.host.yaml.Mapping;
 import org.cep.host.yaml.Node;
 
@@ -24,8 +29,9 @@ final class ProtectionSection {
 
     private ProtectionSection() {}
 
-    static Protection read(Node node, Algorithms table) {
-        Mapping settings = node.mapping("algorithm", "kem", "identity", "accept", "rekey-after", "rekey-after-frames");
+    static Protection read(Node node, Algorithms table, Path file) {
+        Mapping settings =
+                node.mapping("algorithm", "kem", "identity", "accept", "rekey-after", "rekey-after-frames", "psk-file");
         return new Protection(
                 chosen(
                         settings,
@@ -46,7 +52,8 @@ final class ProtectionSection {
                 settings.get("rekey-after").map(ProtectionSection::lifetime).orElse(Duration.ofHours(1)),
                 settings.get("rekey-after-frames")
                         .map(frames -> frames.integer(FEWEST_FRAMES, MOST_FRAMES))
-                        .orElse(DEFAULT_FRAMES));
+                        .orElse(DEFAULT_FRAMES),
+                settings.get("psk-file").map(path -> siteKey(path, file)));
     }
 
     private static <A extends Algorithm> List<A> chosen(Mapping settings, String key, List<A> rows, List<A> otherwise) {
@@ -56,6 +63,9 @@ final class ProtectionSection {
     private static <A extends Algorithm> List<A> named(Node names, String what, List<A> rows) {
         List<A> found = new ArrayList<>();
         for (Node name : names.oneOrMore(MAX_NAMES)) {
+            Catalogue.refusal(name.text()).ifPresent(why -> {
+                throw name.problem(Text.quote(name.text()) + " is refused: " + why);
+            });
             A row = name.oneOf(what, rows, Algorithm::name);
             if (found.contains(row)) {
                 throw name.problem(row.name() + " is listed twice");
@@ -92,6 +102,14 @@ final class ProtectionSection {
         kems.forEach(row -> names.add(row.name()));
         identities.forEach(row -> names.add(Protection.IDENTITY + row.name()));
         return Collections.unmodifiableSet(names);
+    }
+
+    private static Psk siteKey(Node node, Path configFile) {
+        if (node.text().matches("(0x)?\\p{XDigit}{32,}")) {
+            throw node.problem("'psk-file' takes the path of a file, not the key itself");
+        }
+        Path file = Locations.read(node, configFile, "/etc/cep/site.key");
+        return node.as(_ -> PskFile.read(file));
     }
 
     private static Duration lifetime(Node node) {

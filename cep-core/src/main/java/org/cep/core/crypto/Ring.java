@@ -18,7 +18,7 @@ final class Ring {
 
     /** The floor of x / q. It is exact for 0 <= x < 2^28, where the reciprocal's excess adds less than 1 / q. */
     static int quotient(int x) {
-        return (int) (x * RECIPROCAL >>> SHIFT);
+        return (int) ((x * RECIPROCAL) >>> SHIFT);
     }
 
     static int reduce(int x) {

@@ -80,8 +80,8 @@ final class RingCodec {
         while (filled < N) {
             xof.doOutput(block, 0, block.length);
             for (int at = 0; at < block.length && filled < N; at += 3) {
-                int first = (block[at] & 0xFF) | (block[at + 1] & 0x0F) << 8;
-                int second = (block[at + 1] & 0xF0) >> 4 | (block[at + 2] & 0xFF) << 4;
+                int first = (block[at] & 0xFF) | ((block[at + 1] & 0x0F) << 8);
+                int second = ((block[at + 1] & 0xF0) >> 4) | ((block[at + 2] & 0xFF) << 4);
                 if (first < Q) {
                     f[filled++] = first;
                 }
@@ -103,6 +103,6 @@ final class RingCodec {
     }
 
     private static int ones(int threeBits) {
-        return (threeBits & 1) + (threeBits >> 1 & 1) + (threeBits >> 2);
+        return (threeBits & 1) + ((threeBits >> 1) & 1) + (threeBits >> 2);
     }
 }
