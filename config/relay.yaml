@@ -25,6 +25,10 @@ protection:
   accept:
     kem: [ML-KEM-768, ML-KEM-1024]
 
+# For Prometheus and a security monitor. Both are off unless set.
+# metrics: {listen: '192.0.2.12:9851'}
+# events: {file: /var/log/cep/relay.jsonl, syslog: '192.0.2.50:514'}
+
 # The first rule that matches decides. A frame that matches none is protected.
 # Bypassed traffic is not: anyone on the bus can forge it, source addresses included.
 bypass:

@@ -31,7 +31,8 @@ class ArchitectureTest {
             List.of("directory"),
             List.of("control"),
             List.of("keying"),
-            List.of("pipeline"));
+            List.of("pipeline"),
+            List.of("meter"));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.cep.appliance.status.AdminSocket;
 import org.cep.bench.lab.Box;
@@ -24,6 +25,9 @@ final class Observed {
 
     /** Enough frames to show that a stream is flowing. */
     static final int SOME = 8;
+
+    /** These outlast their cause, which may be that an earlier test's traffic has ended. */
+    private static final Set<String> TRAFFIC_ALARMS = Set.of("stream-silent", "tags-failing", "kernel-drops");
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -75,10 +79,7 @@ final class Observed {
     }
 
     static void awaitCalm(Box box) {
-        await(
-                box,
-                "be ready with no alarm",
-                status -> status.ready() && status.alarms().isEmpty());
+        await(box, "be ready with no alarm", status -> status.ready() && TRAFFIC_ALARMS.containsAll(status.alarms()));
     }
 
     static void awaitDrops(Box box, Status since, String reason, long count) {

@@ -22,6 +22,7 @@ import picocli.CommandLine.Command;
             CheckCommand.class,
             RunCommand.class,
             StatusCommand.class,
+            DoctorCommand.class,
             ReloadCommand.class,
             RotateKeyCommand.class,
             LearnCommand.class,

@@ -1,13 +1,12 @@
 package org.cep.appliance.cli;
 
-import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.NetworkInterface;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.doctor.Reach;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.state.CepState;
@@ -15,7 +14,6 @@ import org.cep.core.bypass.Exposure;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Binding;
-import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Failures;
@@ -43,7 +41,7 @@ final class CheckCommand extends ConfigCommand {
                         + String.join(" and ", exposure.protocols()) + " in from the bus, where anyone can forge it."
                         + " Narrow the rule with 'ethertype' or 'from'; for a test set, use cep allow."));
         KernelRules.problem(config.rules()).ifPresent(warnings::add);
-        if (!isLocal(config.listen())) {
+        if (!Reach.isLocal(config.listen())) {
             warnings.add("control.listen: this host does not have the address "
                     + config.listen().host() + ".");
         }
@@ -61,14 +59,5 @@ final class CheckCommand extends ConfigCommand {
         }
         warnings.forEach(warning -> err().println("Warning: " + warning));
         return strict && !warnings.isEmpty() ? 1 : 0;
-    }
-
-    private static boolean isLocal(Endpoint endpoint) {
-        try {
-            return endpoint.address().isLoopbackAddress()
-                    || NetworkInterface.getByInetAddress(endpoint.address()) != null;
-        } catch (IOException e) {
-            return false;
-        }
     }
 }

@@ -1,6 +1,12 @@
 package org.cep.appliance.cli;
 
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.status.AdminSocket;
+import org.cep.core.wire.Problem;
+import org.cep.host.cli.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -9,11 +15,53 @@ import picocli.CommandLine.Option;
         description =
                 "Show how the running CEP is doing. Exits 0 only when it is warm and keyed with every peer, both ways.")
 final class StatusCommand extends ConfigCommand {
+
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
+    @Option(names = "--watch", description = "Print it again every second, until interrupted.")
+    private boolean watch;
+
+    @Option(
+            names = "--forget-silent",
+            description =
+                    "First forget the streams that are silent now, such as those of a device that is gone for good.")
+    private boolean forgetSilent;
+
     @Override
-    public Integer call() {
-        return ask(json ? AdminSocket.STATUS_JSON : AdminSocket.STATUS);
+    public Integer call() throws InterruptedException {
+        String request = json ? AdminSocket.STATUS_JSON : AdminSocket.STATUS;
+        if (forgetSilent) {
+            ask(AdminSocket.FORGET_SILENT);
+        }
+        if (!watch) {
+            return ask(request);
+        }
+        Path state = ConfigFile.stateDirectory(file);
+
+        // A reader such as head that has had enough ends the watch.
+        while (!out().checkError() && !System.out.checkError()) {
+            String text = read(state, request);
+            out().append(
+                            json
+                                    ? text
+                                    : Screen.find()
+                                            .map(screen -> screen.page(text))
+                                            .orElse(text + "\n"))
+                    .flush();
+            Thread.sleep(1000);
+        }
+        return 0;
+    }
+
+    /** A CEP that is restarting is worth watching too. */
+    private String read(Path state, String request) {
+        String text;
+        try {
+            text = AdminSocket.ask(state, request).out();
+        } catch (Problem problem) {
+            text = (json ? Json.write(Json.object("error", problem.getMessage())) : problem.getMessage()) + "\n";
+        }
+        return json ? text : Instant.now().truncatedTo(ChronoUnit.SECONDS) + "\n" + text;
     }
 }

@@ -3,6 +3,7 @@ package org.cep.appliance.config;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.cep.appliance.port.Capture;
 import org.cep.appliance.port.PortSettings;
@@ -10,6 +11,7 @@ import org.cep.appliance.port.Tuning;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Text;
+import org.cep.host.log.EventSettings;
 import org.cep.host.yaml.Locations;
 import org.cep.host.yaml.Mapping;
 import org.cep.host.yaml.Node;
@@ -42,16 +44,21 @@ public final class ConfigFile {
     private static Config read(Node root, Path file) {
         // Before the other keys, which a later version may have added to.
         root.peek("version").ifPresent(ConfigFile::checkVersion);
-        Mapping settings = root.mapping("state", "ports", "control", "protection", "bypass", "tuning", "version");
+        Mapping settings = root.mapping(
+                "state", "ports", "control", "protection", "bypass", "tuning", "metrics", "events", "version");
         Path state = state(settings.require("state"), file);
         PortSettings ports = ports(settings.require("ports"));
+        Endpoint control =
+                settings.require("control").mapping("listen").require("listen").as(Endpoint::parseReachable);
         return new Config(
                 state,
                 ports,
-                settings.require("control").mapping("listen").require("listen").as(Endpoint::parseReachable),
+                control,
                 ProtectionSection.read(settings.section("protection"), Algorithms.standard(), file),
                 BypassSection.read(settings.section("bypass")),
-                tuning(settings.section("tuning"), ports.capture()));
+                tuning(settings.section("tuning"), ports.capture()),
+                metrics(settings.section("metrics"), control),
+                EventSettings.read(settings.section("events"), file));
     }
 
     private static void checkVersion(Node version) {
@@ -63,6 +70,17 @@ public final class ConfigFile {
 
     private static Path state(Node node, Path file) {
         return Locations.read(node, file, "/var/lib/cep");
+    }
+
+    private static Optional<Endpoint> metrics(Node node, Endpoint control) {
+        return node.mapping("listen").get("listen").map(listen -> {
+            Endpoint endpoint = listen.as(Endpoint::parse);
+            if (endpoint.equals(control)
+                    || (endpoint.port() == control.port() && endpoint.address().isAnyLocalAddress())) {
+                throw listen.problem("the metrics need another port than 'control', such as 9851");
+            }
+            return endpoint;
+        });
     }
 
     private static PortSettings ports(Node node) {

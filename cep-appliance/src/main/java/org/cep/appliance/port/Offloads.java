@@ -47,6 +47,15 @@ final class Offloads {
         }
     }
 
+    /** Those that are on now, or none if the kernel will not say. */
+    static List<String> merging(String name) {
+        try (LinkControl control = new LinkControl(name)) {
+            return merging(control, featureNames(control));
+        } catch (Libc.Refusal unknown) {
+            return List.of();
+        }
+    }
+
     /** A feature's bit is its place in this list, which differs between kernels. */
     private static List<String> featureNames(LinkControl control) {
         MemorySegment info = control.ethtoolCommand(ETHTOOL_GSSET_INFO, 20);

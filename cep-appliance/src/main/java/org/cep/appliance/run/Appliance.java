@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.doctor.Capabilities;
 import org.cep.appliance.evidence.EvidenceWriter;
+import org.cep.appliance.port.PortState;
 import org.cep.appliance.rules.AllowRequest;
 import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.rules.RuleBook;
@@ -17,10 +20,13 @@ import org.cep.appliance.state.CepState;
 import org.cep.appliance.state.DirectoryWriter;
 import org.cep.appliance.status.AdminSocket;
 import org.cep.appliance.status.Status;
+import org.cep.appliance.status.StatusHealth;
 import org.cep.appliance.status.StatusJson;
 import org.cep.appliance.status.StatusText;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.SignedDirectory;
 import org.cep.core.keying.Alarm;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keying.Self;
@@ -28,6 +34,8 @@ import org.cep.core.wire.Text;
 import org.cep.host.cli.Lifetime;
 import org.cep.host.cli.Signals;
 import org.cep.host.cli.Supervisor;
+import org.cep.host.log.Event;
+import org.cep.host.log.Events;
 import org.cep.host.log.Log;
 import org.cep.host.net.CommandSocket;
 import org.cep.host.net.Reply;
@@ -51,11 +59,17 @@ public final class Appliance {
     private final KeyRotation rotation;
     private final Reloader reloader;
     private final Warmer warmer;
+    private final Events events;
+    private final MetricsPort metrics;
+    private volatile Directory directory;
 
     private Appliance(
             Path file, Config config, CepState.Stored stored, SecureRandom random, Log log, Lifetime lifetime) {
         this.log = log;
         membership = stored.membership();
+        directory = stored.directory().directory();
+        events = new Events(config.events(), "cep", membership.name(), log);
+        metrics = new MetricsPort(config.metrics(), this::status, lifetime::controlFault);
         writer = new DirectoryWriter(CepState.at(config.state()));
         evidence = new EvidenceWriter(config.state());
         rules = new RuleBook(log);
@@ -66,7 +80,13 @@ public final class Appliance {
         Self self = new Self(
                 membership, stored.signer(), config.listen(), Algorithms.standard(), random, random.nextLong());
         control = new ControlPlane(
-                self, stored.directory(), config.protection(), data.bridge(), writer, evidence, lifetime::controlFault);
+                self,
+                stored.directory(),
+                config.protection(),
+                data.bridge(),
+                this::adopt,
+                evidence,
+                lifetime::controlFault);
         rotation = new KeyRotation(CepState.at(config.state()), control, random, log);
         warmer = new Warmer(config, data.bridge().snapshots(), log);
         reloader = new Reloader(file, config, this::apply, log);
@@ -86,7 +106,14 @@ public final class Appliance {
                     file.toAbsolutePath(), config, state.load(Algorithms.standard(), random), random, log, lifetime);
             appliance.start(config, new Watchdog(lifetime::fail));
             running.complete(appliance);
-            return lifetime.await();
+            int status = lifetime.await();
+            appliance.events.accept(new Event(
+                    status == 0 ? Event.Severity.NOTICE : Event.Severity.ERROR,
+                    "stopped",
+                    "the CEP has stopped",
+                    Map.of("status", status)));
+            appliance.events.close();
+            return status;
         }
     }
 
@@ -96,6 +123,8 @@ public final class Appliance {
         log.accept(
                 membership.name() + " is forwarding between " + config.ports().device() + " and "
                         + config.ports().bus() + " with " + config.ports().capture());
+        events.accept(
+                new Event(Event.Severity.NOTICE, "started", "the CEP is forwarding", Map.of("bus", membership.bus())));
         Threads.every("warm-up", JOURNAL_MILLIS, warmer::catchUp);
         Threads.every("exceptions", JOURNAL_MILLIS, () -> rules.expire(System.nanoTime()));
         Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, System.nanoTime()));
@@ -104,19 +133,32 @@ public final class Appliance {
         Threads.every("identity", JOURNAL_MILLIS, rotation::check);
         Threads.every("watchdog", Watchdog.CHECK_MILLIS, watchdog::check);
         Threads.start("admin", () -> admin.serve(this::answer));
-        Journal journal = new Journal(log);
+        Journal journal = new Journal(log, events);
         Threads.every("journal", JOURNAL_MILLIS, () -> {
             if (journal.isDue(System.nanoTime())) {
                 control.listen();
-                journal.observe(status(), System.nanoTime());
+                metrics.listen();
+                Status status = status();
+                journal.observe(status, System.nanoTime());
+                control.report(StatusHealth.of(status));
             }
         });
+    }
+
+    private void adopt(SignedDirectory signed) {
+        directory = signed.directory();
+        writer.accept(signed);
     }
 
     private void apply(Config config) {
         kernel.reload(config.rules(), data::awaitDrained);
         control.reconfigure(config.protection());
         warmer.expect(config);
+        events.accept(new Event(
+                Event.Severity.NOTICE,
+                "reloaded",
+                "the configuration was reloaded",
+                Map.of("rules", config.rules().list().size())));
     }
 
     private Reply answer(String request) {
@@ -124,6 +166,17 @@ public final class Appliance {
             case AdminSocket.STATUS -> status().reply(StatusText::of);
             case AdminSocket.STATUS_JSON -> status().reply(StatusJson::of);
             case AdminSocket.RELOAD -> reloader.reload();
+            case AdminSocket.FORGET_SILENT -> {
+                data.observer().forgetSilent(System.nanoTime());
+                events.accept(new Event(
+                        Event.Severity.NOTICE,
+                        "silence-forgotten",
+                        "an operator had the silent streams forgotten",
+                        Map.of()));
+                yield new Reply(0, "", "");
+            }
+            case AdminSocket.CAPABILITIES ->
+                new Reply(0, Long.toHexString(Capabilities.effective(Path.of("/proc"))), "");
             case String text
             when text.startsWith(AllowRequest.PREFIX) -> AllowRequest.answer(text, rules, System.nanoTime());
             case String text when text.startsWith(ROTATE_KEY) -> rotation.rotate(text.substring(ROTATE_KEY.length()));
@@ -142,9 +195,13 @@ public final class Appliance {
                         rules.alarms().stream(),
                         kernel.alarm().stream(),
                         rotation.alarm().stream(),
-                        reloader.alarm().stream())
+                        reloader.alarm().stream(),
+                        Stream.concat(metrics.trouble().stream(), events.failures().stream())
+                                .map(why -> new Alarm(Alarm.Kind.MONITORING_FAILED, why)))
                 .flatMap(Function.identity())
                 .toList();
-        return Status.of(membership, warmer.isWarm(), keying, data.bridge(), data.portStates(), alarms);
+        List<PortState> ports = data.portStates();
+        Status.Traffic traffic = data.observer().observe(ports, System.nanoTime());
+        return Status.of(membership, warmer.isWarm(), keying, directory, data.bridge(), ports, traffic, alarms);
     }
 }

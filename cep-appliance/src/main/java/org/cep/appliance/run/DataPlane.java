@@ -10,8 +10,12 @@ import org.cep.appliance.port.PortState;
 import org.cep.appliance.port.Scheduling;
 import org.cep.appliance.port.Tuning;
 import org.cep.core.keying.Alarm;
+import org.cep.core.meter.Meters;
 import org.cep.core.pipeline.Bridge;
 import org.cep.core.pipeline.Detour;
+import org.cep.core.pipeline.Inbound;
+import org.cep.core.pipeline.Outbound;
+import org.cep.core.pipeline.Snapshots;
 
 /** The ports, the bridge between them, and the threads that move frames. They last as long as the process. */
 final class DataPlane {
@@ -21,6 +25,9 @@ final class DataPlane {
 
     private final PortPair ports;
     private final Bridge bridge;
+    private final Meters departures;
+    private final Meters arrivals;
+    private final Observer observer;
     private final Worker signer = new Worker();
     private final Worker verifier = new Worker();
     private final Tuning tuning;
@@ -28,18 +35,20 @@ final class DataPlane {
     DataPlane(Config config, SecureRandom random, Consumer<String> log) {
         tuning = config.tuning();
         ports = PortPair.open(config.ports(), tuning.busyPoll(), log);
-        bridge = Bridge.between(
-                ports.device(),
-                ports.bus(),
-                new Detour(signer, ports.device()::wake),
-                new Detour(verifier, ports.bus()::wake),
-                random);
+        Snapshots snapshots = new Snapshots();
+        departures = new Meters(snapshots);
+        arrivals = new Meters(snapshots);
+        bridge = new Bridge(
+                snapshots,
+                new Outbound(snapshots, ports.bus(), new Detour(signer, ports.device()::wake), random),
+                new Inbound(snapshots, arrivals.before(ports.device()), new Detour(verifier, ports.bus()::wake)));
+        observer = new Observer(bridge, departures, arrivals);
         describeBus();
     }
 
     void start(Watchdog watchdog) {
-        pump("outbound", 0, new Pump(ports.device(), bridge.outbound(), tuning.spinAfterFrame()), watchdog);
-        pump("inbound", 1, new Pump(ports.bus(), bridge.inbound(), tuning.spinAfterFrame()), watchdog);
+        pump("outbound", 0, new Pump(ports.device(), bridge.outbound(), departures, tuning.spinAfterFrame()), watchdog);
+        pump("inbound", 1, new Pump(ports.bus(), bridge.inbound(), arrivals, tuning.spinAfterFrame()), watchdog);
         work("signer", signer, watchdog);
         work("verifier", verifier, watchdog);
         Threads.every("ports", PORT_CHECK_MILLIS, () -> {
@@ -50,6 +59,10 @@ final class DataPlane {
 
     Bridge bridge() {
         return bridge;
+    }
+
+    Observer observer() {
+        return observer;
     }
 
     void awaitDrained() {

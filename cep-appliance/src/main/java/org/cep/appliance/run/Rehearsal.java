@@ -5,11 +5,13 @@ import java.util.List;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
 import org.cep.appliance.port.Tuning;
+import org.cep.core.bypass.Action;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.envelope.Passed;
 import org.cep.core.frame.Frame;
+import org.cep.core.meter.Meters;
 import org.cep.core.pipeline.Detour;
 import org.cep.core.pipeline.Inbound;
 import org.cep.core.pipeline.Outbound;
@@ -35,6 +37,7 @@ final class Rehearsal {
     private final SecureRandom random = new SecureRandom();
     private final Snapshots sender = new Snapshots();
     private final Snapshots receiver = new Snapshots();
+    private final Meters arrivals = new Meters(receiver);
     private final Outbound outbound;
     private final Inbound inbound;
     private final Pump outboundPump;
@@ -47,11 +50,15 @@ final class Rehearsal {
 
     Rehearsal(Port loop, Rules operatorRules) {
         this.loop = loop;
-        this.operatorRules = operatorRules;
+        // The kernel forwards nothing on the loop, and a frame that it should have would be waited for.
+        this.operatorRules = Rules.of(operatorRules.list().stream()
+                .map(rule -> rule.action() == Action.KERNEL ? rule.with(rule.name(), Action.BYPASS) : rule)
+                .toList());
         outbound = new Outbound(sender, loop, new Detour(Runnable::run, loop::wake), random);
-        inbound = new Inbound(receiver, loop, new Detour(Runnable::run, loop::wake));
-        outboundPump = new Pump(loop, outbound, Tuning.NONE.spinAfterFrame());
-        inboundPump = new Pump(loop, inbound, Tuning.NONE.spinAfterFrame());
+
+        inbound = new Inbound(receiver, arrivals.before(loop), new Detour(Runnable::run, loop::wake));
+        outboundPump = new Pump(loop, outbound, new Meters(sender), Tuning.NONE.spinAfterFrame());
+        inboundPump = new Pump(loop, inbound, arrivals, Tuning.NONE.spinAfterFrame());
     }
 
     /** Returns how many frames came through sealed. */
@@ -74,7 +81,7 @@ final class Rehearsal {
                 // Takes the first envelope off the loop, and offers it altered.
                 int length = take();
                 buffer[Math.max(0, length - 1)] ^= 1;
-                inbound.process(buffer, length, System.nanoTime());
+                arrivals.process(inbound, buffer, length, System.nanoTime());
                 drain();
                 // Finds nothing to follow, as most real frames do.
                 new Lookout(loop, Tuning.NONE.spinAfterFrame()).watch(System.nanoTime());

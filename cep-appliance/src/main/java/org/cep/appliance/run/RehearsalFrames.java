@@ -16,8 +16,8 @@ final class RehearsalFrames {
     private static final int UNTAGGED = -1;
     private static final int PRIORITY_4 = 0x8000;
 
-    // The opening of each APDU, as far as the end of a gocbRef or svID of 21 bytes.
-    private static final String GOOSE = "61178015";
+    // The opening of each APDU, as far as the end of a gocbRef or svID of 21 bytes, and a timeAllowedToLive.
+    private static final String GOOSE = "611b8015" + "00".repeat(21) + "810207d0";
     private static final String SV = "601e800101a21930178015";
 
     private RehearsalFrames() {}

@@ -35,6 +35,8 @@ final class Reloader {
             unchanged("ports", config, Config::ports);
             unchanged("control", config, Config::listen);
             unchanged("tuning", config, Config::tuning);
+            unchanged("metrics", config, Config::metrics);
+            unchanged("events", config, Config::events);
             apply.accept(config);
             refusal = null;
             log.accept("reloaded " + file);

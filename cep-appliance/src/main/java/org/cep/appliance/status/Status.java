@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
 import org.cep.core.control.Membership;
+import org.cep.core.directory.Directory;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
 import org.cep.core.frame.MacAddress;
@@ -17,9 +19,12 @@ import org.cep.core.keying.Alarm;
 import org.cep.core.keying.KeyTable;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keying.Mode;
+import org.cep.core.keying.Scope;
 import org.cep.core.keying.StreamTable;
+import org.cep.core.meter.Flow;
 import org.cep.core.pipeline.Bridge;
 import org.cep.core.pipeline.Tally;
+import org.cep.host.cli.Program;
 import org.cep.host.net.Reply;
 
 /**
@@ -37,17 +42,32 @@ public record Status(
         List<Dropped> spared,
         KeyTable keys,
         Map<String, Long> ruleHits,
+        List<StreamStatus> flows,
         List<Alarm> alarms) {
+    static final String RELEASE = new Program().getVersion()[0];
+
+    /** What the meters show, and the alarms that come from counters. */
+    public record Traffic(List<Flow> flows, long unmetered, List<Alarm> alarms) {}
+
     /** The frames dropped for one reason, in either direction. */
     public record Dropped(Drop reason, long count, Optional<MacAddress> lastSource) {}
 
+    /** The ports are the device's and then the bus's. */
     public static Status of(
             Membership membership,
             boolean warm,
             KeyingStatus keying,
+            Directory directory,
             Bridge bridge,
             List<PortState> ports,
+            Traffic traffic,
             List<Alarm> alarms) {
+        KeyTable keys = bridge.snapshots().keys();
+        Diagnosis diagnosis = new Diagnosis(keys, directory, keying, ports.getFirst(), ports.getLast());
+        List<StreamStatus> flows = traffic.flows.stream()
+                .map(diagnosis::of)
+                .sorted(StreamStatus.URGENT_FIRST)
+                .toList();
         Tally out = bridge.outbound().tally();
         Tally in = bridge.inbound().tally();
         Map<String, Long> frames = new LinkedHashMap<>();
@@ -58,6 +78,9 @@ public record Status(
         frames.put("plain-out", out.count(Passed.PLAIN));
         frames.put("plain-in", in.count(Passed.PLAIN));
         frames.put("host", in.count(Passed.HOST));
+        if (traffic.unmetered > 0) {
+            frames.put("unmetered", traffic.unmetered);
+        }
         long kernel = ports.stream().mapToLong(PortState::kernelDrops).sum();
         return new Status(
                 membership,
@@ -67,9 +90,15 @@ public record Status(
                 frames,
                 drops(in, out, kernel),
                 drops(bridge.inbound().spared(), bridge.outbound().spared(), 0),
-                bridge.snapshots().keys(),
+                keys,
                 bridge.snapshots().rules().hits(),
-                alarms);
+                flows,
+                Stream.of(
+                                alarms.stream(),
+                                traffic.alarms.stream(),
+                                flows.stream().flatMap(flow -> flow.alarm().stream()))
+                        .flatMap(Function.identity())
+                        .toList());
     }
 
     private static List<Dropped> drops(Tally in, Tally out, long kernel) {
@@ -102,6 +131,20 @@ public record Status(
                         .findFirst()
                         .map(key -> " with " + key.algorithm())
                         .orElse("");
+    }
+
+    Map<Long, String> streamNames() {
+        return keys.streams().entries().stream()
+                .collect(Collectors.toMap(
+                        StreamTable.Entry::id, entry -> entry.policy().name(), (first, _) -> first));
+    }
+
+    /** The traffic that a key is for. */
+    static String covered(Scope scope, Map<Long, String> streamNames) {
+        return scope instanceof Scope.OfStream own
+                ? streamNames.getOrDefault(
+                        own.stream(), own.address().destination().toString())
+                : scope instanceof Scope.Pair ? "unicast" : "multicast";
     }
 
     public boolean ready() {

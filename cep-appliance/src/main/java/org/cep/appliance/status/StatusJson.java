@@ -2,11 +2,13 @@ package org.cep.appliance.status;
 
 import static org.cep.host.cli.Json.object;
 
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keying.StreamTable;
+import org.cep.core.meter.Flow;
 import org.cep.host.cli.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,8 @@ public final class StatusJson {
                         status.membership().name(),
                         "bus",
                         status.membership().bus(),
+                        "release",
+                        Status.RELEASE,
                         "stage",
                         status.keys().stage(),
                         "ready",
@@ -58,6 +62,10 @@ public final class StatusJson {
                         counts(status.spared()),
                         "streams",
                         status.streams().stream().map(StatusJson::stream).toList(),
+                        "flows",
+                        status.flows().stream().map(StatusJson::flow).toList(),
+                        "keys",
+                        keys(status),
                         "rules",
                         status.ruleHits().entrySet().stream()
                                 .map(rule -> object("name", rule.getKey(), "hits", rule.getValue()))
@@ -66,7 +74,13 @@ public final class StatusJson {
                         keying.peers().stream().map(StatusJson::peer).toList(),
                         "alarms",
                         status.alarms().stream()
-                                .map(alarm -> object("kind", alarm.kind().label(), "detail", alarm.detail()))
+                                .map(alarm -> object(
+                                        "kind",
+                                        alarm.kind().label(),
+                                        "detail",
+                                        alarm.detail(),
+                                        "advice",
+                                        alarm.kind().advice()))
                                 .toList()))
                 + "\n";
     }
@@ -82,7 +96,11 @@ public final class StatusJson {
                 "sending",
                 peer.sending(),
                 "receiving",
-                peer.receiving());
+                peer.receiving(),
+                "kem",
+                peer.kem(),
+                "identity",
+                peer.identity());
     }
 
     private static Map<String, Long> counts(List<Status.Dropped> drops) {
@@ -101,5 +119,67 @@ public final class StatusJson {
                 stream.stage(),
                 "treatment",
                 Status.treatment(stream));
+    }
+
+    private static Map<String, @Nullable Object> flow(StreamStatus stream) {
+        Flow flow = stream.flow();
+        return object(
+                "name",
+                flow.name(),
+                "direction",
+                stream.direction(),
+                "type",
+                flow.type(),
+                "destination",
+                flow.address().destination(),
+                "appid",
+                stream.appId(),
+                "source",
+                flow.source().orElse(null),
+                "inPolicy",
+                flow.entry().isPresent(),
+                "state",
+                flow.state(),
+                "lost",
+                flow.lost(),
+                "trouble",
+                stream.trouble(),
+                "algorithm",
+                stream.algorithm(),
+                "frames",
+                flow.frames(),
+                "framesPerSecond",
+                Math.round(flow.framesPerSecond() * 100) / 100.0,
+                "quietMillis",
+                flow.quietNanos().isPresent() ? flow.quietNanos().getAsLong() / 1_000_000 : null,
+                "lastDrop",
+                flow.lastDrop()
+                        .map(drop -> object(
+                                "reason",
+                                drop.reason().label(),
+                                "source",
+                                drop.source(),
+                                "agoMillis",
+                                drop.agoNanos() / 1_000_000))
+                        .orElse(null));
+    }
+
+    private static List<Map<String, @Nullable Object>> keys(Status status) {
+        Map<Long, String> names = status.streamNames();
+        return status.keying().keys().stream()
+                .map(key -> object(
+                        "id",
+                        HexFormat.of().toHexDigits(key.id()),
+                        "own",
+                        key.own(),
+                        "peer",
+                        key.peer(),
+                        "scope",
+                        Status.covered(key.scope(), names),
+                        "algorithm",
+                        key.algorithm(),
+                        "ageSeconds",
+                        key.ageNanos() / 1_000_000_000))
+                .toList();
     }
 }

@@ -1,73 +1,121 @@
 package org.cep.appliance.status;
 
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.appliance.port.PortState;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.keying.Alarm;
 import org.cep.core.keying.KeyingStatus;
+import org.cep.core.keying.StreamTable;
+import org.cep.core.meter.Flow;
 import org.cep.host.cli.Table;
 
-/** The status for people. Tables with nothing in them are left out. */
+/** The status for people, with what is wrong at the top. Tables with nothing in them are left out. */
 public final class StatusText {
+    private static final int MAX_STRAYS = 10;
+    private static final int MAX_TROUBLES = 20;
+
     private StatusText() {}
 
     public static String of(Status status) {
-        KeyingStatus keying = status.keying();
-        Table alarms = new Table("ALARM", "DETAIL");
-        status.alarms()
-                .forEach(alarm -> alarms.row(alarm.kind().label(), alarm.detail())
-                        .row("", "-> " + alarm.kind().consequence()));
-        Table ports = new Table("PORT", "LINK", "MTU");
-        status.ports()
-                .forEach(port -> ports.row(port.name(), port.open() && port.carrier() ? "up" : "down", port.mtu()));
-        Table peers = new Table("PEER", "CONTROL", "CONNECTED", "HAS OUR KEYS", "WE HAVE ITS");
-        keying.peers()
-                .forEach(peer -> peers.row(
-                        peer.name(),
-                        peer.control(),
-                        yes(peer.connected()),
-                        yes(peer.sending()),
-                        yes(peer.receiving())));
-        Table streams = new Table("STREAM", "ROLE", "STAGE", "NOW");
-        status.streams()
-                .forEach(stream -> streams.row(
-                        stream.policy().name(),
-                        stream.sending() == null ? "subscriber" : "publisher",
-                        stream.stage(),
-                        Status.treatment(stream)));
         Table rules = new Table("RULE", "HITS");
         status.ruleHits().forEach(rules::row);
-        String summary = """
-                %s on bus %s: %s
-                Stage %s, directory %d, authority %s, %d rekeys
-                Frames: %s
-                """.formatted(
-                        status.membership().name(),
-                        status.membership().bus(),
-                        status.ready() ? "ready" : "not ready (" + status.whyNotReady() + ")",
-                        status.keys().stage(),
-                        keying.directorySerial(),
-                        keying.authorityConnected() ? "connected" : "not connected",
-                        keying.rekeys(),
-                        status.frames().entrySet().stream()
-                                .map(count -> count.getValue() + " " + count.getKey())
-                                .collect(Collectors.joining(", ")));
-        return summary
+        List<StreamStatus> streams = Stream.concat(
+                        status.flows().stream().filter(stream -> !stream.isStray()),
+                        status.flows().stream().filter(StreamStatus::isStray).limit(MAX_STRAYS))
+                .toList();
+        return summary(status)
                 + Stream.of(
-                                alarms,
-                                ports,
-                                peers,
-                                streams,
+                                troubles(streams),
+                                alarms(status.alarms()),
+                                streams(status, streams),
                                 drops("DROPPED", status.dropped()),
                                 drops("WOULD DROP", status.spared()),
-                                rules)
+                                rules,
+                                ports(status.ports()),
+                                peers(status.keying()),
+                                keys(status))
                         .filter(table -> !table.isEmpty())
                         .map(table -> "\n" + table)
                         .collect(Collectors.joining());
     }
 
-    private static String yes(boolean fact) {
-        return fact ? "yes" : "no";
+    private static String summary(Status status) {
+        KeyingStatus keying = status.keying();
+        return """
+                %s on bus %s: %s%s
+                Stage %s, directory %d, authority %s, %d rekeys
+                Frames: %s
+                """.formatted(
+                status.membership().name(),
+                status.membership().bus(),
+                status.ready() ? "ready" : "not ready (" + status.whyNotReady() + ")",
+                status.alarms().isEmpty()
+                        ? ""
+                        : ", " + status.alarms().size() + (status.alarms().size() == 1 ? " alarm" : " alarms"),
+                status.keys().stage(),
+                keying.directorySerial(),
+                keying.authorityConnected() ? "connected" : "not connected",
+                keying.rekeys(),
+                status.frames().entrySet().stream()
+                        .map(count -> count.getValue() + " " + count.getKey())
+                        .collect(Collectors.joining(", ")));
+    }
+
+    private static Table troubles(List<StreamStatus> streams) {
+        Table table = new Table("NOT FLOWING", "WHY");
+        streams.stream()
+                .filter(stream -> !stream.trouble().isEmpty())
+                .filter(stream -> stream.flow().lost()
+                        || stream.flow().entry().isPresent()
+                        || stream.stoppedBy().isPresent())
+                .limit(MAX_TROUBLES)
+                .forEach(stream -> {
+                    table.row(stream.flow().name(), stream.trouble());
+                    stream.stoppedBy().ifPresent(reason -> table.row("", "-> " + reason.advice()));
+                });
+        return table;
+    }
+
+    private static Table alarms(List<Alarm> alarms) {
+        Table table = new Table("ALARM", "DETAIL");
+        alarms.stream()
+                .collect(Collectors.groupingBy(Alarm::kind, LinkedHashMap::new, Collectors.toList()))
+                .forEach((kind, ofKind) -> {
+                    ofKind.forEach(alarm -> table.row(kind.label(), alarm.detail()));
+                    table.row("", "-> " + kind.consequence()).row("", "-> " + kind.advice());
+                });
+        return table;
+    }
+
+    private static Table streams(Status status, List<StreamStatus> streams) {
+        Table table = new Table(
+                "STREAM", "WAY", "APPID", "STATE", "FRAMES/S", "LAST FRAME", "STAGE", "PROTECTION", "LAST DROP");
+        for (StreamStatus stream : streams) {
+            Flow flow = stream.flow();
+            table.row(
+                    flow.name(),
+                    stream.direction(),
+                    stream.appId(),
+                    flow.lost() ? "LOST" : flow.state(),
+                    String.format(Locale.ROOT, flow.framesPerSecond() < 10 ? "%.2f" : "%.0f", flow.framesPerSecond()),
+                    flow.quietNanos().isPresent() ? age(flow.quietNanos().getAsLong()) + " ago" : "never",
+                    flow.entry()
+                            .map(StreamTable.Entry::stage)
+                            .orElse(status.keys().stage()),
+                    stream.algorithm().isEmpty()
+                            ? (flow.frames() > 0 && !flow.sealed() ? "plain" : "-")
+                            : stream.algorithm(),
+                    flow.lastDrop()
+                            .map(drop -> drop.reason().label() + ", " + age(drop.agoNanos()) + " ago")
+                            .orElse("-"));
+        }
+        return table;
     }
 
     private static Table drops(String heading, List<Status.Dropped> all) {
@@ -75,10 +123,64 @@ public final class StatusText {
         all.stream()
                 .filter(drops -> drops.count() > 0)
                 .forEach(drops -> table.row(
-                        drops.reason().label(),
-                        drops.count(),
-                        drops.lastSource().map(MacAddress::toString).orElse("-"),
-                        drops.reason().meaning()));
+                                drops.reason().label(),
+                                drops.count(),
+                                drops.lastSource().map(MacAddress::toString).orElse("-"),
+                                drops.reason().meaning())
+                        .row("", "", "", "-> " + drops.reason().advice()));
         return table;
+    }
+
+    private static Table ports(List<PortState> ports) {
+        Table table = new Table("PORT", "LINK", "MTU");
+        ports.forEach(port -> table.row(port.name(), port.open() && port.carrier() ? "up" : "down", port.mtu()));
+        return table;
+    }
+
+    private static Table peers(KeyingStatus keying) {
+        Table table = new Table("PEER", "CONTROL", "CONNECTED", "HAS OUR KEYS", "WE HAVE ITS", "KEM", "IDENTITY");
+        keying.peers()
+                .forEach(peer -> table.row(
+                        peer.name(),
+                        peer.control(),
+                        yes(peer.connected()),
+                        yes(peer.sending()),
+                        yes(peer.receiving()),
+                        peer.kem().isEmpty() ? "-" : peer.kem(),
+                        peer.identity()));
+        return table;
+    }
+
+    private static Table keys(Status status) {
+        Table table = new Table("KEY FOR", "USE", "ALGORITHM", "AGE", "ID");
+        Map<Long, String> names = status.streamNames();
+        status.keying()
+                .keys()
+                .forEach(key -> table.row(
+                        Status.covered(key.scope(), names),
+                        !key.own()
+                                ? "opens from " + key.peer()
+                                : key.peer().isEmpty() ? "seals" : "seals to " + key.peer(),
+                        key.algorithm(),
+                        age(key.ageNanos()),
+                        HexFormat.of().toHexDigits(key.id())));
+        return table;
+    }
+
+    static String age(long nanos) {
+        long seconds = nanos / 1_000_000_000;
+        if (seconds < 2) {
+            return nanos / 1_000_000 + " ms";
+        }
+        if (seconds < 120) {
+            return seconds + " s";
+        }
+        return seconds < 7200
+                ? seconds / 60 + " min"
+                : seconds < 172_800 ? seconds / 3600 + " h" : seconds / 86_400 + " d";
+    }
+
+    private static String yes(boolean fact) {
+        return fact ? "yes" : "no";
     }
 }

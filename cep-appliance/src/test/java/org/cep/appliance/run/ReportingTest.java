@@ -19,6 +19,7 @@ import org.cep.core.keying.Alarm;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.cep.core.rig.Rig;
+import org.cep.host.log.Event;
 import org.junit.jupiter.api.Test;
 
 /** What the operator reads of a CEP, in its status and its log. */
@@ -27,7 +28,8 @@ class ReportingTest {
     private final Cep relay = rig.enrol("relay");
     private final Cep unit = rig.enrol("unit");
     private final List<String> log = new ArrayList<>();
-    private final Journal journal = new Journal(log::add);
+    private final List<Event> events = new ArrayList<>();
+    private final Journal journal = new Journal(log::add, events::add);
     private final List<Alarm> alarms = new ArrayList<>();
     private boolean warm = true;
     private boolean portOpen = true;
@@ -53,7 +55,7 @@ class ReportingTest {
         rig.tell(relay, rig.change(directory -> directory.with(Revocation.of(relay.binding()))));
         alarms.addAll(relay.status().alarms());
 
-        assertThat(text()).contains("not ready (revoked)", "enrol it again");
+        assertThat(text()).contains("not ready (revoked)", "run cep enroll");
     }
 
     @Test
@@ -91,6 +93,9 @@ class ReportingTest {
                         "ready: keyed with every peer",
                         "alarm port-down: eth0 has no link",
                         "cleared port-down: eth0 has no link");
+        assertThat(events)
+                .extracting(Event::type)
+                .containsExactly("directory-changed", "ready", "alarm-raised", "alarm-cleared");
     }
 
     @Test
@@ -120,6 +125,14 @@ class ReportingTest {
 
     private Status status() {
         List<PortState> ports = List.of(new PortState("eth0", portOpen, true, false, 1500, -1, 0));
-        return Status.of(relay.self().membership(), warm, relay.status(), relay.bridge(), ports, List.copyOf(alarms));
+        return Status.of(
+                relay.self().membership(),
+                warm,
+                relay.status(),
+                rig.directory(),
+                relay.bridge(),
+                ports,
+                new Status.Traffic(List.of(), 0, List.of()),
+                List.copyOf(alarms));
     }
 }

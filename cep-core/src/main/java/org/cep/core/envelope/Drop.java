@@ -4,33 +4,72 @@ import java.util.Locale;
 
 /** Every reason for which a frame is dropped. */
 public enum Drop implements Verdict {
-    UNPROTECTED("a plain frame came from the bus, and no rule lets it in"),
-    RULE("a rule says to drop it"),
-    MALFORMED("the frame or its envelope is cut short, or of an unknown version"),
-    UNKNOWN_SOURCE("the envelope's source address is bound to no other CEP"),
-    NOT_SUBSCRIBED("the frame is meant for other devices"),
-    NO_KEY("the sender has not granted the envelope's key"),
-    OUT_OF_SCOPE("the key is not for this destination or stream"),
-    FOREIGN_STREAM("the policy gives this stream to another publisher"),
-    DUPLICATE("the plain twin of this envelope was already admitted"),
-    BAD_TAG("the frame was forged or altered"),
-    BAD_SIGNATURE("the tag is right, but the sender did not sign the frame"),
-    REPLAY("the frame was seen before, or is older than the key's grant"),
-    OUT_OF_ORDER("a later frame of its stream was already delivered"),
-    INCOMPLETE("some pieces of the frame did not arrive in time"),
-    UNBOUND_SOURCE("the device's source address is not bound to this CEP"),
-    UNKNOWN_DESTINATION("the destination address is bound to no other CEP"),
-    KEY_TIMEOUT("the destination's CEP did not take a key in time"),
-    KEY_EXHAUSTED("the key reached its usage limit before it was replaced"),
-    OVERLOADED("frames came faster than they could be signed or verified"),
-    OVERSIZED("the frame is too long to capture, or to carry in 16 pieces"),
-    SEND_FAILED("the outgoing port is down, its queue is full, or its MTU is too small"),
-    KERNEL("the kernel's receive ring was full");
+    UNPROTECTED(
+            "a plain frame came from the bus, and no rule lets it in",
+            "give the sender a CEP, or add a bypass rule; cep learn proposes one"),
+    RULE("a rule says to drop it", "if that is not meant, find the rule by its hits and change it"),
+    MALFORMED(
+            "the frame or its envelope is cut short, or of an unknown version",
+            "look for a faulty cable or switch, or a CEP of a later release"),
+    UNKNOWN_SOURCE(
+            "the envelope's source address is bound to no other CEP",
+            "at the authority, see whether the sender was revoked or is on another bus"),
+    NOT_SUBSCRIBED(
+            "the frame is meant for other devices",
+            "nothing, unless the device needs the stream: then add it to the subscribers"),
+    NO_KEY(
+            "the sender has not granted the envelope's key",
+            "if it lasts, run cep doctor at both ends: the two CEPs cannot exchange keys"),
+    OUT_OF_SCOPE(
+            "the key is not for this destination or stream",
+            "if it outlasts a change of policy, suspect the sender's CEP and revoke it"),
+    FOREIGN_STREAM(
+            "the policy gives this stream to another publisher",
+            "correct the policy or the CEP's IEDs; if both are right, a device imitates another"),
+    DUPLICATE("the plain twin of this envelope was already admitted", "nothing; it ends when the publisher enforces"),
+    BAD_TAG(
+            "the frame was forged or altered",
+            "find the source's switch port: there is an attacker, or something rewrites frames"),
+    BAD_SIGNATURE(
+            "the tag is right, but the sender did not sign the frame",
+            "a holder of the stream's key is forging: find it among the subscribers and revoke it"),
+    REPLAY(
+            "the frame was seen before, or is older than the key's grant",
+            "look for a loop, a mirror port or joined PRP LANs; failing that, an attacker"),
+    OUT_OF_ORDER(
+            "a later frame of its stream was already delivered",
+            "look for two paths through the bus, or someone who holds frames back"),
+    INCOMPLETE(
+            "some pieces of the frame did not arrive in time",
+            "look for loss on the bus; a larger bus MTU avoids pieces"),
+    UNBOUND_SOURCE(
+            "the device's source address is not bound to this CEP",
+            "bind the address with cep-authority assign, or see whether the ports are swapped"),
+    UNKNOWN_DESTINATION(
+            "the destination address is bound to no other CEP", "give the destination a CEP, or add a bypass rule"),
+    KEY_TIMEOUT(
+            "the destination's CEP did not take a key in time",
+            "run cep doctor to see whether that CEP can be reached"),
+    KEY_EXHAUSTED(
+            "the key reached its usage limit before it was replaced",
+            "lower protection.rekey-after-frames, and see to any overdue rekey"),
+    OVERLOADED("frames came faster than they could be signed or verified", "use ML-DSA only for slow streams"),
+    OVERSIZED(
+            "the frame is too long to capture, or to carry in 16 pieces",
+            "run cep doctor to check the MTUs and offloads"),
+    SEND_FAILED(
+            "the outgoing port is down, its queue is full, or its MTU is too small",
+            "check that port's link and speed, and run cep doctor"),
+    KERNEL(
+            "the kernel's receive ring was full",
+            "run cep doctor; use af-packet, and filter unwanted multicast at the switch");
 
     private final String meaning;
+    private final String advice;
 
-    Drop(String meaning) {
+    Drop(String meaning, String advice) {
         this.meaning = meaning;
+        this.advice = advice;
     }
 
     /** The name in status output. */
@@ -40,5 +79,10 @@ public enum Drop implements Verdict {
 
     public String meaning() {
         return meaning;
+    }
+
+    /** What the operator should do. */
+    public String advice() {
+        return advice;
     }
 }

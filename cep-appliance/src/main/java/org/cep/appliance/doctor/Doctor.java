@@ -1,0 +1,100 @@
+package org.cep.appliance.doctor;
+
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.cep.appliance.config.Config;
+import org.cep.appliance.port.Adapter;
+import org.cep.appliance.port.Inspection;
+import org.cep.appliance.state.CepState;
+import org.cep.appliance.status.AdminSocket;
+import org.cep.core.control.Membership;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.directory.Directory;
+import org.cep.core.keying.Alarm;
+import org.cep.core.wire.Endpoint;
+import org.cep.core.wire.Problem;
+import org.cep.host.cli.Failures;
+import org.cep.host.net.Reply;
+
+/** Runs every check, whether or not the CEP is running. */
+public record Doctor(Config config, Path sys, Path proc) {
+    public List<Finding> examine() {
+        List<Finding> findings = new ArrayList<>();
+        OptionalLong service = askService(findings);
+        boolean running = service.isPresent();
+        findings.addAll(Capabilities.check(service.orElseGet(() -> Capabilities.effective(proc)), running));
+        try {
+            Inspection.requireLibrary(config.ports().capture());
+        } catch (Problem problem) {
+            findings.add(Finding.fault(
+                    "capture", Failures.describe(problem), "install libpcap, or set 'capture: af-packet'"));
+        }
+        findings.addAll(new Wiring(config.ports(), running, Inspection::of).check());
+        Hardware hardware = new Hardware(sys, proc);
+        for (String name : List.of(config.ports().device(), config.ports().bus())) {
+            if (Adapter.find(name).isPresent()) {
+                findings.addAll(hardware.adapter(name));
+            }
+        }
+        findings.add(hardware.governor());
+        findings.add(hardware.swap());
+        findings.add(
+                Reach.isLocal(config.listen())
+                        ? Finding.ok(
+                                "address", "this host has " + config.listen().host())
+                        : Finding.fault(
+                                "address",
+                                "this host does not have " + config.listen().host() + ", so no peer can give it keys",
+                                "give the bus or management port that address, or correct control.listen"));
+        findings.addAll(reach());
+        return findings;
+    }
+
+    /** The running CEP's capabilities. */
+    private OptionalLong askService(List<Finding> findings) {
+        try {
+            Reply reply = AdminSocket.ask(config.state(), AdminSocket.CAPABILITIES);
+            if (reply.status() != 0) {
+                throw new Problem(reply.err().strip());
+            }
+            findings.add(Finding.ok("service", "the CEP is running"));
+            return OptionalLong.of(Long.parseUnsignedLong(reply.out(), 16));
+        } catch (Problem problem) {
+            findings.add(Finding.warning(
+                    "service", "no CEP answers, so the host is checked without it", Failures.describe(problem)));
+            return OptionalLong.empty();
+        }
+    }
+
+    private List<Finding> reach() {
+        CepState.Stored stored;
+        try {
+            stored = CepState.at(config.state()).load(Algorithms.standard(), new SecureRandom());
+        } catch (Problem | UncheckedIOException e) {
+            return List.of(Finding.fault(
+                    "enrolment",
+                    "without its state, the authority and the peers cannot be tried",
+                    Failures.describe(e)));
+        }
+        Membership membership = stored.membership();
+        Directory directory = stored.directory().directory();
+        if (directory.byUnit(membership.unit()).isEmpty()) {
+            return List.of(Finding.fault("enrolment", membership.name() + " was revoked", Alarm.Kind.REVOKED.advice()));
+        }
+        SortedMap<String, Endpoint> peers = new TreeMap<>();
+        directory.bindings().stream()
+                .filter(binding -> binding.unit() != membership.unit())
+                .forEach(binding -> peers.put(binding.name(), binding.control()));
+        return Stream.concat(
+                        Stream.of(Finding.ok("enrolment", membership.name() + " on bus " + membership.bus())),
+                        Reach.check(membership.authorityEndpoints(), peers).stream())
+                .toList();
+    }
+}

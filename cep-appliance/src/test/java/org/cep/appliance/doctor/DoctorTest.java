@@ -1,0 +1,140 @@
+package org.cep.appliance.doctor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.cep.appliance.port.Capture;
+import org.cep.appliance.port.Inspection;
+import org.cep.appliance.port.PortSettings;
+import org.cep.core.wire.Endpoint;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DoctorTest {
+    private static final PortSettings PORTS = new PortSettings("eth1", "eth0", Capture.AF_PACKET, true);
+
+    @TempDir
+    Path root = Path.of("");
+
+    @Test
+    void usbAdapterThatBatchesSleepsOrIsSlowIsNamedWithItsFix() throws IOException {
+        plug("cdc_ncm");
+        write("devices/usb/2-1/speed", "480");
+        write("devices/usb/2-1/power/control", "auto");
+        write("class/net/eth1/cdc_ncm/tx_timer_usecs", "400");
+        assertThat(hardware().adapter("eth1"))
+                .extracting(Finding::fix)
+                .satisfiesExactly(
+                        fix -> assertThat(fix).endsWith("class/net/eth1/cdc_ncm/tx_timer_usecs"),
+                        fix -> assertThat(fix).contains("USB 3"),
+                        fix -> assertThat(fix).endsWith("2-1/power/control"));
+
+        write("devices/usb/2-1/speed", "5000");
+        write("devices/usb/2-1/power/control", "on");
+        write("class/net/eth1/cdc_ncm/tx_timer_usecs", "0");
+        assertThat(hardware().adapter("eth1")).containsExactly(Finding.ok("driver", "eth1 uses cdc_ncm"));
+    }
+
+    @Test
+    void anyCoreThatScalesAndAnySwapAreWarnedOf() throws IOException {
+        write("swaps", "Filename Type Size Used Priority");
+        assertThat(List.of(hardware().governor(), hardware().swap()))
+                .allMatch(finding -> finding.level() == Finding.Level.OK);
+        write("devices/system/cpu/cpufreq/policy0/scaling_governor", "performance");
+        assertThat(hardware().governor().detail()).contains("full speed");
+        write("devices/system/cpu/cpufreq/policy4/scaling_governor", "ondemand");
+        write("swaps", "Filename Type Size Used Priority\n/var/swap file 1024 0 -2");
+        assertThat(hardware().governor().fix()).startsWith("echo performance");
+        assertThat(hardware().swap().fix()).startsWith("swapoff");
+    }
+
+    @Test
+    void callersLackOfCapabilitiesIsNoFaultButTheServicesIs() throws IOException {
+        write("self/status", "Name:\tjava\nCapPrm:\t000001ffffffffff\nCapEff:\t0000000000806000");
+        long effective = Capabilities.effective(root);
+        assertThat(Capabilities.check(effective, false))
+                .extracting(Finding::level)
+                .containsExactly(Finding.Level.WARNING);
+        assertThat(Capabilities.check(effective, true)).singleElement().satisfies(finding -> {
+            assertThat(finding.level()).isEqualTo(Finding.Level.FAULT);
+            assertThat(finding.fix()).contains("AmbientCapabilities=CAP_NET_ADMIN");
+        });
+    }
+
+    @Test
+    void offloadsMatterOnlyOnceTheCepHasFailedToTurnThemOff() {
+        Inspection merging = new Inspection(true, true, 1500, List.of("rx-gro"), Optional.empty());
+        assertThat(fixes(new Wiring(PORTS, false, _ -> Optional.of(merging)))).isEmpty();
+        assertThat(fixes(new Wiring(PORTS, true, _ -> Optional.of(merging))))
+                .hasSize(2)
+                .allMatch(fix -> fix.startsWith("ethtool -K eth"));
+    }
+
+    @Test
+    void narrowBusDeadCableAndMissingAdapterEachHaveTheirFix() {
+        Map<String, Inspection> ports = new HashMap<>(Map.of(
+                "eth1", new Inspection(false, false, 1500, List.of(), Optional.empty()),
+                "eth0", new Inspection(true, false, 1400, List.of(), Optional.empty())));
+        Wiring wiring = new Wiring(PORTS, true, name -> Optional.ofNullable(ports.get(name)));
+        assertThat(fixes(wiring))
+                .containsExactly(
+                        "restore the link of eth0",
+                        "check the cable and the far end",
+                        "ip link set eth0 mtu 1500, or lower the device's");
+        ports.remove("eth1");
+        assertThat(fixes(wiring).getFirst()).startsWith("plug the adapter in");
+    }
+
+    @Test
+    void oneAddressOfTheAuthorityIsEnoughButEveryPeerMustAnswer() throws IOException {
+        InetAddress loopback = InetAddress.ofLiteral("127.0.0.1");
+        try (ServerSocket listening = new ServerSocket(0, 5, loopback);
+                Socket deaf = new Socket()) {
+            deaf.bind(new InetSocketAddress(loopback, 0));
+            Endpoint alive = new Endpoint("127.0.0.1", listening.getLocalPort());
+            Endpoint dead = new Endpoint("127.0.0.1", deaf.getLocalPort());
+
+            assertThat(Reach.check(List.of(dead, alive), new TreeMap<>(Map.of("q1", alive, "q2", dead))))
+                    .map(finding -> finding.level() + " " + finding.detail())
+                    .containsExactly("ok " + alive + " answers", "fault q2 at " + dead + ": Connection refused");
+            assertThat(Reach.check(List.of(dead), new TreeMap<>()).getFirst().level())
+                    .isEqualTo(Finding.Level.FAULT);
+        }
+    }
+
+    private static List<String> fixes(Wiring wiring) {
+        return wiring.check().stream()
+                .map(Finding::fix)
+                .filter(fix -> !fix.isEmpty())
+                .toList();
+    }
+
+    private Hardware hardware() {
+        return new Hardware(root, root);
+    }
+
+    private void plug(String driver) throws IOException {
+        write("devices/usb/2-1/idVendor", "0bda");
+        Path function = Files.createDirectories(root.resolve("devices/usb/2-1/2-1:2.0"));
+        Files.createSymbolicLink(
+                function.resolve("driver"), Files.createDirectories(root.resolve("bus/usb/drivers/" + driver)));
+        Files.createSymbolicLink(
+                Files.createDirectories(root.resolve("class/net/eth1")).resolve("device"), function);
+    }
+
+    private void write(String path, String text) throws IOException {
+        Files.createDirectories(root.resolve(path).getParent());
+        Files.writeString(root.resolve(path), text + "\n");
+    }
+}

@@ -1,0 +1,203 @@
+package org.cep.appliance.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.cep.appliance.port.PortState;
+import org.cep.appliance.status.Status;
+import org.cep.appliance.status.StatusHealth;
+import org.cep.appliance.status.StatusMetrics;
+import org.cep.appliance.status.StatusText;
+import org.cep.core.control.Health;
+import org.cep.core.directory.Revocation;
+import org.cep.core.envelope.Drop;
+import org.cep.core.frame.Packets;
+import org.cep.core.keying.Alarm;
+import org.cep.core.meter.Meters;
+import org.cep.core.rig.Cep;
+import org.cep.core.rig.Frames;
+import org.cep.core.rig.Rig;
+import org.cep.host.log.Event;
+import org.junit.jupiter.api.Test;
+
+/** What the status, the metrics, the events and the authority are told of a stream that is lost. */
+class LostStreamTest {
+    private static final long SECOND = 1_000_000_000L;
+    private static final int LIFETIME_MILLIS = 100;
+    private static final Path ROOT = Path.of(Files.isDirectory(Path.of("docs")) ? "." : "..");
+
+    private final Rig rig = new Rig();
+    private final Cep relay = rig.enrol("relay");
+    private final Cep unit = rig.enrol("unit");
+    private final List<Event> events = new ArrayList<>();
+    private final Journal journal = new Journal(_ -> {}, events::add);
+    private final Meters arrivals;
+    private final Observer observer;
+    private boolean busLink = true;
+    private long kernelDrops;
+    private long now;
+
+    LostStreamTest() {
+        unit.choices().algorithms("AES-256-GCM");
+        rig.start();
+        arrivals = new Meters(relay.bridge().snapshots());
+        observer = new Observer(relay.bridge(), new Meters(relay.bridge().snapshots()), arrivals);
+        relay.plug((_, _) -> true, arrivals.before((_, _) -> true));
+        for (int i = 0; i < 4; i++) {
+            now += SECOND;
+            arrive(unit.seal(Frames.goose(unit, 1, LIFETIME_MILLIS)));
+        }
+    }
+
+    @Test
+    void flowingStreamShowsItsRateAlgorithmAndKeys() {
+        assertThat(StatusText.of(status()))
+                .containsPattern("IED/LLN0\\$GO\\$trip +in +0x0001 +flowing +1.00 +0 ms ago +enforce +AES-256-GCM")
+                .containsPattern("multicast +opens from unit +AES-256-GCM +\\d+ m?s")
+                .doesNotContain("NOT FLOWING", "ALARM");
+        assertThat(StatusHealth.of(status()).flows())
+                .containsExactly(new Health.Flow(0, "IED/LLN0$GO$trip", false, "AES-256-GCM", 1, 0, ""));
+    }
+
+    @Test
+    void causeFollowsTheEvidenceAndEachIsToldOnce() {
+        now += 10 * SECOND;
+        assertThat(cause())
+                .isEqualTo(
+                        "nothing arrives; its publisher's CEP unit answers, so see cep status there, then the switches");
+        rig.wires().kill(unit.control());
+        rig.passMillis(100);
+        assertThat(cause()).endsWith("unit does not answer either");
+        forge();
+        assertThat(cause()).startsWith("frames from 02:00:00:00:00:02 are dropped as bad-tag");
+        forge();
+        assertThat(cause()).contains("bad-tag");
+        rig.tell(relay, rig.change(directory -> directory.with(Revocation.of(unit.binding()))));
+        assertThat(cause()).isEqualTo("its publisher's CEP was revoked");
+        busLink = false;
+        assertThat(cause()).isEqualTo("the port eth0 has no link");
+
+        assertThat(events)
+                .filteredOn(event -> event.type().equals("stream-lost"))
+                .hasSize(5);
+        assertThat(events)
+                .filteredOn(event -> event.message().startsWith("alarm stream-silent"))
+                .hasSize(1);
+        assertThat(events).extracting(Event::type).contains("peer-removed");
+        observer.forgetSilent(now);
+        assertThat(alarms()).doesNotContain(Alarm.Kind.STREAM_SILENT);
+    }
+
+    @Test
+    void failedTagsAndKernelDropsRaiseAnAlarmForAMinute() {
+        forge();
+        kernelDrops = 7;
+        assertThat(alarms()).containsExactly(Alarm.Kind.TAGS_FAILING, Alarm.Kind.KERNEL_DROPS);
+        now += 59 * SECOND;
+        kernelDrops++;
+        assertThat(alarms()).contains(Alarm.Kind.TAGS_FAILING);
+        now += SECOND;
+        assertThat(alarms()).contains(Alarm.Kind.KERNEL_DROPS).doesNotContain(Alarm.Kind.TAGS_FAILING);
+    }
+
+    @Test
+    void forgedNameShowsInTheStatusAsTextAndNowhereElse() {
+        arrive(Frames.of(Frames.MULTICAST, unit.address(), Packets.goose(9, false, "evil\033[2J\n")));
+
+        assertThat(StatusText.of(status())).containsPattern("evil\\?\\[2J\\? +frames from .* dropped as unprotected");
+        assertThat(StatusMetrics.of(status()).toString()).doesNotContain("evil");
+        assertThat(StatusHealth.of(status()).flows()).hasSize(1);
+        assertThat(alarms()).isEmpty();
+    }
+
+    @Test
+    void namesThatPrintAlikeMakeOneSeries() {
+        for (String name : List.of("a\"\1", "a\"\2")) {
+            arrive(unit.seal(Frames.of(Frames.MULTICAST, unit.address(), Packets.goose(9, false, name))));
+        }
+        assertThat(StatusMetrics.of(status()).toString().lines().map(line -> line.replaceAll(" [^ ]+$", "")))
+                .doesNotHaveDuplicates()
+                .anyMatch(line -> line.startsWith("cep_stream_lost{stream=\"a\\\"?\""));
+    }
+
+    @Test
+    void manualHasEveryAlarmDropReasonAndMetric() throws IOException {
+        List<String> rows = Files.readAllLines(ROOT.resolve("docs/operations.md")).stream()
+                .map(line -> line.replace("`", "").toLowerCase(Locale.ROOT))
+                .toList();
+        Map<String, String> advice = new HashMap<>();
+        Stream.of(Alarm.Kind.values()).forEach(kind -> advice.put(kind.label(), kind.advice()));
+        Stream.of(Drop.values()).forEach(reason -> advice.put(reason.label(), reason.advice()));
+        advice.forEach((label, text) -> assertThat(rows)
+                .as("a row for %s that ends with its advice", label)
+                .anyMatch(row ->
+                        row.startsWith("| " + label + " |") && row.endsWith(text.toLowerCase(Locale.ROOT) + " |")));
+        assertThat(matches("\\bcep_\\w+", String.join("\n", rows))).isEqualTo(matches("\\bcep_\\w+", metrics()));
+    }
+
+    @Test
+    void alertRulesNameOnlyWhatACepExports() throws IOException {
+        String rules = Files.readString(ROOT.resolve("config/alerts.yaml"));
+        assertThat(matches("\\bcep_(?!authority_cep)\\w+", rules))
+                .isNotEmpty()
+                .isSubsetOf(matches("\\bcep_\\w+", metrics()));
+        assertThat(matches("(?<=(kind|reason)(=|=~|!~)\"|\\|)[a-z-]+", rules))
+                .isNotEmpty()
+                .isSubsetOf(matches("(?<=(kind|reason)=\")[a-z-]+", metrics()));
+    }
+
+    private static Set<String> matches(String pattern, String text) {
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map(found -> found.group())
+                .collect(Collectors.toSet());
+    }
+
+    private String metrics() {
+        return StatusMetrics.of(status()).toString();
+    }
+
+    private String cause() {
+        journal.observe(status(), now);
+        return StatusHealth.of(status()).flows().getFirst().trouble();
+    }
+
+    private List<Alarm.Kind> alarms() {
+        return status().alarms().stream().map(Alarm::kind).toList();
+    }
+
+    private void forge() {
+        arrive(Frames.flipped(unit.seal(Frames.goose(unit, 1, LIFETIME_MILLIS)), 8 * 40));
+    }
+
+    private void arrive(byte[] frame) {
+        arrivals.process(relay.bridge().inbound(), frame, frame.length, now);
+    }
+
+    private Status status() {
+        List<PortState> ports = List.of(
+                new PortState("eth1", true, true, false, 1500, -1, 0),
+                new PortState("eth0", true, busLink, false, 1500, -1, kernelDrops));
+        return Status.of(
+                relay.self().membership(),
+                true,
+                relay.status(),
+                rig.directory(),
+                relay.bridge(),
+                ports,
+                observer.observe(ports, now),
+                List.of());
+    }
+}
