@@ -7,3 +7,21 @@ version: 1
 listen:
   - '192.0.2.1:61850'     # on LAN A
   - '198.51.100.1:61850'  # on LAN B, where there is PRP
+
+# The read-only page. Without this section it is at http://127.0.0.1:61880/, or on any free port if that is taken.
+web:
+  enabled: true
+  listen: '127.0.0.1:61880'
+  # Any other address than loopback needs TLS, and a login from cep-authority login NAME.
+  # certificate: page.crt   # PEM; a relative path starts at this file's folder
+  # key: page.key           # PEM, PKCS #8, not encrypted
+
+# Prometheus metrics, /healthz and /readyz, over plain HTTP with no login. Off unless set.
+# metrics:
+#   listen: '127.0.0.1:9850'
+
+# Security events, which carry each head of the audit log off this machine. Off unless set.
+# events:
+#   file: /var/log/cep-authority/events.jsonl
+#   syslog: '192.0.2.200:514'
+#   transport: tcp

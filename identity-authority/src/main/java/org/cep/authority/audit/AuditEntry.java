@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Label;
 import org.cep.core.wire.WireWriter;
 import org.cep.host.cli.Json;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public record AuditEntry(Head head, String time, String actor, Change change) {
     /** Hashes a change onto the log's head. */
     public static AuditEntry after(Head previous, String time, String actor, Change change) {
         long number = previous.number() + 1;
-        WireWriter out = new WireWriter().text("CEP 1 audit").i64(number);
+        WireWriter out = Label.AUDIT.begin().i64(number);
         Stream.of(
                         previous.hash(),
                         time,

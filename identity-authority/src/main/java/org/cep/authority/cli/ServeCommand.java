@@ -2,21 +2,28 @@ package org.cep.authority.cli;
 
 import java.io.IOException;
 import java.security.SecureRandom;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.cep.authority.server.Authority;
+import org.cep.authority.station.Survey;
 import org.cep.authority.store.AuthorityKeys;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Home;
 import org.cep.authority.store.Settings;
+import org.cep.authority.web.Lookout;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.wire.Endpoint;
 import org.cep.host.cli.Lifetime;
 import org.cep.host.cli.Signals;
+import org.cep.host.cli.Supervisor;
+import org.cep.host.log.Events;
 import org.cep.host.log.Log;
 import org.cep.host.net.ControlNetwork;
 import picocli.CommandLine.Command;
 
-@Command(name = "serve", description = "Enrol invited CEPs and push directories to them, until stopped.")
+@Command(
+        name = "serve",
+        description = "Enrol invited CEPs, push directories to them and serve the page, until stopped.")
 final class ServeCommand extends StateCommand {
     @Override
     public Integer call() throws IOException {
@@ -27,6 +34,11 @@ final class ServeCommand extends StateCommand {
         Signals.on("HUP", () -> log.accept("SIGHUP is ignored; changes to authority.yaml need a restart"));
         try (var _ = home.lock();
                 Database database = home.open();
+                Events events = new Events(
+                        settings.events(),
+                        "cep-authority",
+                        settings.listen().getFirst().toString(),
+                        log);
                 ControlNetwork network = new ControlNetwork(lifetime::controlFault)) {
             Authority authority = new Authority(
                     database,
@@ -37,9 +49,15 @@ final class ServeCommand extends StateCommand {
             settings.listen().forEach(endpoint -> network.listen(endpoint, authority));
             network.every(Authority.POLL_NANOS, authority::poll);
             IdentifyCommand.answerFrom(home, authority, network, log);
-            log.accept("serving on "
-                    + settings.listen().stream().map(Endpoint::toString).collect(Collectors.joining(", ")));
-            return lifetime.await();
+            Supplier<Survey> survey =
+                    () -> new Survey(authority.directories(), authority.presences(), System.nanoTime());
+            try (Lookout lookout = new Lookout(home, () -> network.call(survey), log, lifetime::controlFault)) {
+                lookout.start(settings, events);
+                Supervisor.attend(() -> true, () -> network.call(() -> true), log);
+                log.accept("serving on "
+                        + settings.listen().stream().map(Endpoint::toString).collect(Collectors.joining(", ")));
+                return lifetime.await();
+            }
         }
     }
 }

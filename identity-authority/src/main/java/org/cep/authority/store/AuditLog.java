@@ -72,14 +72,13 @@ public final class AuditLog {
         }
     }
 
-    /** The newest entries that mention a text, whatever its case in ASCII. */
+    /** The newest entries that mention a text, whatever its case in ASCII. Long details are cut, for display. */
     public List<AuditEntry> latest(String text, int limit) {
-        return sql.query(
-                "SELECT * FROM audit WHERE ?1 = '' OR instr(lower(actor || ' ' || summary || ' ' || details), lower(?1))"
-                        + " ORDER BY number DESC LIMIT ?2",
-                AuditLog::entry,
-                text,
-                limit);
+        return sql.query("""
+                SELECT number, hash, time, actor, kind, summary, bus, digest, iif(length(details) > 8000,
+                    substr(details, 1, 8000) || '... (cep-authority audit has the rest)', details) AS details
+                FROM audit WHERE ?1 = '' OR instr(lower(actor || ' ' || summary || ' ' || audit.details), lower(?1))
+                ORDER BY number DESC LIMIT ?2""", AuditLog::entry, text, limit);
     }
 
     /** Words what became of an invitation, which is nothing like its token. */

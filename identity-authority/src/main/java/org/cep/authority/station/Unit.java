@@ -1,0 +1,140 @@
+package org.cep.authority.station;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.cep.authority.server.Presence;
+import org.cep.core.control.Health;
+import org.cep.core.control.Health.Flow;
+import org.cep.core.directory.Binding;
+import org.cep.core.wire.Text;
+
+/** One enrolled CEP, as far as its reports tell. */
+public final class Unit {
+    /** A report that is older says nothing about the present. */
+    public static final long STALE_NANOS = 15_000_000_000L;
+
+    private final Binding binding;
+    private final Optional<Presence> presence;
+    private final long ageNanos;
+    private final boolean current;
+    private final List<Finding> findings = new ArrayList<>();
+
+    Unit(Binding binding, Optional<Presence> presence, long serial, long nowNanos) {
+        this.binding = binding;
+        this.presence = presence;
+        ageNanos = presence.map(seen -> nowNanos - seen.reportedNanos()).orElse(-1L);
+        current = presence.filter(seen -> seen.directorySerial() >= serial).isPresent();
+        if (isHeard()) {
+            examine(presence.orElseThrow().health());
+        } else {
+            String detail = presence.isEmpty()
+                    ? "has not connected since the authority started"
+                    : isConnected()
+                            ? "is connected, but its reports have stopped"
+                            : "has lost its connection to the authority";
+            find(
+                    Grade.FAULT,
+                    Finding.NOT_REPORTING,
+                    detail,
+                    "it may be off, or only cut off from the authority and still forwarding");
+        }
+        if (rollCall() == Presence.Answer.WRONG) {
+            find(
+                    Grade.FAULT,
+                    "roll-call-wrong",
+                    "did not prove its identity at the roll call",
+                    "check the box, and revoke it if in doubt");
+        } else if (rollCall() == Presence.Answer.SILENT && isHeard()) {
+            find(Grade.WARNING, "roll-call-silent", "did not answer the roll call", "");
+        }
+        findings.sort(Comparator.comparing(Finding::grade));
+    }
+
+    public Binding binding() {
+        return binding;
+    }
+
+    public String name() {
+        return binding.name();
+    }
+
+    public boolean isConnected() {
+        return presence.filter(Presence::connected).isPresent();
+    }
+
+    /** Whether its report is recent enough to go by. */
+    public boolean isHeard() {
+        return isConnected() && ageNanos < STALE_NANOS;
+    }
+
+    public boolean isReady() {
+        return isHeard() && lastReport().notReady().isEmpty();
+    }
+
+    /** Whether it last said that it holds the latest directory. */
+    public boolean isCurrent() {
+        return current;
+    }
+
+    public Presence.Answer rollCall() {
+        return presence.map(Presence::rollCall).orElse(Presence.Answer.NOT_ASKED);
+    }
+
+    /** The time since its last report, or -1 if it has not connected. */
+    public long ageMillis() {
+        return presence.isEmpty() ? -1 : Math.max(0, ageNanos / 1_000_000);
+    }
+
+    /** However old it is. */
+    public Health lastReport() {
+        return presence.map(Presence::health).orElse(Health.UNKNOWN);
+    }
+
+    /** What flows now: nothing is claimed on an old report. */
+    public List<Flow> flows() {
+        return isHeard() ? lastReport().flows() : List.of();
+    }
+
+    public long framesPerSecond(boolean sending) {
+        return flows().stream()
+                .filter(flow -> flow.sending() == sending)
+                .mapToLong(Flow::framesPerSecond)
+                .sum();
+    }
+
+    /** Worst first. */
+    public List<Finding> findings() {
+        return findings;
+    }
+
+    public Grade grade() {
+        return findings.isEmpty() ? Grade.OK : findings.getFirst().grade();
+    }
+
+    /** An alarm is usually the cause of a troubled stream and of not being ready, so those are named only without one. */
+    private void examine(Health health) {
+        health.alarms().forEach(alarm -> findings.add(Finding.of(alarm)));
+        if (findings.stream().noneMatch(finding -> finding.grade() == Grade.FAULT)) {
+            health.flows().stream()
+                    .filter(flow -> !flow.trouble().isEmpty())
+                    .findFirst()
+                    .ifPresent(flow -> find(Grade.FAULT, "stream-trouble", flow.name() + ": " + flow.trouble(), ""));
+        }
+        if (findings.isEmpty() && !health.notReady().isEmpty()) {
+            find(Grade.WARNING, Finding.NOT_READY, health.notReady(), "");
+        }
+        if (!current) {
+            find(
+                    Grade.WARNING,
+                    Finding.BEHIND,
+                    "does not hold the latest directory",
+                    "the latest changes are not in force there");
+        }
+    }
+
+    private void find(Grade grade, String kind, String detail, String meaning) {
+        findings.add(new Finding(grade, kind, Text.printable(detail), meaning));
+    }
+}

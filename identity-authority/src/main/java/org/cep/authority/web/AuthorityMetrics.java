@@ -1,0 +1,67 @@
+package org.cep.authority.web;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.cep.authority.audit.Head;
+import org.cep.authority.server.Presence;
+import org.cep.authority.station.Bus;
+import org.cep.authority.station.Unit;
+import org.cep.core.directory.Directory;
+import org.cep.host.http.Metrics;
+
+/** The authority's Prometheus metrics. Each CEP's own are more detailed. */
+final class AuthorityMetrics {
+    private final Metrics metrics = new Metrics();
+    private final List<Bus> buses;
+
+    private AuthorityMetrics(List<Bus> buses) {
+        this.buses = buses;
+    }
+
+    static Metrics of(List<Bus> buses, Head audit, int failingDestinations) {
+        AuthorityMetrics all = new AuthorityMetrics(buses);
+        all.eachBus("directory_serial", "The serial of the bus's directory.", Directory::serial);
+        all.eachBus("ceps", "Enrolled CEPs.", directory -> directory.bindings().size());
+        all.eachBus(
+                "streams",
+                "Streams in the policy.",
+                directory -> directory.streams().size());
+        all.eachCepFlag("connected", "Whether the CEP is connected to the authority.", Unit::isConnected);
+        all.eachCepFlag("ready", "Whether the CEP has lately reported that it is ready.", Unit::isReady);
+        all.eachCepFlag("current", "Whether the CEP holds the latest directory.", Unit::isCurrent);
+        all.eachCepFlag(
+                "roll_call_failed",
+                "Whether the CEP's answer to the latest roll call was wrong or missing.",
+                unit -> unit.rollCall() == Presence.Answer.WRONG || unit.rollCall() == Presence.Answer.SILENT);
+        all.eachCep(
+                "alarms",
+                "Alarms in the CEP's last report.",
+                unit -> unit.lastReport().alarms().size());
+        all.eachCep(
+                "report_age_seconds",
+                "The time since the CEP's last report.",
+                unit -> unit.ageMillis() < 0 ? Double.POSITIVE_INFINITY : unit.ageMillis() / 1000.0);
+        return all.metrics
+                .gauge("cep_authority_event_destinations_failing", "Destinations that security events do not reach.")
+                .sample(failingDestinations)
+                .counter("cep_authority_audit_entries_total", "Entries in the audit log.")
+                .sample(audit.number());
+    }
+
+    private void eachBus(String name, String help, Function<Directory, Number> value) {
+        metrics.gauge("cep_authority_" + name, help);
+        buses.forEach(bus -> metrics.sample(value.apply(bus.directory()), "bus", bus.name()));
+    }
+
+    private void eachCepFlag(String name, String help, Predicate<Unit> value) {
+        eachCep(name, help, unit -> value.test(unit) ? 1 : 0);
+    }
+
+    private void eachCep(String name, String help, Function<Unit, Number> value) {
+        metrics.gauge("cep_authority_cep_" + name, help);
+        for (Bus bus : buses) {
+            bus.units().forEach(unit -> metrics.sample(value.apply(unit), "bus", bus.name(), "cep", unit.name()));
+        }
+    }
+}

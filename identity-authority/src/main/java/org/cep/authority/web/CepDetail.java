@@ -1,0 +1,56 @@
+package org.cep.authority.web;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.cep.authority.station.Finding;
+import org.cep.authority.station.Unit;
+import org.cep.core.control.Health;
+import org.cep.core.directory.Binding;
+import org.cep.core.envelope.Drop;
+import org.cep.core.frame.MacAddress;
+
+/** All that is known of one CEP. */
+record CepDetail(
+        CepRow row,
+        List<String> devices,
+        String control,
+        String identity,
+        String release,
+        long rekeys,
+        List<Finding> findings,
+        List<Loss> dropped,
+        List<Health.Flow> flows) {
+    /** The frames dropped for one reason since the CEP started. */
+    record Loss(String reason, long frames, String meaning) {
+        static Loss of(Health.Count count) {
+            return new Loss(
+                    count.reason(),
+                    count.frames(),
+                    Stream.of(Drop.values())
+                            .filter(drop -> drop.label().equals(count.reason()))
+                            .map(Drop::meaning)
+                            .findFirst()
+                            .orElse(""));
+        }
+    }
+
+    static CepDetail of(Unit unit) {
+        Binding binding = unit.binding();
+        Health report = unit.lastReport();
+        return new CepDetail(
+                CepRow.of(unit),
+                binding.devices().stream().map(MacAddress::toString).toList(),
+                binding.control().toString(),
+                binding.identity().algorithm() + " " + binding.identity().fingerprint(),
+                report.release(),
+                report.rekeys(),
+                unit.findings(),
+                report.dropped().stream().map(Loss::of).toList(),
+                unit.flows().stream()
+                        .sorted(Comparator.comparing(
+                                        (Health.Flow flow) -> flow.trouble().isEmpty())
+                                .thenComparing(Health.Flow::name))
+                        .toList());
+    }
+}

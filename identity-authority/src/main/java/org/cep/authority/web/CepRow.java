@@ -1,0 +1,45 @@
+package org.cep.authority.web;
+
+import java.util.List;
+import java.util.Locale;
+import org.cep.authority.station.Finding;
+import org.cep.authority.station.Grade;
+import org.cep.authority.station.Unit;
+import org.cep.core.control.Health;
+import org.cep.core.directory.Stage;
+
+/**
+ * A CEP's line in the table.
+ *
+ * @param trouble the kinds of its findings
+ * @param ageMillis the time since its last report, or -1
+ */
+record CepRow(
+        String name,
+        Grade grade,
+        List<String> trouble,
+        Stage stage,
+        List<String> ieds,
+        boolean heard,
+        long sent,
+        long received,
+        long dropped,
+        String rollCall,
+        long ageMillis) {
+    static CepRow of(Unit unit) {
+        return new CepRow(
+                unit.name(),
+                unit.grade(),
+                unit.findings().stream().map(Finding::kind).distinct().toList(),
+                unit.binding().stage(),
+                unit.binding().role().ieds(),
+                unit.isHeard(),
+                unit.framesPerSecond(true),
+                unit.framesPerSecond(false),
+                unit.lastReport().dropped().stream()
+                        .mapToLong(Health.Count::frames)
+                        .sum(),
+                unit.rollCall().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                unit.ageMillis());
+    }
+}

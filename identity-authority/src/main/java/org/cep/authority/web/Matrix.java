@@ -1,0 +1,104 @@
+package org.cep.authority.web;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.cep.authority.station.Delivery;
+import org.cep.authority.station.Grade;
+import org.cep.core.directory.Stage;
+
+/**
+ * Publishers by subscribers, trouble first, and so in the top left corner. Only the cells in use are listed.
+ *
+ * @param pairs how many cells there would be without the limits
+ */
+record Matrix(List<Row> rows, List<String> subscribers, int pairs) {
+    static final int MAX_SIDE = 250;
+    static final int MAX_CELLS = 4000;
+
+    /** One publisher, with its cells in the order of the columns. */
+    record Row(String publisher, List<Cell> cells) {}
+
+    /**
+     * Every stream between two IEDs: the worst grade, the earliest stage and the sum of the rates.
+     *
+     * @param received frames a second, or -1 if that is not known
+     */
+    record Cell(
+            int column, Grade grade, Stage stage, List<String> algorithms, int streams, long received, String note) {
+        static Cell of(int column, List<Delivery> deliveries) {
+            Delivery worst = Collections.min(deliveries, Comparator.comparing(Delivery::grade));
+            return new Cell(
+                    column,
+                    worst.grade(),
+                    deliveries.stream().map(Delivery::stage).reduce(Stage.ENFORCE, Stage::earlier),
+                    deliveries.stream()
+                            .map(Delivery::algorithm)
+                            .distinct()
+                            .sorted()
+                            .toList(),
+                    deliveries.size(),
+                    deliveries.stream()
+                            .mapToLong(Delivery::received)
+                            .filter(rate -> rate >= 0)
+                            .reduce(Long::sum)
+                            .orElse(-1),
+                    worst.note());
+        }
+    }
+
+    static Matrix of(List<Delivery> deliveries) {
+        Map<String, Map<String, List<Delivery>>> pairs = deliveries.stream()
+                .collect(Collectors.groupingBy(Delivery::publisher, Collectors.groupingBy(Delivery::subscriber)));
+        List<String> publishers = new ArrayList<>();
+        List<Delivery> shown = new ArrayList<>();
+        int cells = 0;
+        for (String publisher : troubleFirst(deliveries, Delivery::publisher)) {
+            Map<String, List<Delivery>> row = requireNonNull(pairs.get(publisher));
+            cells += Math.min(row.size(), MAX_SIDE);
+            if (cells > MAX_CELLS) {
+                break;
+            }
+            publishers.add(publisher);
+            row.values().forEach(shown::addAll);
+        }
+        List<String> subscribers = troubleFirst(shown, Delivery::subscriber);
+        return new Matrix(
+                publishers.stream()
+                        .map(publisher -> row(publisher, requireNonNull(pairs.get(publisher)), subscribers))
+                        .filter(row -> !row.cells.isEmpty())
+                        .toList(),
+                subscribers,
+                pairs.values().stream().mapToInt(Map::size).sum());
+    }
+
+    private static Row row(String publisher, Map<String, List<Delivery>> bySubscriber, List<String> subscribers) {
+        List<Cell> cells = new ArrayList<>();
+        for (int column = 0; column < subscribers.size(); column++) {
+            List<Delivery> deliveries = bySubscriber.get(subscribers.get(column));
+            if (deliveries != null) {
+                cells.add(Cell.of(column, deliveries));
+            }
+        }
+        return new Row(publisher, cells);
+    }
+
+    /** Apart from trouble the order is by name, so that it holds still while someone reads. */
+    private static List<String> troubleFirst(List<Delivery> deliveries, Function<Delivery, String> side) {
+        Map<String, Grade> worst = new HashMap<>();
+        deliveries.forEach(
+                delivery -> worst.merge(side.apply(delivery), delivery.grade().worse(Grade.IDLE), Grade::worse));
+        return worst.entrySet().stream()
+                .sorted(Map.Entry.<String, Grade>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .limit(MAX_SIDE)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+}

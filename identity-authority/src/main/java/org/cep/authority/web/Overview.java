@@ -1,0 +1,103 @@
+package org.cep.authority.web;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.cep.authority.server.Presence;
+import org.cep.authority.station.Bus;
+import org.cep.authority.station.Delivery;
+import org.cep.authority.station.Finding;
+import org.cep.authority.station.Grade;
+import org.cep.authority.station.Unit;
+import org.cep.core.directory.Role;
+
+/** The page's view of one bus. The filter narrows the lists and never the totals. */
+record Overview(String name, Totals totals, Excerpt<Raised> alarms, Matrix matrix, Excerpt<CepRow> ceps) {
+    private static final int MAX_ALARMS = 200;
+    private static final int MAX_NAMED = 6;
+    private static final int MAX_CEPS = 500;
+
+    /** The figures at the head of the page. */
+    record Totals(
+            long serial,
+            int current,
+            Map<Grade, Long> ceps,
+            Map<Grade, Long> deliveries,
+            int streams,
+            long sent,
+            int identified) {}
+
+    /** One finding with every CEP that has it, since one dead box raises the same alarm at all of its peers. */
+    record Raised(Finding finding, Excerpt<String> ceps) {}
+
+    static Overview of(Bus bus, Filter filter) {
+        List<Unit> units = bus.units().stream()
+                .filter(unit -> filter.keeps(
+                        unit.grade(),
+                        Stream.concat(names(unit), unit.findings().stream().map(Finding::kind))))
+                .sorted(Comparator.comparing(Unit::grade))
+                .toList();
+        Set<String> namedIeds = bus.units().stream()
+                .filter(unit -> filter.finds(names(unit)))
+                .flatMap(unit -> unit.binding().role().ieds().stream())
+                .collect(Collectors.toSet());
+        List<Delivery> deliveries = bus.deliveries().stream()
+                .filter(one -> filter.keeps(one.grade()))
+                .filter(one -> namedIeds.contains(one.publisher())
+                        || namedIeds.contains(one.subscriber())
+                        || filter.finds(Stream.of(one.stream(), one.publisher(), one.subscriber(), one.algorithm())))
+                .toList();
+        return new Overview(
+                bus.name(),
+                totals(bus),
+                alarms(bus, filter),
+                Matrix.of(deliveries),
+                Excerpt.of(units, MAX_CEPS, CepRow::of));
+    }
+
+    private static Totals totals(Bus bus) {
+        Collection<Unit> units = bus.units();
+        return new Totals(
+                bus.directory().serial(),
+                (int) units.stream().filter(Unit::isCurrent).count(),
+                units.stream().collect(Collectors.groupingBy(Unit::grade, Collectors.counting())),
+                bus.deliveries().stream().collect(Collectors.groupingBy(Delivery::grade, Collectors.counting())),
+                bus.directory().streams().size(),
+                units.stream().mapToLong(unit -> unit.framesPerSecond(true)).sum(),
+                (int) units.stream()
+                        .filter(unit -> unit.rollCall() == Presence.Answer.IDENTIFIED)
+                        .count());
+    }
+
+    private static Excerpt<Raised> alarms(Bus bus, Filter filter) {
+        Map<Finding, List<String>> raised = new LinkedHashMap<>();
+        for (Unit unit : bus.units()) {
+            unit.findings().stream()
+                    .filter(found -> filter.keeps(
+                            found.grade(), Stream.concat(names(unit), Stream.of(found.kind(), found.detail()))))
+                    .distinct()
+                    .forEach(found -> raised.computeIfAbsent(found, _ -> new ArrayList<>())
+                            .add(unit.name()));
+        }
+        // A CEP that has gone is the likeliest cause of the other alarms.
+        Comparator<Finding> order = Comparator.comparing(Finding::grade)
+                .thenComparing(found -> !found.kind().equals(Finding.NOT_REPORTING));
+        return Excerpt.of(
+                raised.entrySet().stream()
+                        .sorted(Map.Entry.comparingByKey(order))
+                        .toList(),
+                MAX_ALARMS,
+                alarm -> new Raised(alarm.getKey(), Excerpt.of(alarm.getValue(), MAX_NAMED, name -> name)));
+    }
+
+    private static Stream<Object> names(Unit unit) {
+        Role role = unit.binding().role();
+        return Stream.concat(Stream.of(unit.name()), Stream.concat(role.ieds().stream(), role.devices().stream()));
+    }
+}

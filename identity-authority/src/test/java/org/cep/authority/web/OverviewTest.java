@@ -1,0 +1,110 @@
+package org.cep.authority.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.cep.authority.server.Presence;
+import org.cep.authority.station.Bus;
+import org.cep.authority.station.Delivery;
+import org.cep.authority.station.Grade;
+import org.cep.authority.station.Survey;
+import org.cep.authority.station.Unit;
+import org.cep.core.control.Health;
+import org.cep.core.control.Health.Flow;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.Revocation;
+import org.junit.jupiter.api.Test;
+
+class OverviewTest {
+    private static final Filter ALL = new Filter("", false);
+
+    private final Survey healthy = Substation.survey(0, Substation.of("bus", 2, 1, 1));
+
+    @Test
+    void faultAtThePublisherIsNamedBeforeItsEffect() {
+        Survey survey = withFlows(flow -> withTrouble(flow, flow.sending() ? "the device is silent" : "silent"));
+        assertThat(deliveries(survey))
+                .extracting(Delivery::note)
+                .containsOnly("At the publisher's CEP: the device is silent.");
+    }
+
+    @Test
+    void streamThatLeavesButDoesNotArrivePointsAtTheBus() {
+        Survey survey = withFlows(flow -> withTrouble(flow, flow.sending() ? "" : "silent"));
+        assertThat(deliveries(survey))
+                .hasSize(2)
+                .allMatch(one -> one.grade() == Grade.FAULT && one.note().contains("look at the bus"));
+    }
+
+    @Test
+    void oldReportShowsNeitherHealthNorRates() {
+        assertThat(deliveries(healthy)).extracting(Delivery::grade).containsOnly(Grade.OK);
+        Survey later = new Survey(healthy.directories(), healthy.presences(), Unit.STALE_NANOS);
+        assertThat(deliveries(later)).hasSize(2).allMatch(one -> one.grade() == Grade.WARNING && one.received() == -1);
+        assertThat(later.buses().getFirst().units()).extracting(Unit::grade).containsOnly(Grade.FAULT);
+    }
+
+    @Test
+    void revokedCepIsAFaultAndNotAMissingOne() {
+        Directory before = healthy.directories().getFirst();
+        Directory after =
+                before.with(Revocation.of(before.byName(Substation.cep(0)).orElseThrow()));
+        assertThat(deliveries(new Survey(List.of(after), healthy.presences(), 0)))
+                .extracting(Delivery::note)
+                .containsOnly("The CEP of RELAY_0000 is revoked.");
+    }
+
+    @Test
+    void withNoPolicyStreamsAreJoinedByName() {
+        Survey unlisted = withFlows(flow -> new Flow(0, flow.name(), flow.sending(), flow.algorithm(), 7, 0, ""));
+        Directory bare = healthy.directories().getFirst().withStreams(List.of());
+        assertThat(deliveries(new Survey(List.of(bare), unlisted.presences(), 0)))
+                .extracting(one -> one.publisher() + " " + one.subscriber() + " " + one.received())
+                .containsExactlyInAnyOrder("RELAY_0000 RELAY_0001 7", "RELAY_0001 RELAY_0000 7");
+    }
+
+    @Test
+    void largestBusIsCutToSizeWithItsTroubleKept() {
+        Substation station = Substation.of("bus", 2000, 10, 2);
+        station.switchOff(1990);
+        Bus bus = Substation.survey(0, station).buses().getFirst();
+        Overview overview = Overview.of(bus, ALL);
+        assertThat(overview.totals().deliveries()).containsEntry(Grade.FAULT, 20L);
+        assertThat(overview.ceps().total()).isEqualTo(2000);
+        assertThat(overview.ceps().items().getFirst().name()).isEqualTo("cep-1990");
+        assertThat(overview.matrix().pairs()).isEqualTo(4000);
+        assertThat(overview.matrix().subscribers()).hasSize(Matrix.MAX_SIDE).startsWith("RELAY_1991", "RELAY_1992");
+        assertThat(overview.matrix().rows().getFirst().publisher()).isEqualTo("RELAY_1990");
+        assertThat(Overview.of(bus, new Filter("cep-1500", false)).matrix().pairs())
+                .isEqualTo(4);
+        assertThat(Overview.of(bus, new Filter("", true)).matrix().pairs()).isEqualTo(4);
+    }
+
+    private static List<Delivery> deliveries(Survey survey) {
+        return survey.buses().getFirst().deliveries();
+    }
+
+    private static Flow withTrouble(Flow flow, String trouble) {
+        return new Flow(flow.stream(), flow.name(), flow.sending(), flow.algorithm(), 0, 9000, trouble);
+    }
+
+    private Survey withFlows(UnaryOperator<Flow> change) {
+        List<Presence> presences = healthy.presences().stream()
+                .map(seen -> new Presence(
+                        seen.unit(),
+                        true,
+                        seen.directorySerial(),
+                        new Health(
+                                "",
+                                "",
+                                0,
+                                List.of(),
+                                List.of(),
+                                seen.health().flows().stream().map(change).toList()),
+                        0,
+                        seen.rollCall()))
+                .toList();
+        return new Survey(healthy.directories(), presences, 0);
+    }
+}
