@@ -12,6 +12,7 @@ import org.cep.authority.store.Invitation;
 import org.cep.core.control.Token;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Signer;
+import org.cep.core.directory.Succession;
 import org.jspecify.annotations.Nullable;
 
 /** The real authority on its machine, with a database that outlives the process. */
@@ -23,7 +24,8 @@ final class AuthorityHost implements AutoCloseable {
     long downSince;
     long restored = NEVER;
     private final World world;
-    private final Signer signer;
+    private Signer signer;
+private long rotated;
     private Database database = Database.inMemory();
     private @Nullable Authority authority;
 
@@ -46,7 +48,15 @@ final class AuthorityHost implements AutoCloseable {
         changed();
     }
 
-    /** A command has written to the database. Polls that find nothing are left out, since they would cost the most. */
+    void rotateKey() {
+world.clock.note(() -> "FAULT the authority rotates its key");
+Signer retired = signer;
+signer = Signer.generate(world.dice.pick(world.algorithms.signatures()), world.dice);
+rotated = world.clock.now();
+edit(old -> old.with(Succession.sign(old.successions().size() + 1, retired, signer.identity())));
+}
+
+/** A command has written to the database. Polls that find nothing are left out, since they would cost the most. */
     void changed() {
         record();
         if (authority != null) {
@@ -57,7 +67,7 @@ final class AuthorityHost implements AutoCloseable {
     void start() {
         if (authority == null) {
             var _ = new Life(world.clock, world.dice, host);
-            authority = new Authority(database, signer, world.algorithms, world.dice, line -> {
+            authority = new Authority(database, () -> signer, world.algorithms, world.dice, line -> {
                 world.clock.note(() -> "authority: " + line);
                 if (line.startsWith("bus ")) {
                     record();
@@ -77,10 +87,10 @@ final class AuthorityHost implements AutoCloseable {
         }
     }
 
-    /** Loses the disk, and goes back to a backup from any earlier time. Restoring cancels open invitations. */
+    /** Loses the disk, and goes back to a backup from any time since its key was made. Restoring cancels open invitations. */
     void restore(long downtime) {
         crash(downtime, false);
-        long taken = world.dice.between(0, world.clock.now());
+        long taken = world.dice.between(rotated, world.clock.now());
         restored = world.clock.now();
         database.close();
         database = Database.inMemory();

@@ -14,14 +14,17 @@ import org.jspecify.annotations.Nullable;
 final class Box {
     final Bay bay;
     final Host host;
-    final Signer signer;
+    Signer signer;
     final long unit;
     final History<Configuration> configuration;
     private final World world;
     private final String name;
     final List<Life> lives = new ArrayList<>();
 
-    @Nullable
+    /** The identity key on disk that waits to be bound. */
+@Nullable Signer nextSigner;
+
+@Nullable
     Membership membership;
 
     @Nullable
@@ -88,7 +91,23 @@ final class Box {
         doom = fate;
     }
 
-    void scrap() {
+    void rotateKey() {
+if (cep != null && nextSigner == null) {
+world.clock.note(() -> "FAULT " + this + " rotates its identity key");
+nextSigner = Signer.generate(world.dice.pick(world.algorithms.signatures()), world.dice);
+cep.rotateTo(nextSigner);
+}
+}
+
+void store(SignedDirectory directory) {
+stored = directory.serial() > stored.serial() ? directory : stored;
+if (nextSigner != null && stored.directory().byUnit(unit).filter(own -> own.identity().equals(nextSigner.identity())).isPresent()) {
+signer = nextSigner;
+nextSigner = null;
+}
+}
+
+void scrap() {
         scrapped = true;
         stop(NEVER);
     }

@@ -17,6 +17,7 @@ import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
+import org.cep.core.directory.Signer;
 import org.cep.core.envelope.Passed;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.keying.Keying;
@@ -70,7 +71,10 @@ final class Cep {
                 Socket.dialer(world, life),
                 bridge.output(this::store),
                 life.nanos());
-        box.host.listener = keying;
+        if (box.nextSigner != null) {
+keying.rotateTo(box.nextSigner);
+}
+box.host.listener = keying;
         life.every(Timing.TICK_NANOS, this::tick);
         life.every(IDLE_PERIOD, () -> {
             bridge.outbound().idle(life.nanos());
@@ -86,7 +90,11 @@ final class Cep {
         keying.reconfigure(configuration.protection(algorithms), life.nanos());
     }
 
-    boolean knows(Box other) {
+    void rotateTo(Signer next) {
+keying.rotateTo(next);
+}
+
+boolean knows(Box other) {
         return directory.latest().byUnit(other.unit).isPresent();
     }
 
@@ -139,9 +147,7 @@ final class Cep {
         world.clock.note(() -> this + " adopts directory " + next.serial());
         world.clock.require(next.serial() > directory.latest().serial(), () -> this + " took an older directory");
         directory.add(world.clock.now(), next.directory());
-        life.after(world.dice.spread(MILLI, world.diskLag), () -> {
-            box.stored = next.serial() > box.stored.serial() ? next : box.stored;
-        });
+        life.after(world.dice.spread(MILLI, world.diskLag), () -> box.store(next));
     }
 
     private boolean toDevice(byte[] frame, int length) {

@@ -8,6 +8,7 @@ import static org.cep.bench.simulation.Clock.show;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.cep.core.directory.Suite;
 
 /** Everything that goes wrong. Each run draws on a few kinds only, so that rare combinations come up often. */
 final class Faults {
@@ -42,7 +43,10 @@ final class Faults {
                 world.controlAttacker::replayConversation,
                 this::revoke,
                 this::replace,
-                this::reconfigure);
+                this::reconfigure,
+() -> dice.pick(world.boxes).rotateKey(),
+this::rotateAuthority,
+this::withdraw);
         List<Runnable> kinds = new ArrayList<>(extra);
         for (int left = 1 + dice.below(5); left > 0; left--) {
             kinds.add(dice.pick(all));
@@ -153,7 +157,24 @@ final class Faults {
         }
     }
 
-    private void reconfigure() {
+    /** The manual has the CEPs bring a restored authority up to date before its key is rotated. */
+private void rotateAuthority() {
+if (world.authority.restored == NEVER) {
+world.authority.rotateKey();
+}
+}
+
+/** Any but the table's first rows, on which every box can fall back. The policy's own choices would be stranded. */
+private void withdraw() {
+if (!world.choosy && world.theme == World.Theme.FAULTS) {
+Suite all = Suite.of(world.algorithms);
+Suite allowed = Suite.of(kind -> all.get(kind).stream().filter(name -> name.equals(all.get(kind).getFirst()) || kind == Suite.Kind.IDENTITY || dice.oneIn(2)).toList());
+clock.note(() -> "FAULT only " + allowed + " is allowed");
+world.authority.edit(old -> old.allowing(allowed));
+}
+}
+
+private void reconfigure() {
         Box box = dice.pick(world.boxes);
         if (world.choosy && dice.oneIn(2)) {
             obstinate.add(box);

@@ -81,7 +81,7 @@ final class ControlPlane {
     }
 
     void report(Health health) {
-        network.execute(() -> keying.report(health));
+        network.execute(() -> keying.report(health, System.nanoTime()));
     }
 
     Optional<SignatureScheme> identityDue() {

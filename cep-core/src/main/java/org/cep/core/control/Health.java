@@ -1,6 +1,7 @@
 package org.cep.core.control;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
 
@@ -15,7 +16,10 @@ public record Health(
     /** Each list is cut to this length. */
     public static final int MAX_ITEMS = 1024;
 
-    public static final Health UNKNOWN = new Health("", "has not reported yet", 0, List.of(), List.of(), List.of());
+    /** How often a CEP reports while nothing changes but its counts. */
+public static final long PERIOD_NANOS = 5_000_000_000L;
+
+public static final Health UNKNOWN = new Health("", "has not reported yet", 0, List.of(), List.of(), List.of());
 
     /** An alarm that stands now. */
     public record Trouble(String kind, String detail) {}
@@ -46,7 +50,16 @@ public record Health(
         flows = flows.stream().limit(MAX_ITEMS).toList();
     }
 
-    static Health read(WireReader in) {
+    /** Whether readiness, the kinds of alarm or the streams in trouble differ. */
+public boolean isNewsAfter(Health earlier) {
+return !notReady.equals(earlier.notReady) || !concerns().equals(earlier.concerns());
+}
+
+private List<String> concerns() {
+return Stream.concat(alarms.stream().map(Trouble::kind), flows.stream().filter(flow -> !flow.trouble.isEmpty()).map(Flow::name)).toList();
+}
+
+static Health read(WireReader in) {
         return new Health(
                 in.text(),
                 in.text(),

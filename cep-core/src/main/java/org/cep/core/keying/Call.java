@@ -31,6 +31,11 @@ final class Call {
         List<Integer> keysInUse();
 
         default void ended() {}
+
+/** The connection ended before its first handshake did. Returns whether to try again without backing off. */
+default boolean failed() {
+return false;
+}
     }
 
     /** Starts a topic on a connection. */
@@ -227,7 +232,7 @@ final class Call {
         public void closed(String reason, long nowNanos) {
             hangUp(nowNanos);
             trouble = endpoint + ": " + reason;
-            retryNanos = nowNanos + backoffNanos;
+            retryNanos = nowNanos + (heartbeat == null && topic != null && topic.failed() ? 0 : backoffNanos);
             backoffNanos = Math.min(backoffNanos * 2, Timing.LAST_RETRY_NANOS);
         }
 

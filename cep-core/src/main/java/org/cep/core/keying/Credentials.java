@@ -1,7 +1,5 @@
 package org.cep.core.keying;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Optional;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Signer;
@@ -11,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Credentials {
     private Signer current;
     private @Nullable Signer next;
-    private boolean triedCurrent;
+    private boolean tryNext;
 
     Credentials(Signer current) {
         this.current = current;
@@ -36,12 +34,18 @@ public final class Credentials {
         }
         current = next;
         next = null;
-        return true;
+tryNext = false;
+return true;
     }
 
-    /** The authority may have bound the next key without our hearing of it, so the two take turns. */
-    Signer forSubscription() {
-        triedCurrent = next == null || !triedCurrent;
-        return triedCurrent ? current : requireNonNull(next);
-    }
+    /** The authority may have bound the next key without our hearing of it, so that is tried when the current one fails. */
+Signer forSubscription() {
+return tryNext && next != null ? next : current;
+}
+
+/** A subscription has ended unanswered. Returns whether there is another key to try at once. */
+boolean failed() {
+tryNext = next != null && !tryNext;
+return tryNext;
+}
 }

@@ -71,7 +71,7 @@ class PresenceTest {
 
     @Test
     void reportArrivesCutToFitAndAnAlteredOneDoesNot() {
-        relay.keying().report(health("é".repeat(200)));
+        relay.keying().report(health("é".repeat(200)), station.rig.now());
         station.run(50);
         assertThat(presence().health().notReady()).isEqualTo("é".repeat(127));
 
@@ -81,14 +81,24 @@ class PresenceTest {
                         passage.message() instanceof Message.Signed signed && signed.content() instanceof Report
                                 ? new Message.Signed(new Report(health("")), signed.signature())
                                 : passage.message()));
-        relay.keying().report(health("on fire"));
+        relay.keying().report(health("on fire"), station.rig.now());
         station.rig.wires().flush();
 
         assertThat(presence().health().notReady()).startsWith("é");
         assertThat(presence().connected()).isFalse();
     }
 
-    private static Health health(String notReady) {
+    @Test
+void reportWithNoNewsIsSentOnlyOnceAPeriod() {
+for (int second = 0; second < 7; second++) {
+relay.keying().report(health(""), station.rig.now());
+station.run(1000);
+}
+
+assertThat(station.rig.wires().sent(Report.class)).hasSize(2);
+}
+
+private static Health health(String notReady) {
         return new Health("1", notReady, 0, List.of(), List.of(), List.of());
     }
 
