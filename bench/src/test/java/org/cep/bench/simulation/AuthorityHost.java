@@ -25,7 +25,7 @@ final class AuthorityHost implements AutoCloseable {
     long restored = NEVER;
     private final World world;
     private Signer signer;
-private long rotated;
+    private long rotated;
     private Database database = Database.inMemory();
     private @Nullable Authority authority;
 
@@ -49,14 +49,14 @@ private long rotated;
     }
 
     void rotateKey() {
-world.clock.note(() -> "FAULT the authority rotates its key");
-Signer retired = signer;
-signer = Signer.generate(world.dice.pick(world.algorithms.signatures()), world.dice);
-rotated = world.clock.now();
-edit(old -> old.with(Succession.sign(old.successions().size() + 1, retired, signer.identity())));
-}
+        world.clock.note(() -> "FAULT the authority rotates its key");
+        Signer retired = signer;
+        signer = Signer.generate(world.dice.pick(world.algorithms.signatures()), world.dice);
+        rotated = world.clock.now();
+        edit(old -> old.with(Succession.sign(old.successions().size() + 1, retired, signer.identity())));
+    }
 
-/** A command has written to the database. Polls that find nothing are left out, since they would cost the most. */
+    /** A command has written to the database. Polls that find nothing are left out, since they would cost the most. */
     void changed() {
         record();
         if (authority != null) {

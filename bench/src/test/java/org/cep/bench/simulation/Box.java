@@ -22,9 +22,10 @@ final class Box {
     final List<Life> lives = new ArrayList<>();
 
     /** The identity key on disk that waits to be bound. */
-@Nullable Signer nextSigner;
+    @Nullable
+    Signer nextSigner;
 
-@Nullable
+    @Nullable
     Membership membership;
 
     @Nullable
@@ -92,22 +93,26 @@ final class Box {
     }
 
     void rotateKey() {
-if (cep != null && nextSigner == null) {
-world.clock.note(() -> "FAULT " + this + " rotates its identity key");
-nextSigner = Signer.generate(world.dice.pick(world.algorithms.signatures()), world.dice);
-cep.rotateTo(nextSigner);
-}
-}
+        if (cep != null && nextSigner == null) {
+            world.clock.note(() -> "FAULT " + this + " rotates its identity key");
+            nextSigner = Signer.generate(world.dice.pick(world.algorithms.signatures()), world.dice);
+            cep.rotateTo(nextSigner);
+        }
+    }
 
-void store(SignedDirectory directory) {
-stored = directory.serial() > stored.serial() ? directory : stored;
-if (nextSigner != null && stored.directory().byUnit(unit).filter(own -> own.identity().equals(nextSigner.identity())).isPresent()) {
-signer = nextSigner;
-nextSigner = null;
-}
-}
+    void store(SignedDirectory directory) {
+        stored = directory.serial() > stored.serial() ? directory : stored;
+        if (nextSigner != null
+                && stored.directory()
+                        .byUnit(unit)
+                        .filter(own -> own.identity().equals(nextSigner.identity()))
+                        .isPresent()) {
+            signer = nextSigner;
+            nextSigner = null;
+        }
+    }
 
-void scrap() {
+    void scrap() {
         scrapped = true;
         stop(NEVER);
     }

@@ -72,9 +72,9 @@ final class Cep {
                 bridge.output(this::store),
                 life.nanos());
         if (box.nextSigner != null) {
-keying.rotateTo(box.nextSigner);
-}
-box.host.listener = keying;
+            keying.rotateTo(box.nextSigner);
+        }
+        box.host.listener = keying;
         life.every(Timing.TICK_NANOS, this::tick);
         life.every(IDLE_PERIOD, () -> {
             bridge.outbound().idle(life.nanos());
@@ -91,10 +91,10 @@ box.host.listener = keying;
     }
 
     void rotateTo(Signer next) {
-keying.rotateTo(next);
-}
+        keying.rotateTo(next);
+    }
 
-boolean knows(Box other) {
+    boolean knows(Box other) {
         return directory.latest().byUnit(other.unit).isPresent();
     }
 

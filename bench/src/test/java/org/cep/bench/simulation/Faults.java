@@ -44,9 +44,9 @@ final class Faults {
                 this::revoke,
                 this::replace,
                 this::reconfigure,
-() -> dice.pick(world.boxes).rotateKey(),
-this::rotateAuthority,
-this::withdraw);
+                () -> dice.pick(world.boxes).rotateKey(),
+                this::rotateAuthority,
+                this::withdraw);
         List<Runnable> kinds = new ArrayList<>(extra);
         for (int left = 1 + dice.below(5); left > 0; left--) {
             kinds.add(dice.pick(all));
@@ -158,23 +158,26 @@ this::withdraw);
     }
 
     /** The manual has the CEPs bring a restored authority up to date before its key is rotated. */
-private void rotateAuthority() {
-if (world.authority.restored == NEVER) {
-world.authority.rotateKey();
-}
-}
+    private void rotateAuthority() {
+        if (world.authority.restored == NEVER) {
+            world.authority.rotateKey();
+        }
+    }
 
-/** Any but the table's first rows, on which every box can fall back. The policy's own choices would be stranded. */
-private void withdraw() {
-if (!world.choosy && world.theme == World.Theme.FAULTS) {
-Suite all = Suite.of(world.algorithms);
-Suite allowed = Suite.of(kind -> all.get(kind).stream().filter(name -> name.equals(all.get(kind).getFirst()) || kind == Suite.Kind.IDENTITY || dice.oneIn(2)).toList());
-clock.note(() -> "FAULT only " + allowed + " is allowed");
-world.authority.edit(old -> old.allowing(allowed));
-}
-}
+    /** Any but the table's first rows, on which every box can fall back. The policy's own choices would be stranded. */
+    private void withdraw() {
+        if (!world.choosy && world.theme == World.Theme.FAULTS) {
+            Suite all = Suite.of(world.algorithms);
+            Suite allowed = Suite.of(kind -> all.get(kind).stream()
+                    .filter(name ->
+                            name.equals(all.get(kind).getFirst()) || kind == Suite.Kind.IDENTITY || dice.oneIn(2))
+                    .toList());
+            clock.note(() -> "FAULT only " + allowed + " is allowed");
+            world.authority.edit(old -> old.allowing(allowed));
+        }
+    }
 
-private void reconfigure() {
+    private void reconfigure() {
         Box box = dice.pick(world.boxes);
         if (world.choosy && dice.oneIn(2)) {
             obstinate.add(box);

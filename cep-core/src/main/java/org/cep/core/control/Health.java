@@ -17,9 +17,9 @@ public record Health(
     public static final int MAX_ITEMS = 1024;
 
     /** How often a CEP reports while nothing changes but its counts. */
-public static final long PERIOD_NANOS = 5_000_000_000L;
+    public static final long PERIOD_NANOS = 5_000_000_000L;
 
-public static final Health UNKNOWN = new Health("", "has not reported yet", 0, List.of(), List.of(), List.of());
+    public static final Health UNKNOWN = new Health("", "has not reported yet", 0, List.of(), List.of(), List.of());
 
     /** An alarm that stands now. */
     public record Trouble(String kind, String detail) {}
@@ -51,15 +51,18 @@ public static final Health UNKNOWN = new Health("", "has not reported yet", 0, L
     }
 
     /** Whether readiness, the kinds of alarm or the streams in trouble differ. */
-public boolean isNewsAfter(Health earlier) {
-return !notReady.equals(earlier.notReady) || !concerns().equals(earlier.concerns());
-}
+    public boolean isNewsAfter(Health earlier) {
+        return !notReady.equals(earlier.notReady) || !concerns().equals(earlier.concerns());
+    }
 
-private List<String> concerns() {
-return Stream.concat(alarms.stream().map(Trouble::kind), flows.stream().filter(flow -> !flow.trouble.isEmpty()).map(Flow::name)).toList();
-}
+    private List<String> concerns() {
+        return Stream.concat(
+                        alarms.stream().map(Trouble::kind),
+                        flows.stream().filter(flow -> !flow.trouble.isEmpty()).map(Flow::name))
+                .toList();
+    }
 
-static Health read(WireReader in) {
+    static Health read(WireReader in) {
         return new Health(
                 in.text(),
                 in.text(),

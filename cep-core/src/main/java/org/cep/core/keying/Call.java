@@ -32,10 +32,10 @@ final class Call {
 
         default void ended() {}
 
-/** The connection ended before its first handshake did. Returns whether to try again without backing off. */
-default boolean failed() {
-return false;
-}
+        /** The connection ended before its first handshake did. Returns whether to try again without backing off. */
+        default boolean failed() {
+            return false;
+        }
     }
 
     /** Starts a topic on a connection. */

@@ -34,18 +34,18 @@ public final class Credentials {
         }
         current = next;
         next = null;
-tryNext = false;
-return true;
+        tryNext = false;
+        return true;
     }
 
     /** The authority may have bound the next key without our hearing of it, so that is tried when the current one fails. */
-Signer forSubscription() {
-return tryNext && next != null ? next : current;
-}
+    Signer forSubscription() {
+        return tryNext && next != null ? next : current;
+    }
 
-/** A subscription has ended unanswered. Returns whether there is another key to try at once. */
-boolean failed() {
-tryNext = next != null && !tryNext;
-return tryNext;
-}
+    /** A subscription has ended unanswered. Returns whether there is another key to try at once. */
+    boolean failed() {
+        tryNext = next != null && !tryNext;
+        return tryNext;
+    }
 }

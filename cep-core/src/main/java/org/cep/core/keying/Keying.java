@@ -129,7 +129,7 @@ public final class Keying implements Listener {
 
     /** Tells the authority how this CEP is doing, if it is listening. */
     public void report(Health health, long nowNanos) {
-subscription().ifPresent(open -> open.report(health, nowNanos));
+        subscription().ifPresent(open -> open.report(health, nowNanos));
     }
 
     /** The algorithm of the identity key that this CEP needs next, if its present one will not do and none is waiting. */

@@ -36,8 +36,8 @@ final class Subscription implements Call.Topic {
     private record Compared(Binding bound, Protection configured, Identity identity) {}
 
     private @Nullable Compared compared;
-private @Nullable Health reported;
-private long reportedNanos;
+    private @Nullable Health reported;
+    private long reportedNanos;
 
     Subscription(Self self, Replica replica, Kem kem, Call.Session session, Hello hello, long nowNanos) {
         this.self = self;
@@ -69,13 +69,13 @@ private long reportedNanos;
     }
 
     /** Each report costs the authority a verification, so one that is only newer waits its turn. */
-void report(Health health, long nowNanos) {
-if (reported == null || health.isNewsAfter(reported) || nowNanos - reportedNanos >= Health.PERIOD_NANOS) {
-reported = health;
-reportedNanos = nowNanos;
-session.send(transcript.sign(new Report(health), signer));
-}
-}
+    void report(Health health, long nowNanos) {
+        if (reported == null || health.isNewsAfter(reported) || nowNanos - reportedNanos >= Health.PERIOD_NANOS) {
+            reported = health;
+            reportedNanos = nowNanos;
+            session.send(transcript.sign(new Report(health), signer));
+        }
+    }
 
     /** Asks for the binding to be brought up to date with the file, and with any key that waits to take over. */
     void amend(Binding bound, Protection configured) {
@@ -93,11 +93,11 @@ session.send(transcript.sign(new Report(health), signer));
     }
 
     @Override
-public boolean failed() {
-return self.credentials().failed();
-}
+    public boolean failed() {
+        return self.credentials().failed();
+    }
 
-@Override
+    @Override
     public List<Integer> keysInUse() {
         return List.of();
     }

@@ -89,16 +89,16 @@ class PresenceTest {
     }
 
     @Test
-void reportWithNoNewsIsSentOnlyOnceAPeriod() {
-for (int second = 0; second < 7; second++) {
-relay.keying().report(health(""), station.rig.now());
-station.run(1000);
-}
+    void reportWithNoNewsIsSentOnlyOnceAPeriod() {
+        for (int second = 0; second < 7; second++) {
+            relay.keying().report(health(""), station.rig.now());
+            station.run(1000);
+        }
 
-assertThat(station.rig.wires().sent(Report.class)).hasSize(2);
-}
+        assertThat(station.rig.wires().sent(Report.class)).hasSize(2);
+    }
 
-private static Health health(String notReady) {
+    private static Health health(String notReady) {
         return new Health("1", notReady, 0, List.of(), List.of(), List.of());
     }
 
