@@ -51,6 +51,8 @@ public record LinkSpeed(long bitsPerSecond) {
      */
     void shape(Host host) {
         host.ip("link set dev lo mtu " + MTU + " gso_max_segs 1");
+        // Otherwise each handshake would start from what TCP learnt in the last one.
+        host.run("sh", "-c", "echo 1 >/proc/sys/net/ipv4/tcp_no_metrics_save");
         // A bucket must hold a millisecond of traffic, or the timer sets the speed.
         long burst = Math.max(MTU + 100, bitsPerSecond / 8000);
         host.run(

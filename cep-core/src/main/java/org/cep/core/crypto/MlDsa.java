@@ -5,6 +5,7 @@ import org.bouncycastle.crypto.CryptoException;
 import org.bouncycastle.crypto.params.MLDSAParameters;
 import org.bouncycastle.crypto.params.MLDSAPrivateKeyParameters;
 import org.bouncycastle.crypto.params.MLDSAPublicKeyParameters;
+import org.bouncycastle.crypto.params.ParametersWithContext;
 import org.bouncycastle.crypto.params.ParametersWithRandom;
 import org.bouncycastle.crypto.signers.MLDSASigner;
 
@@ -23,8 +24,13 @@ record MlDsa(String name, Profile profile) implements SignatureScheme {
 
     @Override
     public VerifyingKey verifyingKey(byte[] publicKey) {
+        return verifyingKey(publicKey, new byte[0]);
+    }
+
+    /** For signatures made under a context (section 5.2). Ours have none, as each message starts with its label. */
+    VerifyingKey verifyingKey(byte[] publicKey, byte[] context) {
         Lengths.require(publicKey, profile.publicKeyLength(), name, "public key");
-        return new Checker(new MLDSAPublicKeyParameters(parameters(), publicKey), signatureLength());
+        return new Checker(new MLDSAPublicKeyParameters(parameters(), publicKey), context, signatureLength());
     }
 
     @Override
@@ -82,8 +88,8 @@ record MlDsa(String name, Profile profile) implements SignatureScheme {
         private final MLDSASigner signer = new MLDSASigner();
         private final int signatureLength;
 
-        Checker(MLDSAPublicKeyParameters key, int signatureLength) {
-            signer.init(false, key);
+        Checker(MLDSAPublicKeyParameters key, byte[] context, int signatureLength) {
+            signer.init(false, new ParametersWithContext(key, context));
             this.signatureLength = signatureLength;
         }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,27 @@ class AlgorithmsTest {
         assertThat(table.signatures())
                 .map(identity -> table.identificationFor(identity).orElseThrow().name())
                 .containsExactly("K-PKE-512", "K-PKE-768", "K-PKE-1024");
+    }
+
+    /** Stored seeds and other releases rely on these. The values are from Python's hashlib. */
+    @Test
+    void whatIsDerivedFromASeedNeverChanges() {
+        byte[] zeros = new byte[32];
+        Secret seed = Secret.copyOf(zeros);
+        HexFormat hex = HexFormat.of();
+        assertThat(hex.formatHex(table.identification("K-PKE-768")
+                        .orElseThrow()
+                        .keyPair(seed)
+                        .publicKey()))
+                .endsWith("c13746de28c9b9e85f8a4ca62bc85fccdcf0734c76281e35656d844aa08aeafe");
+        assertThat(hex.formatHex(table.signature("SLH-DSA-SHA2-128f")
+                        .orElseThrow()
+                        .signingKey(seed)
+                        .publicKey()))
+                .startsWith("4414c1d5c9a7fda39e5c53b0dea35f22");
+        assertThat(hex.formatHex(Identification.commitment(zeros, Identification.message(zeros))))
+                .isEqualTo("618ad37c1f25c29b8d94724b471d8ece1533db6904e7bdee91907f78d96bd98c");
+        assertThat(Psk.of(seed).id()).hasToString("9910b69288751ff9");
     }
 
     @Test

@@ -144,6 +144,16 @@ class KemTest {
     }
 
     @Test
+    void mcElieceAgreesOnASecretInItsListedSizes() {
+        Kem kem = Catalogue.benchmarkKems().get(1);
+        Kem.PrivateKey key = kem.generate(random);
+        Kem.Encapsulation sent = kem.encapsulate(key.publicKey(), random);
+        assertThat(key.decapsulate(sent.enc()).reveal())
+                .hasSize(32)
+                .isEqualTo(sent.sharedSecret().reveal());
+    }
+
+    @Test
     void x25519RefusesAPointOfSmallOrder() {
         Kem kem = new X25519Kem();
 

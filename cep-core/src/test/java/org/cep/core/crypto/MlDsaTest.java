@@ -60,6 +60,17 @@ class MlDsaTest {
     }
 
     @Test
+    void judgesEveryOneOfNistsSignaturesUnderItsContext() throws IOException {
+        assertThat(Vectors.acvp("acvp-ml-dsa-sigver.json", scheme, ""))
+                .hasSize(15)
+                .anyMatch(test -> test.required("testPassed").asBoolean())
+                .allSatisfy(test -> assertThat(((MlDsa) scheme)
+                                .verifyingKey(hex(test, "pk"), hex(test, "context"))
+                                .verify(hex(test, "message"), hex(test, "signature")))
+                        .isEqualTo(test.required("testPassed").asBoolean()));
+    }
+
+    @Test
     void agreesWithTheJdkOnKeysAndSignatures() throws GeneralSecurityException {
         KeyPairGenerator generator = KeyPairGenerator.getInstance("ML-DSA");
         generator.initialize(new NamedParameterSpec(scheme.name()), replaying(seed));
