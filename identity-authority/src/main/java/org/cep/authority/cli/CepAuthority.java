@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
             StageCommand.class,
             PublicKeyCommand.class,
             AuditCommand.class,
+            LoginCommand.class,
             AlgorithmsCommand.class,
             RotateKeyCommand.class,
             IdentifyCommand.class,

@@ -14,7 +14,8 @@ final class Schema {
             """
             CREATE TABLE audit (number INTEGER PRIMARY KEY, hash TEXT NOT NULL, time TEXT NOT NULL, actor TEXT NOT NULL,
                 kind TEXT NOT NULL, summary TEXT NOT NULL, bus TEXT NOT NULL, digest TEXT NOT NULL,
-                details TEXT NOT NULL) STRICT"""));
+                details TEXT NOT NULL) STRICT""",
+            "CREATE TABLE login (name TEXT PRIMARY KEY COLLATE NOCASE, hash TEXT NOT NULL) STRICT"));
 
     private Schema() {}
 
