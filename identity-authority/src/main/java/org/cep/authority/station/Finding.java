@@ -1,6 +1,7 @@
 package org.cep.authority.station;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,21 +13,26 @@ import org.cep.core.wire.Text;
  * An alarm that a CEP reports, or something amiss that the authority sees in it.
  *
  * @param meaning what follows for the traffic, or empty
+ * @param advice what to do about it, or empty
  */
-public record Finding(Grade grade, String kind, String detail, String meaning) {
+public record Finding(Grade grade, String kind, String detail, String meaning, String advice) {
     public static final String NOT_REPORTING = "not-reporting";
     static final String NOT_READY = "not-ready";
     static final String BEHIND = "directory-behind";
-    private static final Set<String> LOSING_FRAMES = Set.of("port-down", "revoked", "stream-silent");
-    private static final Map<String, String> MEANINGS =
-            Stream.of(Alarm.Kind.values()).collect(Collectors.toMap(Alarm.Kind::label, Alarm.Kind::consequence));
+    private static final Set<Alarm.Kind> LOSING_FRAMES =
+            Set.of(Alarm.Kind.PORT_DOWN, Alarm.Kind.REVOKED, Alarm.Kind.STREAM_SILENT, Alarm.Kind.KERNEL_DROPS);
+    private static final Map<String, Alarm.Kind> KINDS =
+            Stream.of(Alarm.Kind.values()).collect(Collectors.toMap(Alarm.Kind::label, kind -> kind));
 
+    /** A CEP of a later release may report a kind that is not known here. */
     static Finding of(Health.Trouble alarm) {
+        Optional<Alarm.Kind> kind = Optional.ofNullable(KINDS.get(alarm.kind()));
         return new Finding(
-                LOSING_FRAMES.contains(alarm.kind()) ? Grade.FAULT : Grade.WARNING,
+                kind.filter(LOSING_FRAMES::contains).isPresent() ? Grade.FAULT : Grade.WARNING,
                 Text.printable(alarm.kind()),
                 Text.printable(alarm.detail()),
-                MEANINGS.getOrDefault(alarm.kind(), ""));
+                kind.map(Alarm.Kind::consequence).orElse(""),
+                kind.map(Alarm.Kind::advice).orElse(""));
     }
 
     /** Whether every CEP has this for a moment when it starts or the directory changes. */

@@ -38,16 +38,23 @@ public final class Unit {
                     Grade.FAULT,
                     Finding.NOT_REPORTING,
                     detail,
-                    "it may be off, or only cut off from the authority and still forwarding");
+                    "it may be off, or only cut off from the authority and still forwarding",
+                    "check its power, cable and service, then run cep doctor on it");
         }
         if (rollCall() == Presence.Answer.WRONG) {
             find(
                     Grade.FAULT,
                     "roll-call-wrong",
                     "did not prove its identity at the roll call",
+                    "another box may be answering in its place",
                     "check the box, and revoke it if in doubt");
         } else if (rollCall() == Presence.Answer.SILENT && isHeard()) {
-            find(Grade.WARNING, "roll-call-silent", "did not answer the roll call", "");
+            find(
+                    Grade.WARNING,
+                    "roll-call-silent",
+                    "did not answer the roll call",
+                    "",
+                    "call again with cep-authority identify");
         }
         findings.sort(Comparator.comparing(Finding::grade));
     }
@@ -120,21 +127,27 @@ public final class Unit {
             health.flows().stream()
                     .filter(flow -> !flow.trouble().isEmpty())
                     .findFirst()
-                    .ifPresent(flow -> find(Grade.FAULT, "stream-trouble", flow.name() + ": " + flow.trouble(), ""));
+                    .ifPresent(flow -> find(
+                            Grade.FAULT,
+                            "stream-trouble",
+                            flow.name() + ": " + flow.trouble(),
+                            "",
+                            "cep status on it says more"));
         }
         if (findings.isEmpty() && !health.notReady().isEmpty()) {
-            find(Grade.WARNING, Finding.NOT_READY, health.notReady(), "");
+            find(Grade.WARNING, Finding.NOT_READY, health.notReady(), "", "");
         }
         if (!current) {
             find(
                     Grade.WARNING,
                     Finding.BEHIND,
                     "does not hold the latest directory",
-                    "the latest changes are not in force there");
+                    "the latest changes are not in force there",
+                    "");
         }
     }
 
-    private void find(Grade grade, String kind, String detail, String meaning) {
-        findings.add(new Finding(grade, kind, Text.printable(detail), meaning));
+    private void find(Grade grade, String kind, String detail, String meaning, String advice) {
+        findings.add(new Finding(grade, kind, Text.printable(detail), meaning, advice));
     }
 }

@@ -2,6 +2,7 @@ package org.cep.authority.web;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.cep.authority.station.Finding;
 import org.cep.authority.station.Unit;
@@ -22,16 +23,16 @@ record CepDetail(
         List<Loss> dropped,
         List<Health.Flow> flows) {
     /** The frames dropped for one reason since the CEP started. */
-    record Loss(String reason, long frames, String meaning) {
+    record Loss(String reason, long frames, String meaning, String advice) {
         static Loss of(Health.Count count) {
+            Optional<Drop> known = Stream.of(Drop.values())
+                    .filter(drop -> drop.label().equals(count.reason()))
+                    .findFirst();
             return new Loss(
                     count.reason(),
                     count.frames(),
-                    Stream.of(Drop.values())
-                            .filter(drop -> drop.label().equals(count.reason()))
-                            .map(Drop::meaning)
-                            .findFirst()
-                            .orElse(""));
+                    known.map(Drop::meaning).orElse(""),
+                    known.map(Drop::advice).orElse(""));
         }
     }
 

@@ -71,7 +71,7 @@ record Overview(String name, Totals totals, Excerpt<Raised> alarms, Matrix matri
                 bus.directory().streams().size(),
                 units.stream().mapToLong(unit -> unit.framesPerSecond(true)).sum(),
                 (int) units.stream()
-                        .filter(unit -> unit.rollCall() == Presence.Answer.IDENTIFIED)
+                        .filter(unit -> unit.isHeard() && unit.rollCall() == Presence.Answer.IDENTIFIED)
                         .count());
     }
 

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.cep.authority.cli.CepAuthority;
 import org.cep.authority.store.Database;
@@ -79,6 +80,13 @@ class LookoutTest {
                 .contains(
                         "cep_authority_ceps{bus=\"bus\"} 2\n",
                         "cep_authority_cep_ready{bus=\"bus\",cep=\"cep-0001\"} 1\n");
+        String rules = Files.readString(Path.of(System.getProperty("cep.root", "."), "config/alerts.yaml"));
+        assertThat(get(metrics, "").body())
+                .contains(Pattern.compile("cep_authority_cep_\\w+")
+                        .matcher(rules)
+                        .results()
+                        .map(name -> name.group() + "{")
+                        .toList());
         assertThat(get(metrics.replace("metrics", "readyz"), "").body()).isEqualTo("ready\n");
     }
 

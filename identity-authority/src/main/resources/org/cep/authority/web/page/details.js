@@ -29,12 +29,12 @@ function flowRow(flow) {
 
 /**
  * @param {{row: import('./overview.js').CepRow, devices: string[], control: string, identity: string, release: string,
- *   rekeys: number, findings: import('./parts.js').Finding[], dropped: {reason: string, frames: number, meaning: string}[],
- *   flows: Flow[]}} cep
+ *   rekeys: number, findings: import('./parts.js').Finding[], flows: Flow[],
+ *   dropped: {reason: string, frames: number, meaning: string, advice: string}[]}} cep
  */
 export function cepDetail(cep) {
   const losses = cep.dropped.map((loss) =>
-    plain('tr', plain('td', loss.reason), plain('td.number', number(loss.frames)), plain('td.text.faint', loss.meaning)),
+    plain('tr', plain('td', loss.reason), plain('td.number', number(loss.frames)), plain('td.text.faint', loss.meaning, loss.advice !== '' && plain('p', `→ ${loss.advice}`))),
   );
   return [
     plain('h2', cep.row.name, ' ', badge(cep.row.grade)),

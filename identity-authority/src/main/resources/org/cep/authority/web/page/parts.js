@@ -4,7 +4,7 @@ import { element, plain } from './dom.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {'fault' | 'warning' | 'idle' | 'ok'} Grade */
-/** @typedef {{grade: Grade, kind: string, detail: string, meaning: string}} Finding */
+/** @typedef {{grade: Grade, kind: string, detail: string, meaning: string, advice: string}} Finding */
 /** @template T @typedef {{items: T[], total: number}} Excerpt */
 
 export const GRADES = { fault: 'Fault', warning: 'Warning', idle: 'Not seen', ok: 'OK' };
@@ -57,5 +57,6 @@ export function finding(found, where) {
     plain('div', badge(found.grade, found.kind), where),
     plain('p', found.detail),
     found.meaning !== '' && plain('p.faint', found.meaning),
+    found.advice !== '' && plain('p.faint', `→ ${found.advice}`),
   );
 }
