@@ -173,7 +173,8 @@ class CommissioningIT {
         traffic.flow(30);
         Status after = cep(Q3).status();
         assertThat(after.droppedSince(before)).containsOnlyKeys("not-subscribed");
-        assertThat(after.alarms()).isEmpty();
+        // The traffic comes in bursts, and has just ended.
+        assertThat(after.alarms()).allMatch("stream-silent"::equals);
     }
 
     @Test

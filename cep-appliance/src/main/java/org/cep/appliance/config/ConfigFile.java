@@ -5,10 +5,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.port.Capture;
 import org.cep.appliance.port.PortSettings;
 import org.cep.appliance.port.Tuning;
-import org.cep.core.crypto.Algorithms;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Text;
 import org.cep.host.log.EventSettings;
@@ -54,7 +54,7 @@ public final class ConfigFile {
                 state,
                 ports,
                 control,
-                ProtectionSection.read(settings.section("protection"), Algorithms.standard(), file),
+                ProtectionSection.read(settings.section("protection"), HostCiphers.TABLE, file),
                 BypassSection.read(settings.section("bypass")),
                 tuning(settings.section("tuning"), ports.capture()),
                 metrics(settings.section("metrics"), control),

@@ -9,6 +9,7 @@ import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.port.Adapter;
 import org.cep.appliance.port.Inspection;
@@ -36,6 +37,13 @@ public record Doctor(Config config, Path sys, Path proc) {
             findings.add(Finding.fault(
                     "capture", Failures.describe(problem), "install libpcap, or set 'capture: af-packet'"));
         }
+        findings.add(
+                HostCiphers.opensslIsInstalled()
+                        ? Finding.ok("ciphers", "OpenSSL is installed")
+                        : Finding.warning(
+                                "ciphers",
+                                "without OpenSSL 3, AES-GCM, AES-GMAC and ChaCha20 are slower, whether this CEP or a peer chooses them",
+                                "apt install libssl3"));
         findings.addAll(new Wiring(config.ports(), running, Inspection::of).check());
         Hardware hardware = new Hardware(sys, proc);
         for (String name : List.of(config.ports().device(), config.ports().bus())) {

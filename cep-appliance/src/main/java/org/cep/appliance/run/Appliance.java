@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.doctor.Capabilities;
@@ -77,8 +78,8 @@ public final class Appliance {
         kernel = KernelRules.start(config, rules, log);
         data = new DataPlane(config, random, log);
         rules.publishTo(data.bridge().snapshots());
-        Self self = new Self(
-                membership, stored.signer(), config.listen(), Algorithms.standard(), random, random.nextLong());
+        Self self =
+                new Self(membership, stored.signer(), config.listen(), HostCiphers.TABLE, random, random.nextLong());
         control = new ControlPlane(
                 self,
                 stored.directory(),
@@ -106,14 +107,7 @@ public final class Appliance {
                     file.toAbsolutePath(), config, state.load(Algorithms.standard(), random), random, log, lifetime);
             appliance.start(config, new Watchdog(lifetime::fail));
             running.complete(appliance);
-            int status = lifetime.await();
-            appliance.events.accept(new Event(
-                    status == 0 ? Event.Severity.NOTICE : Event.Severity.ERROR,
-                    "stopped",
-                    "the CEP has stopped",
-                    Map.of("status", status)));
-            appliance.events.close();
-            return status;
+            return appliance.stop(lifetime.await());
         }
     }
 
@@ -123,8 +117,7 @@ public final class Appliance {
         log.accept(
                 membership.name() + " is forwarding between " + config.ports().device() + " and "
                         + config.ports().bus() + " with " + config.ports().capture());
-        events.accept(
-                new Event(Event.Severity.NOTICE, "started", "the CEP is forwarding", Map.of("bus", membership.bus())));
+        notice("started", "the CEP is forwarding", Map.of("bus", membership.bus()));
         Threads.every("warm-up", JOURNAL_MILLIS, warmer::catchUp);
         Threads.every("exceptions", JOURNAL_MILLIS, () -> rules.expire(System.nanoTime()));
         Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, System.nanoTime()));
@@ -137,12 +130,23 @@ public final class Appliance {
         Threads.every("journal", JOURNAL_MILLIS, () -> {
             if (journal.isDue(System.nanoTime())) {
                 control.listen();
-                metrics.listen();
+                metrics.listen(System.nanoTime());
                 Status status = status();
                 journal.observe(status, System.nanoTime());
                 control.report(StatusHealth.of(status));
             }
         });
+    }
+
+    private int stop(int status) {
+        Event.Severity severity = status == 0 ? Event.Severity.NOTICE : Event.Severity.ERROR;
+        events.accept(new Event(severity, "stopped", "the CEP has stopped", Map.of("status", status)));
+        events.close();
+        return status;
+    }
+
+    private void notice(String type, String message, Map<String, ?> fields) {
+        events.accept(new Event(Event.Severity.NOTICE, type, message, fields));
     }
 
     private void adopt(SignedDirectory signed) {
@@ -154,11 +158,10 @@ public final class Appliance {
         kernel.reload(config.rules(), data::awaitDrained);
         control.reconfigure(config.protection());
         warmer.expect(config);
-        events.accept(new Event(
-                Event.Severity.NOTICE,
+        notice(
                 "reloaded",
                 "the configuration was reloaded",
-                Map.of("rules", config.rules().list().size())));
+                Map.of("rules", config.rules().list().size()));
     }
 
     private Reply answer(String request) {
@@ -168,11 +171,7 @@ public final class Appliance {
             case AdminSocket.RELOAD -> reloader.reload();
             case AdminSocket.FORGET_SILENT -> {
                 data.observer().forgetSilent(System.nanoTime());
-                events.accept(new Event(
-                        Event.Severity.NOTICE,
-                        "silence-forgotten",
-                        "an operator had the silent streams forgotten",
-                        Map.of()));
+                notice("silence-forgotten", "an operator had the silent streams forgotten", Map.of());
                 yield new Reply(0, "", "");
             }
             case AdminSocket.CAPABILITIES ->

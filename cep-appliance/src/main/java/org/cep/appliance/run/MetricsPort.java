@@ -13,11 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The port for Prometheus and health probes. No HTTP class is loaded unless it is configured. */
 final class MetricsPort {
+    private static final long RETRY_NANOS = 5_000_000_000L;
+
     private final Optional<Endpoint> listen;
     private final Supplier<Status> status;
     private final Consumer<Throwable> fault;
     private volatile @Nullable String trouble;
     private @Nullable HttpServer server;
+    private long triedNanos;
 
     MetricsPort(Optional<Endpoint> listen, Supplier<Status> status, Consumer<Throwable> fault) {
         this.listen = listen;
@@ -26,8 +29,9 @@ final class MetricsPort {
     }
 
     /** Opens the port if it is not open yet. Frames matter more, so a failure is only an alarm. */
-    void listen() {
-        if (listen.isPresent() && server == null) {
+    void listen(long nowNanos) {
+        if (listen.isPresent() && server == null && (trouble == null || nowNanos - triedNanos >= RETRY_NANOS)) {
+            triedNanos = nowNanos;
             try {
                 Monitoring routes = new Monitoring(
                         () -> StatusMetrics.of(status.get()), () -> status.get().whyNotReady());

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
@@ -41,7 +42,10 @@ final class Warmer {
                     Ports.loopback(config.ports().capture(), config.tuning().busyPoll())) {
                 long started = System.nanoTime();
                 long frames = new Rehearsal(loop, config.rules()).perform(due);
-                log.accept("rehearsed " + due + " with " + frames + " frames in "
+                List<String> names = due.stream()
+                        .map(algorithm -> algorithm.name() + (HostCiphers.usesOpenSsl(algorithm) ? " (OpenSSL)" : ""))
+                        .toList();
+                log.accept("rehearsed " + names + " with " + frames + " frames in "
                         + (System.nanoTime() - started) / 1_000_000 + " ms");
             } catch (Problem problem) {
                 log.accept("no warm-up, so the first frames will be slow: " + problem.getMessage());

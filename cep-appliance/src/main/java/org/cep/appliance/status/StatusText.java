@@ -3,7 +3,6 @@ package org.cep.appliance.status;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -11,29 +10,22 @@ import org.cep.appliance.port.PortState;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.Alarm;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.StreamTable;
-import org.cep.core.meter.Flow;
 import org.cep.host.cli.Table;
 
 /** The status for people, with what is wrong at the top. Tables with nothing in them are left out. */
 public final class StatusText {
-    private static final int MAX_STRAYS = 10;
-    private static final int MAX_TROUBLES = 20;
 
     private StatusText() {}
 
     public static String of(Status status) {
         Table rules = new Table("RULE", "HITS");
         status.ruleHits().forEach(rules::row);
-        List<StreamStatus> streams = Stream.concat(
-                        status.flows().stream().filter(stream -> !stream.isStray()),
-                        status.flows().stream().filter(StreamStatus::isStray).limit(MAX_STRAYS))
-                .toList();
+
         return summary(status)
                 + Stream.of(
-                                troubles(streams),
+                                StreamText.troubles(status),
                                 alarms(status.alarms()),
-                                streams(status, streams),
+                                StreamText.streams(status),
                                 drops("DROPPED", status.dropped()),
                                 drops("WOULD DROP", status.spared()),
                                 rules,
@@ -67,21 +59,6 @@ public final class StatusText {
                         .collect(Collectors.joining(", ")));
     }
 
-    private static Table troubles(List<StreamStatus> streams) {
-        Table table = new Table("NOT FLOWING", "WHY");
-        streams.stream()
-                .filter(stream -> !stream.trouble().isEmpty())
-                .filter(stream -> stream.flow().lost()
-                        || stream.flow().entry().isPresent()
-                        || stream.stoppedBy().isPresent())
-                .limit(MAX_TROUBLES)
-                .forEach(stream -> {
-                    table.row(stream.flow().name(), stream.trouble());
-                    stream.stoppedBy().ifPresent(reason -> table.row("", "-> " + reason.advice()));
-                });
-        return table;
-    }
-
     private static Table alarms(List<Alarm> alarms) {
         Table table = new Table("ALARM", "DETAIL");
         alarms.stream()
@@ -90,31 +67,6 @@ public final class StatusText {
                     ofKind.forEach(alarm -> table.row(kind.label(), alarm.detail()));
                     table.row("", "-> " + kind.consequence()).row("", "-> " + kind.advice());
                 });
-        return table;
-    }
-
-    private static Table streams(Status status, List<StreamStatus> streams) {
-        Table table = new Table(
-                "STREAM", "WAY", "APPID", "STATE", "FRAMES/S", "LAST FRAME", "STAGE", "PROTECTION", "LAST DROP");
-        for (StreamStatus stream : streams) {
-            Flow flow = stream.flow();
-            table.row(
-                    flow.name(),
-                    stream.direction(),
-                    stream.appId(),
-                    flow.lost() ? "LOST" : flow.state(),
-                    String.format(Locale.ROOT, flow.framesPerSecond() < 10 ? "%.2f" : "%.0f", flow.framesPerSecond()),
-                    flow.quietNanos().isPresent() ? age(flow.quietNanos().getAsLong()) + " ago" : "never",
-                    flow.entry()
-                            .map(StreamTable.Entry::stage)
-                            .orElse(status.keys().stage()),
-                    stream.algorithm().isEmpty()
-                            ? (flow.frames() > 0 && !flow.sealed() ? "plain" : "-")
-                            : stream.algorithm(),
-                    flow.lastDrop()
-                            .map(drop -> drop.reason().label() + ", " + age(drop.agoNanos()) + " ago")
-                            .orElse("-"));
-        }
         return table;
     }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,6 +23,7 @@ import org.cep.core.crypto.Algorithm;
 import org.cep.core.keying.Protection;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
+import org.cep.host.log.EventSettings;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +61,16 @@ class ConfigFileTest {
         assertThat(protection.accept()).contains("AES-256-CCM", "ML-DSA-44", "ML-KEM-512", "identity:ML-DSA-44");
         assertThat(protection.rekeyAfter()).hasHours(1);
         assertThat(protection.rekeyAfterFrames()).isEqualTo(1L << 30);
+    }
+
+    @Test
+    void monitoringIsOffUnlessSet() {
+        assertThat(with("metrics:\nevents:"))
+                .extracting(Config::metrics, Config::events)
+                .containsExactly(Optional.empty(), EventSettings.NONE);
+        Config config = with("metrics: {listen: '0.0.0.0:9851'}\nevents: {file: events.jsonl}");
+        assertThat(config.metrics()).contains(new Endpoint("0.0.0.0", 9851));
+        assertThat(config.events().file()).contains(Path.of("/etc/cep/events.jsonl"));
     }
 
     @Test
@@ -102,6 +114,7 @@ class ConfigFileTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                     bypas: []                                       | did you mean 'bypass'?
                     version: 2                                      | reads version 1 of the file, not '2'
+                    metrics: {listen: '0.0.0.0:61851'}              | need another port
                     state: ~/cep                                    | write the path out
                     ports: {device: eth0, bus: eth0}                | both are 'eth0'
                     ports: {device: eth1}                           | 'ports' needs 'bus'

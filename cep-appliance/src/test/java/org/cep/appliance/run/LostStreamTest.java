@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Test;
 class LostStreamTest {
     private static final long SECOND = 1_000_000_000L;
     private static final int LIFETIME_MILLIS = 100;
-    private static final Path ROOT = Path.of(Files.isDirectory(Path.of("docs")) ? "." : "..");
+    private static final Path ROOT = Path.of(System.getProperty("cep.root"));
 
     private final Rig rig = new Rig();
     private final Cep relay = rig.enrol("relay");

@@ -39,6 +39,15 @@ class WatchdogTest {
         assertThat(faults).isEmpty();
     }
 
+    @Test
+    void supervisorIsToldNothingOnceAThreadHasStalledOrTheChecksHaveStopped() {
+        check(1);
+        assertThat(watchdog.isContent()).isTrue();
+        assertThat(watchdog.isContent()).isFalse();
+        check(CHECKS);
+        assertThat(watchdog.isContent()).isFalse();
+    }
+
     private void check(int times) {
         IntStream.range(0, times).forEach(_ -> watchdog.check());
     }

@@ -67,6 +67,11 @@ final class Meter {
         cells.setRelease(FRAMES, frames + 1);
     }
 
+    /** Whether that is true of the last frame that passed. For the data thread. */
+    boolean wasSealedBy(long source) {
+        return cells.getPlain(SEALED) != 0 && cells.getPlain(SOURCE) == source;
+    }
+
     @SuppressWarnings("EnumOrdinal") // never leaves this class
     void drop(Drop reason, long source, long nowNanos) {
         cells.setOpaque(DROP_NANOS, nowNanos);

@@ -18,10 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Meters the streams of one direction, on its data thread and only after each frame has left. Streams that the policy
- * names for this CEP, or that were sealed, have a table of their own, which no forger can fill.
+ * names for this CEP, or that were sealed, have a table of their own, which no forger can fill at an enforcing CEP.
  */
 public final class Meters {
-    static final int MAX_PROVEN = 2048;
+    /** A sealed stream takes up to two: its own, and one for the envelopes with its addresses. */
+    private static final int MAX_PROVEN = 2048;
+
     static final int MAX_UNPROVEN = 256;
 
     private final Snapshots snapshots;
@@ -87,9 +89,13 @@ public final class Meters {
         Meter meter = meter(sealed, true);
         if (meter == null) {
             unmetered.setRelease(unmetered.getPlain() + 1);
-        } else {
-            meter.pass(frame.source(), sealed, Traits.lifetimeMillis(frame, header), nowNanos);
+            return;
         }
+        // Reserved now, so that a flood cannot keep the reason for this stream's loss from being noted.
+        if (sealed && !meter.wasSealedBy(frame.source()) && find(Traits.ofEnvelopes(frame)) == null) {
+            proven.add(Traits.ofEnvelopes(frame), frame);
+        }
+        meter.pass(frame.source(), sealed, Traits.lifetimeMillis(frame, header), nowNanos);
     }
 
     private void drop(Drop reason) {
@@ -115,15 +121,7 @@ public final class Meters {
         if (meter != null || !mayAdd) {
             return meter;
         }
-        if (!sealed && (entry == null || !Traits.concernsUs(entry))) {
-            return unproven.add(id, frame);
-        }
-        meter = proven.add(id, frame);
-        // Reserved now, so that a flood cannot keep the reason for this stream's loss from being noted.
-        if (meter != null && sealed && find(Traits.ofEnvelopes(frame)) == null) {
-            proven.add(Traits.ofEnvelopes(frame), frame);
-        }
-        return meter;
+        return (sealed || (entry != null && Traits.concernsUs(entry)) ? proven : unproven).add(id, frame);
     }
 
     private @Nullable Meter find(long id) {

@@ -21,10 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the meters of one direction into flows, and frees those that are no longer of use. Not for two threads at once. */
 public final class StreamWatch {
-    private static final long RATE_WINDOW_NANOS = 900_000_000;
-
-    /** Measured from frame to frame, so that a slow heartbeat has a steady rate. */
-    private record Rate(long frames, long atNanos, double perSecond) {}
 
     private final Meters meters;
     private final boolean sending;
@@ -41,8 +37,8 @@ public final class StreamWatch {
     public List<Flow> observe(KeyTable keys, boolean forget, long nowNanos) {
         Map<Boolean, List<Meter>> all =
                 meters.all().stream().collect(Collectors.partitioningBy(m -> m.id == Traits.ofEnvelopes(m.sample)));
-        Map<Long, List<Meter>> envelopes =
-                all.getOrDefault(true, List.of()).stream().collect(Collectors.groupingBy(m -> m.sample.destination()));
+        List<Meter> envelopes = all.getOrDefault(true, List.of());
+        WrappedDrops wrapped = new WrappedDrops(keys, envelopes, nowNanos);
         Map<Long, StreamTable.Entry> expected = expected(keys, forget, nowNanos);
         Map<Meter, Rate> earlier = rates;
         rates = new HashMap<>();
@@ -50,18 +46,20 @@ public final class StreamWatch {
         Set<Long> reserved = new HashSet<>();
         for (Meter meter : all.getOrDefault(false, List.of())) {
             StreamTable.Entry entry = Traits.entry(keys, meter.sample, header);
-            Flow flow = flow(keys, meter, entry, earlier.get(meter), envelopes, nowNanos);
+            Flow flow = flow(meter, entry, earlier.get(meter), wrapped, nowNanos);
             // After a change of policy, the stream's frames count under another id.
             if (meter.id != Traits.of(entry, meter.sample, header) || isOver(flow, forget)) {
                 meters.remove(meter);
             } else {
                 flows.add(flow);
                 expected.remove(meter.id);
-                reserved.add(Traits.ofEnvelopes(meter.sample));
+                flow.source()
+                        .ifPresent(
+                                source -> reserved.add(Traits.ofEnvelopes(meter.sample.destination(), source.bits())));
             }
         }
-        expected.values().forEach(entry -> flows.add(unseen(keys, entry, envelopes, nowNanos)));
-        all.getOrDefault(true, List.of()).stream()
+        expected.values().forEach(entry -> flows.add(unseen(entry, wrapped, nowNanos)));
+        envelopes.stream()
                 .filter(meter -> !reserved.contains(meter.id) && !isRecent(meter.lastDrop(nowNanos)))
                 .forEach(meters::remove);
         return flows;
@@ -86,18 +84,17 @@ public final class StreamWatch {
     }
 
     private Flow flow(
-            KeyTable keys,
             Meter meter,
             StreamTable.@Nullable Entry entry,
             @Nullable Rate earlier,
-            Map<Long, List<Meter>> envelopes,
+            WrappedDrops wrapped,
             long nowNanos) {
         Frame sample = meter.sample;
         Meter.Reading reading = meter.read();
         boolean seen = reading.frames() > 0;
         long quiet = Math.max(0, nowNanos - reading.lastNanos());
         boolean flowing = seen && quiet <= Silence.limitNanos(sample.etherType(), reading);
-        Rate rate = rate(earlier, reading);
+        Rate rate = Rate.after(earlier, reading);
         if (seen) {
             rates.put(meter, rate);
         }
@@ -113,29 +110,29 @@ public final class StreamWatch {
                 source,
                 reading.sealed(),
                 reading.frames(),
-                flowing ? rate.perSecond : 0,
+                flowing ? rate.perSecond() : 0,
                 seen ? OptionalLong.of(quiet) : OptionalLong.empty(),
                 latest(Stream.concat(
                         meter.lastDrop(nowNanos).stream(),
-                        wrappedDrops(keys, envelopes.get(sample.destination()), source, entry, nowNanos))),
+                        source.map(known -> wrapped.between(sample.destination(), known))
+                                .orElseGet(() -> Stream.ofNullable(entry).flatMap(wrapped::maybeOf)))),
                 flowing ? Flow.State.FLOWING : seen ? Flow.State.SILENT : Flow.State.UNSEEN,
                 due && !flowing && (seen || isOverdue(meter.id, nowNanos)));
     }
 
-    private Flow unseen(KeyTable keys, StreamTable.Entry entry, Map<Long, List<Meter>> envelopes, long nowNanos) {
-        StreamAddress address = entry.policy().address();
+    private Flow unseen(StreamTable.Entry entry, WrappedDrops wrapped, long nowNanos) {
+
         return new Flow(
                 entry.policy().name(),
                 sending,
-                address,
+                entry.policy().address(),
                 Optional.of(entry),
                 Optional.empty(),
                 false,
                 0,
                 0,
                 OptionalLong.empty(),
-                latest(wrappedDrops(
-                        keys, envelopes.get(address.destination().bits()), Optional.empty(), entry, nowNanos)),
+                latest(wrapped.maybeOf(entry)),
                 Flow.State.UNSEEN,
                 isOverdue(entry.id(), nowNanos));
     }
@@ -144,35 +141,8 @@ public final class StreamWatch {
         return nowNanos - expectedSinceNanos.getOrDefault(stream, nowNanos) > Silence.PATIENCE_NANOS;
     }
 
-    /** Until a stream's source is known, any may be it but the devices of another CEP than its publisher's. */
-    private static Stream<Flow.LastDrop> wrappedDrops(
-            KeyTable keys,
-            @Nullable List<Meter> toItsDestination,
-            Optional<MacAddress> source,
-            StreamTable.@Nullable Entry entry,
-            long nowNanos) {
-        return Stream.ofNullable(toItsDestination)
-                .flatMap(List::stream)
-                .flatMap(meter -> meter.lastDrop(nowNanos).stream())
-                .filter(drop -> source.isPresent()
-                        ? source.get().equals(drop.source())
-                        : entry != null
-                                && !(keys.stations().get(drop.source().bits()) instanceof KeyTable.Remote sender
-                                        && !entry.publisher().equals(OptionalLong.of(sender.unit()))));
-    }
-
     private static Optional<Flow.LastDrop> latest(Stream<Flow.LastDrop> drops) {
         return drops.min(Comparator.comparingLong(Flow.LastDrop::agoNanos));
-    }
-
-    private static Rate rate(@Nullable Rate earlier, Meter.Reading reading) {
-        Rate from = earlier != null ? earlier : new Rate(1, reading.firstNanos(), 0);
-        long span = reading.lastNanos() - from.atNanos;
-        double perSecond = span > 0 ? (reading.frames() - from.frames) * 1e9 / span : 0;
-        if (span >= RATE_WINDOW_NANOS) {
-            return new Rate(reading.frames(), reading.lastNanos(), perSecond);
-        }
-        return from.frames == 1 ? new Rate(1, from.atNanos, perSecond) : from;
     }
 
     private static boolean isOver(Flow flow, boolean forget) {

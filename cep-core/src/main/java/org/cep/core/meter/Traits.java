@@ -36,7 +36,11 @@ final class Traits {
 
     /** The id of the meter for wrapped envelopes with this frame's addresses, which is all that they show. */
     static long ofEnvelopes(Frame frame) {
-        return QuickHash.mix(QuickHash.mix(1, frame.destination()), frame.source());
+        return ofEnvelopes(frame.destination(), frame.source());
+    }
+
+    static long ofEnvelopes(long destination, long source) {
+        return QuickHash.mix(QuickHash.mix(1, destination), source);
     }
 
     static boolean concernsUs(StreamTable.Entry entry) {

@@ -127,6 +127,7 @@ class StreamWatchTest {
     @ValueSource(strings = {"HMAC-SHA256", "AES-256-GCM"})
     void lossNamesTheDropThatCausedItThoughForgersFloodTheMeters(String algorithm) {
         start(algorithm);
+        arrive(goose(1000));
         for (int i = 0; i < 5000; i++) {
             arrive(Frames.of(Frames.MULTICAST + 1 + i, publisher.address(), Packets.goose(i, false, "forged" + i)));
             arrive(Frames.of(Frames.MULTICAST + 1 + i, publisher.address(), "88b5", 80));
