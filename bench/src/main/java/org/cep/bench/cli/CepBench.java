@@ -27,7 +27,8 @@ import picocli.CommandLine.Command;
             HpkeCommand.class,
             IdentifyCommand.class,
             FanoutCommand.class,
-            CrowdCommand.class
+            CrowdCommand.class,
+            AuthorityCommand.class
         })
 public final class CepBench {
     CepBench() {}

@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.cep.bench.lab.Daemon;
 
 /** What a process holds of the machine at one moment. */
-record Footprint(long residentBytes, long peakResidentBytes, long descriptors) {
-    static Footprint of(Daemon daemon) {
+public record Footprint(long residentBytes, long peakResidentBytes, long descriptors) {
+    public static Footprint of(Daemon daemon) {
         Path process = Path.of("/proc", Long.toString(daemon.pid()));
         try (Stream<Path> open = Files.list(process.resolve("fd"))) {
             List<String> status = Files.readAllLines(process.resolve("status"));

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class DirectoryExchange {
     /** Where directories come from and go to. */
     public interface Shelf {
-        /** What to send to one who holds the directory with this digest. */
-        Delta deltaFrom(Bytes base);
+        /** The encoded Update for one who holds the directory with this digest. Many may be sent the same array. */
+        byte[] updateFrom(Bytes base);
 
         /** The directory of this bus that is held now. */
         Optional<SignedDirectory> held(String bus);
@@ -90,7 +90,7 @@ public final class DirectoryExchange {
             case Want(Bytes base)
             when wantsAllowed > 0 -> {
                 wantsAllowed--;
-                link.send(new Update(shelf.deltaFrom(base)).encode());
+                link.send(shelf.updateFrom(base));
             }
             case WantSuccessor(int generation)
             when wantsAllowed > 0 && generation > successorsSent -> introduce(generation);

@@ -1,5 +1,6 @@
 package org.cep.core.directory;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,16 +25,32 @@ public record Delta(Announcement announcement, Bytes base, List<Map.Entry<String
     }
 
     public static Delta between(SignedDirectory base, SignedDirectory target) {
-        Map<String, Bytes> before = base.directory().entries();
+        return of(base.digest(), changedKeys(base.directory(), target.directory()), target);
+    }
+
+    /** For a base that differs from the target in no entries but these. */
+    public static Delta of(Bytes base, Collection<String> keys, SignedDirectory target) {
         Map<String, Bytes> after = target.directory().entries();
-        List<Map.Entry<String, Bytes>> changes = Stream.concat(
+        return keys.size() < after.size()
+                ? new Delta(
+                        target.announcement(),
+                        base,
+                        keys.stream()
+                                .map(key -> Map.entry(key, after.getOrDefault(key, Bytes.EMPTY)))
+                                .toList())
+                : whole(target);
+    }
+
+    /** The entries that were added, changed or removed. */
+    public static List<String> changedKeys(Directory base, Directory target) {
+        Map<String, Bytes> before = base.entries();
+        Map<String, Bytes> after = target.entries();
+        return Stream.concat(
                         after.entrySet().stream()
-                                .filter(entry -> !entry.getValue().equals(before.get(entry.getKey()))),
-                        before.keySet().stream()
-                                .filter(key -> !after.containsKey(key))
-                                .map(key -> Map.entry(key, Bytes.EMPTY)))
+                                .filter(entry -> !entry.getValue().equals(before.get(entry.getKey())))
+                                .map(Map.Entry::getKey),
+                        before.keySet().stream().filter(key -> !after.containsKey(key)))
                 .toList();
-        return changes.size() < after.size() ? new Delta(target.announcement(), base.digest(), changes) : whole(target);
     }
 
     public static Delta read(WireReader in) {

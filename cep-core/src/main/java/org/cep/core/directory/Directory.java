@@ -5,9 +5,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -23,6 +26,7 @@ import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One bus at one serial number. It is a sorted set of keyed entries, so that it has one encoding, changes travel as
@@ -50,9 +54,14 @@ public final class Directory {
     private final List<StreamPolicy> streams;
     private final List<Succession> successions;
     private final Optional<Suite> allowed;
+    private volatile @Nullable Bytes digest;
 
     /** Throws a {@code Problem} if the entries are malformed or contradict each other. */
     public Directory(String bus, long serial, Map<String, Bytes> entries) {
+        this(bus, serial, entries, null);
+    }
+
+    private Directory(String bus, long serial, Map<String, Bytes> entries, @Nullable Directory earlier) {
         this.bus = Names.check(bus);
         this.serial = serial;
         this.entries = Collections.unmodifiableSortedMap(new TreeMap<>(entries));
@@ -63,8 +72,10 @@ public final class Directory {
             revocations.put(revocation.unit(), revocation);
             revokedIeds.addAll(revocation.role().ieds());
         }
-        entriesOf(BINDING, Binding::read).forEach(this::index);
-        streams = entriesOf(STREAM, StreamPolicy::read);
+        entriesOf(BINDING, Binding::read, earlier == null ? Map.of() : earlier.byValue(BINDING, earlier.bindings()))
+                .forEach(this::index);
+        streams = entriesOf(
+                STREAM, StreamPolicy::read, earlier == null ? Map.of() : earlier.byValue(STREAM, earlier.streams));
         successions = entriesOf(SUCCESSION, Succession::read);
         allowed = entriesOf(ALLOWED, Suite::read).stream().findFirst();
     }
@@ -211,7 +222,14 @@ public final class Directory {
     }
 
     public Directory withSerial(long newSerial) {
-        return new Directory(bus, newSerial, entries);
+        return withEntries(newSerial, entries);
+    }
+
+    /** Another directory of this bus. The entries that it has in common with this one are neither read nor kept twice. */
+    public Directory withEntries(long newSerial, Map<String, Bytes> newEntries) {
+        Map<String, Bytes> shared = new TreeMap<>(newEntries);
+        shared.replaceAll((key, value) -> value.equals(entries.get(key)) ? entries.get(key) : value);
+        return new Directory(bus, newSerial, shared, this);
     }
 
     /** The size of the entries on the wire. */
@@ -224,6 +242,15 @@ public final class Directory {
     }
 
     public Bytes digest() {
+        Bytes known = digest;
+        if (known == null) {
+            known = hash();
+            digest = known;
+        }
+        return known;
+    }
+
+    private Bytes hash() {
         WireWriter out = Label.DIRECTORY.begin().text(bus).i64(serial);
         out.list(
                 entries.entrySet(),
@@ -246,13 +273,27 @@ public final class Directory {
     private Directory edit(Consumer<Map<String, Bytes>> change) {
         Map<String, Bytes> next = new TreeMap<>(entries);
         change.accept(next);
-        return new Directory(bus, serial + 1, next);
+        return withEntries(serial + 1, next);
     }
 
     private <T> List<T> entriesOf(String kind, Function<WireReader, T> read) {
+        return entriesOf(kind, read, Map.of());
+    }
+
+    private <T> List<T> entriesOf(String kind, Function<WireReader, T> read, Map<Bytes, T> known) {
         return kind(kind).entrySet().stream()
-                .map(entry -> WireReader.whole(entry.getValue().array(), "directory entry " + entry.getKey(), read))
+                .map(entry -> Objects.requireNonNullElseGet(
+                        known.get(entry.getValue()),
+                        () -> WireReader.whole(entry.getValue().array(), "directory entry " + entry.getKey(), read)))
                 .toList();
+    }
+
+    /** Pairs the values of one kind with what was read from them, which is kept in the same order. */
+    private <T> Map<Bytes, T> byValue(String kind, Collection<T> read) {
+        IdentityHashMap<Bytes, T> pairs = new IdentityHashMap<>(read.size());
+        Iterator<T> next = read.iterator();
+        kind(kind).values().forEach(value -> pairs.put(value, next.next()));
+        return pairs;
     }
 
     private void index(Binding binding) {

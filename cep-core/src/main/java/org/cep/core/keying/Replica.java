@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
 import org.cep.core.control.DirectoryExchange;
+import org.cep.core.control.Message;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Announcement;
 import org.cep.core.directory.AuthorityKey;
@@ -63,10 +64,12 @@ final class Replica {
     DirectoryExchange.Shelf shelf(LongPredicate mayFetch) {
         return new DirectoryExchange.Shelf() {
             @Override
-            public Delta deltaFrom(Bytes base) {
-                return previous != null && previous.digest().equals(base)
-                        ? Delta.between(previous, current)
-                        : Delta.whole(current);
+            public byte[] updateFrom(Bytes base) {
+                return new Message.Update(
+                                previous != null && previous.digest().equals(base)
+                                        ? Delta.between(previous, current)
+                                        : Delta.whole(current))
+                        .encode();
             }
 
             @Override

@@ -16,7 +16,7 @@ public final class Timing {
     /** How often {@link Keying#tick} must be called. */
     public static final long TICK_NANOS = 50 * MILLISECOND;
 
-    static final long SILENCE_NANOS = 5_000 * MILLISECOND;
+    public static final long SILENCE_NANOS = 5_000 * MILLISECOND;
     static final long HELLO_NANOS = 3_000 * MILLISECOND;
     public static final long HANDSHAKE_NANOS = 10_000 * MILLISECOND;
     static final long FIRST_RETRY_NANOS = 100 * MILLISECOND;

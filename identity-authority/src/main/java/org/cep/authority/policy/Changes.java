@@ -1,9 +1,9 @@
 package org.cep.authority.policy;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Role;
@@ -31,17 +31,21 @@ final class Changes {
                 lines.add("~ CEP " + binding.name() + ": " + String.join("; ", parts));
             }
         }
-        Map<String, StreamPolicy> gone = new TreeMap<>();
+        Map<String, StreamPolicy> gone = new HashMap<>();
         before.streams().forEach(stream -> gone.put(stream.name(), stream));
-        for (StreamPolicy stream : Words.byName(after.streams())) {
+        // Sorting is most of the work in a large policy, so those that are unchanged go first.
+        List<StreamPolicy> differing = after.streams().stream()
+                .filter(stream -> !gone.remove(stream.name(), stream))
+                .toList();
+        for (StreamPolicy stream : Words.byName(differing)) {
             StreamPolicy old = gone.remove(stream.name());
             if (old == null) {
                 lines.add("+ " + stream.name() + ": " + describe(stream));
-            } else if (!old.equals(stream)) {
+            } else {
                 lines.add("~ " + stream.name() + ": " + difference(old, stream));
             }
         }
-        gone.values().forEach(stream -> lines.add("- " + stream.name() + ": " + describe(stream)));
+        Words.byName(gone.values()).forEach(stream -> lines.add("- " + stream.name() + ": " + describe(stream)));
         return lines;
     }
 

@@ -3,7 +3,6 @@ package org.cep.authority.policy;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +67,7 @@ final class Impact {
     /** Returns the streams that enter the policy. */
     private List<StreamPolicy> followStreams() {
         Lineage lineage = new Lineage(before.streams());
-        Set<StreamPolicy> gone = new LinkedHashSet<>(Words.byName(before.streams()));
+        Set<StreamPolicy> gone = new HashSet<>(before.streams());
         List<StreamPolicy> added = new ArrayList<>();
         for (StreamPolicy stream : Words.byName(after.streams())) {
             Optional<StreamPolicy> earlier = lineage.of(stream);
@@ -94,7 +93,7 @@ final class Impact {
                 losses.add(old.publisher() + " could no longer publish " + stream.name());
             }
         }
-        for (StreamPolicy stream : gone) {
+        for (StreamPolicy stream : Words.byName(gone)) {
             stream.subscribers()
                     .forEach(ied -> cut(
                             ied,

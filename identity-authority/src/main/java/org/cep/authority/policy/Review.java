@@ -15,6 +15,7 @@ import org.cep.authority.scl.StreamType;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
@@ -61,14 +62,17 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
     }
 
     private static List<String> slowStreams(Proposal proposal) {
-        Set<StreamPolicy> unchanged = Set.copyOf(proposal.before().streams());
-        Algorithms algorithms = Algorithms.standard();
-        return Words.byName(proposal.after().streams()).stream()
-                .filter(stream -> !unchanged.contains(stream)
-                        && algorithms
-                                .frame(stream.algorithm())
-                                .filter(algorithm -> algorithm.signature() != null)
-                                .isPresent())
+        Set<String> signing = Algorithms.standard().frames().stream()
+                .filter(algorithm -> algorithm.signature() != null)
+                .map(FrameAlgorithm::name)
+                .collect(Collectors.toSet());
+        Predicate<StreamPolicy> signed = stream -> signing.contains(stream.algorithm());
+        Set<StreamPolicy> unchanged =
+                proposal.before().streams().stream().filter(signed).collect(Collectors.toSet());
+        return Words.byName(proposal.after().streams().stream()
+                        .filter(signed.and(stream -> !unchanged.contains(stream)))
+                        .toList())
+                .stream()
                 .map(stream -> stream.name() + " is signed frame by frame with " + stream.algorithm()
                         + ", which exceeds a trip's budget of 0.6 ms"
                         + (StreamType.of(stream.address()) == StreamType.SV

@@ -2,6 +2,7 @@ package org.cep.authority.registry;
 
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,13 @@ public final class Registrar {
 
     /** A binding with the bus that it is on. */
     public record Enrolled(String bus, Binding binding) {}
+
+    /** What a CEP says of itself, with the binding under which it said so. */
+    public record Restatement(Binding asker, Identity identity, Abilities abilities) {
+        public boolean rotates() {
+            return !identity.equals(asker.identity());
+        }
+    }
 
     private final Database database;
     private final SecureRandom random;
@@ -139,19 +147,21 @@ public final class Registrar {
         });
     }
 
-    /** Records what a CEP says of itself, unless the key with which it says so has been replaced meanwhile. */
-    public Directory restate(String bus, Binding asker, Identity identity, Abilities abilities) {
+    /** Records what some CEPs say, in one directory. One whose key has been replaced meanwhile is not heard. */
+    public Directory restate(String bus, List<Restatement> restatements) {
         return database.atomically(() -> {
             Directory directory = database.directory(bus);
-            return directory
-                    .byUnit(asker.unit())
-                    .filter(old -> old.identity().equals(asker.identity()))
-                    .map(old ->
-                            old.identity().equals(identity) ? old : old.withIdentity(identity, old.generation() + 1))
-                    .map(binding -> directory.with(binding.withAbilities(abilities)))
-                    .filter(next -> !next.entries().equals(directory.entries()))
-                    .map(database::put)
-                    .orElse(directory);
+            Map<Long, Binding> changed = new HashMap<>();
+            for (Restatement said : restatements) {
+                directory
+                        .byUnit(said.asker.unit())
+                        .map(stored -> changed.getOrDefault(stored.unit(), stored))
+                        .filter(old -> old.identity().equals(said.asker.identity()))
+                        .map(old -> said.rotates() ? old.withIdentity(said.identity, old.generation() + 1) : old)
+                        .ifPresent(binding -> changed.put(binding.unit(), binding.withAbilities(said.abilities)));
+            }
+            Proposal proposal = Proposal.of(directory).withBindings(changed.values());
+            return proposal.changesAnything() ? database.put(proposal.after()) : directory;
         });
     }
 

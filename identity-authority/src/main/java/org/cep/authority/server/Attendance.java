@@ -2,6 +2,7 @@ package org.cep.authority.server;
 
 import java.util.List;
 import java.util.function.Consumer;
+import org.cep.authority.registry.Registrar;
 import org.cep.core.control.DirectoryExchange;
 import org.cep.core.control.Health;
 import org.cep.core.control.Heartbeat;
@@ -126,13 +127,11 @@ final class Attendance {
                 .signed(transcript.rotationStatement(subscribed.unit()), amend.proof(), desk.algorithms())) {
             throw new Problem("the new key has not signed the request for it");
         }
-        desk.registrar().restate(edition.current().directory().bus(), subscribed, amend.identity(), amend.abilities());
-        if (!amend.identity().equals(subscribed.identity())) {
-            desk.log()
-                    .accept(subscribed.name() + " has the new "
-                            + amend.identity().algorithm() + " key "
-                            + amend.identity().fingerprint());
-        }
+        desk.amendments()
+                .add(
+                        edition.current().directory().bus(),
+                        new Registrar.Restatement(subscribed, amend.identity(), amend.abilities()),
+                        link);
     }
 
     /** That of the identity which subscribed, since a rotation brings another. */

@@ -32,8 +32,7 @@ public final class Authority implements Listener {
 
     private final Database database;
     private final Supplier<Signer> keyInForce;
-    private final Algorithms algorithms;
-    private final SecureRandom random;
+    private final Desk desk;
     private final Consumer<String> log;
     private final Map<String, Edition> editions = new HashMap<>();
     private final Map<Long, Attendance> subscribers = new LinkedHashMap<>();
@@ -57,19 +56,20 @@ public final class Authority implements Listener {
         this.keyInForce = keyInForce;
         signer = keyInForce.get();
         keys = List.of(signer.identity());
-        this.algorithms = algorithms;
-        this.random = random;
+        Registrar registrar = new Registrar(database, random);
+        desk = new Desk(registrar, new Amendments(registrar, log), algorithms, random, log);
         this.log = log;
         poll();
     }
 
     @Override
     public Conversation accept(Link link, long nowNanos) {
-        return new Visit(this, new Desk(new Registrar(database, random), algorithms, random, log), link, nowNanos);
+        return new Visit(this, desk, link, nowNanos);
     }
 
     /** Signs and announces whatever has changed in the database, in this process or another. */
     public void poll() {
+        desk.amendments().store();
         database.serials().forEach((bus, serial) -> {
             Edition edition = editions.get(bus);
             if (edition != null && edition.current().serial() >= serial) {
@@ -80,8 +80,10 @@ public final class Authority implements Listener {
                 return;
             }
             SignedDirectory signed = SignedDirectory.sign(directory, signer);
+            if (edition != null) {
+                edition.replace(signed);
+            }
             Edition published = editions.computeIfAbsent(bus, _ -> new Edition(signed));
-            published.replace(signed);
             log.accept("bus " + bus + " is at directory " + signed.serial() + " with "
                     + signed.directory().bindings().size() + " CEPs");
             subscribers.values().stream()

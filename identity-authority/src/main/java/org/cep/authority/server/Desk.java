@@ -11,7 +11,8 @@ import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 
 /** What a {@link Visit} works with. */
-record Desk(Registrar registrar, Algorithms algorithms, SecureRandom random, Consumer<String> log) {
+record Desk(
+        Registrar registrar, Amendments amendments, Algorithms algorithms, SecureRandom random, Consumer<String> log) {
     /** Throws a {@code Problem} unless these keys are fit for a binding. */
     void vet(Identity identity, Abilities abilities) {
         if (!Suite.names(algorithms.signatures()).contains(identity.algorithm())) {

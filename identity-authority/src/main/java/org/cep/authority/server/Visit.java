@@ -15,7 +15,6 @@ import org.cep.core.control.Message.Refusal;
 import org.cep.core.control.Message.Resolve;
 import org.cep.core.control.Message.Signed;
 import org.cep.core.control.Message.Subscribe;
-import org.cep.core.control.Message.Update;
 import org.cep.core.control.Message.Welcome;
 import org.cep.core.control.Transcript;
 import org.cep.core.crypto.Hashes;
@@ -24,7 +23,6 @@ import org.cep.core.crypto.Kem;
 import org.cep.core.directory.Announcement;
 import org.cep.core.directory.AuthorityKey;
 import org.cep.core.directory.Binding;
-import org.cep.core.directory.Delta;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Succession;
@@ -123,14 +121,14 @@ final class Visit implements Conversation, DirectoryExchange.Shelf {
         }
         desk.log().accept(enrolled.binding().name() + " enrolled on bus " + enrolled.bus());
         authority.poll();
-        SignedDirectory directory =
-                authority.edition(enrolled.bus()).orElseThrow().current();
+        Edition edition = authority.edition(enrolled.bus()).orElseThrow();
+        SignedDirectory directory = edition.current();
         List<Succession> chain = directory.directory().successions();
 
         link.send(transcript
                 .sign(new Enrolled(anchor, chain, directory.announcement()), authority.signer())
                 .encode());
-        link.send(new Update(Delta.whole(directory)).encode());
+        link.send(edition.updateFrom(Bytes.EMPTY));
         link.close();
     }
 
@@ -165,8 +163,8 @@ final class Visit implements Conversation, DirectoryExchange.Shelf {
     }
 
     @Override
-    public Delta deltaFrom(Bytes base) {
-        return requireNonNull(subscriber).edition().deltaFrom(base);
+    public byte[] updateFrom(Bytes base) {
+        return requireNonNull(subscriber).edition().updateFrom(base);
     }
 
     @Override

@@ -171,7 +171,7 @@ public final class Database implements AutoCloseable {
                             row -> Map.entry(row.getString(1), Bytes.of(row.getBytes(2))),
                             bus)
                     .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
-            cached = new Directory(bus, serial.getFirst(), entries);
+            cached = Objects.requireNonNullElse(cached, Directory.empty(bus)).withEntries(serial.getFirst(), entries);
             cache.put(bus, cached);
         }
         return cached;

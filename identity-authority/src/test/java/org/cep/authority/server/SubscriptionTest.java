@@ -9,6 +9,7 @@ import org.cep.core.control.Message;
 import org.cep.core.control.Transcript;
 import org.cep.core.crypto.Kem;
 import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
 import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Signer;
 import org.cep.core.frame.MacAddress;
@@ -18,6 +19,7 @@ import org.cep.core.rig.Caller;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Rig;
 import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Endpoint;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,6 +62,55 @@ class SubscriptionTest {
                 .isNotEmpty()
                 .allMatch(passage ->
                         ((Message.Update) passage.message()).delta().base().length() > 0);
+    }
+
+    @Test
+    void cepThatMissedManyChangesGetsOneDelta() {
+        rig.wires().cut(relay.control());
+        Binding spare = database.directory("default").byName("spare").orElseThrow();
+        for (int port = 1; port <= 20; port++) {
+            new Registrar(database, rig.random()).move("default", spare.unit(), new Endpoint("192.0.2.99", port));
+            authority.poll();
+        }
+        new Registrar(database, rig.random()).revoke("spare");
+        rig.wires().cut(unit.control());
+        authority.poll();
+        Bytes held = relay.stored().digest();
+
+        rig.wires().mend(relay.control());
+        rig.passMillis(2000);
+
+        assertThat(relay.stored().digest())
+                .isEqualTo(database.directory("default").digest());
+        assertThat(((Message.Update)
+                                rig.wires().sent(Message.Update.class).getLast().message())
+                        .delta()
+                        .base())
+                .isEqualTo(held);
+    }
+
+    @Test
+    void changesThatCepsAskForAtOnceMakeOneDirectory() {
+        authority.poll();
+        rig.passMillis(1000);
+        long before = database.directory("default").serial();
+        for (Cep cep : List.of(relay, unit)) {
+            cep.choices().algorithms("AES-256-GCM");
+            cep.reload();
+        }
+        rig.passMillis(100);
+
+        authority.poll();
+
+        Directory after = database.directory("default");
+        assertThat(after.serial()).isEqualTo(before + 1);
+        assertThat(List.of("relay", "unit"))
+                .allSatisfy(name -> assertThat(after.byName(name)
+                                .orElseThrow()
+                                .abilities()
+                                .choices()
+                                .frames())
+                        .containsExactly("AES-256-GCM"));
     }
 
     @Test

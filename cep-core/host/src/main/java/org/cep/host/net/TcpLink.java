@@ -29,6 +29,9 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
     /** More than an exchange of directories and a handshake need. */
     static final int STRANGER_MESSAGES = 16;
 
+    /** The JDK copies the whole of a buffer at each attempt to write it, however little the socket takes. */
+    private static final int SLICE = 64 << 10;
+
     private final Consumer<TcpLink> unstrange;
     private final Consumer<Throwable> fault;
     private final Duration patience;
@@ -58,9 +61,12 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
 
     @Override
     public void send(byte[] message) {
-        requireNonNull(channel)
-                .writeAndFlush(Unpooled.wrappedBuffer(
-                        new WireWriter().i32(message.length).toArray(), message));
+        Channel open = requireNonNull(channel);
+        open.write(Unpooled.wrappedBuffer(new WireWriter().i32(message.length).toArray()));
+        for (int at = 0; at < message.length; at += SLICE) {
+            open.write(Unpooled.wrappedBuffer(message, at, Math.min(SLICE, message.length - at)));
+        }
+        open.flush();
     }
 
     @Override
