@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
         name = "authority",
         header = "Measures one authority with thousands of CEPs, and how soon a change reaches them all.",
         description =
-                "The authority and its commands are real; the CEPs are light subscribers. It takes about a minute.")
+                "The authority and its commands are real; the CEPs are light subscribers. It takes a minute or two.")
 final class AuthorityCommand extends MeasuringCommand {
     @Option(names = "--ceps", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
     private int ceps = 2000;

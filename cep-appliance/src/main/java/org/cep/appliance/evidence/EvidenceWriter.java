@@ -58,7 +58,7 @@ public final class EvidenceWriter implements Consumer<Attestation> {
         return Optional.of(new Alarm(
                 Alarm.Kind.EVIDENCE_UNWRITABLE,
                 Objects.requireNonNullElse(trouble, "the disk is too slow")
-                        + (lost == 0 ? "" : "; " + lost + " key statements are lost")));
+                        + (lost == 0 ? "" : "; key statements lost: " + lost)));
     }
 
     private long laterDirectoryBytes() {

@@ -73,7 +73,7 @@ class EvidenceStoreTest {
         SignedDirectory directory = bay.rig.signed();
         writer.accept(attestation(1, 1, directory));
         IntStream.range(0, EvidenceWriter.MAX_WAITING).forEach(_ -> writer.accept(attestation(1, 2, directory)));
-        await(() -> writer.alarm().orElseThrow().detail().contains("in the way; 1 key statements are lost"));
+        await(() -> writer.alarm().orElseThrow().detail().contains("in the way; key statements lost: 1"));
 
         Files.delete(folder.path());
         await(() -> writer.alarm().isEmpty());
