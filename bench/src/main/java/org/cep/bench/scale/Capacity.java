@@ -172,6 +172,7 @@ public final class Capacity {
                                 "The fill writes each bus to the database at once and ends when it is signed: nobody enrols. The dials are then spread over at least 2 s.",
                                 "Each subscriber has its own address and ML-DSA-65 key. It signs its subscription, verifies the welcome, sends and checks a beat"
                                         + " each second, answers roll calls and signs reports. It has no peers, and stores nothing.",
+                                "It waits 10 s to be welcomed and redials after 1 s; a CEP gives up after 3 s without a hello, and so would redial more often.",
                                 "At the full rate there would be %.0f reports a second."
                                         .formatted(plan.ceps * 1e9 / plan.reportEvery.toNanos())),
                         Section.of(
