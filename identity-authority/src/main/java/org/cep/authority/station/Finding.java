@@ -36,7 +36,7 @@ public record Finding(Grade grade, String kind, String detail, String meaning, S
     }
 
     /** Whether every CEP has this for a moment when it starts or the directory changes. */
-    public boolean isPassing() {
+    public boolean passes() {
         return kind.equals(NOT_READY) || kind.equals(BEHIND);
     }
 }

@@ -8,6 +8,7 @@ import org.cep.authority.server.Presence;
 import org.cep.core.control.Health;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Binding;
+import org.cep.core.keying.Alarm;
 import org.cep.core.wire.Text;
 
 /** One enrolled CEP, as far as its reports tell. */
@@ -120,19 +121,19 @@ public final class Unit {
         return findings.isEmpty() ? Grade.OK : findings.getFirst().grade();
     }
 
-    /** An alarm is usually the cause of a troubled stream and of not being ready, so those are named only without one. */
+    /** A stream's own trouble names the cause, so it stands in for the alarm that only says that the stream is silent. */
     private void examine(Health health) {
-        health.alarms().forEach(alarm -> findings.add(Finding.of(alarm)));
-        if (findings.stream().noneMatch(finding -> finding.grade() == Grade.FAULT)) {
-            health.flows().stream()
-                    .filter(flow -> !flow.trouble().isEmpty())
-                    .findFirst()
-                    .ifPresent(flow -> find(
-                            Grade.FAULT,
-                            "stream-trouble",
-                            flow.name() + ": " + flow.trouble(),
-                            "",
-                            "cep status on it says more"));
+        String silent = Alarm.Kind.STREAM_SILENT.label();
+        List<Flow> troubled = health.flows().stream()
+                .filter(flow -> !flow.trouble().isEmpty())
+                .toList();
+        boolean alarmed =
+                health.alarms().stream().anyMatch(alarm -> alarm.kind().equals(silent));
+        health.alarms().stream()
+                .filter(alarm -> troubled.isEmpty() || !alarm.kind().equals(silent))
+                .forEach(alarm -> findings.add(Finding.of(alarm)));
+        for (Flow flow : troubled) {
+            find(Grade.FAULT, alarmed ? silent : "stream-trouble", flow.name() + ": " + flow.trouble(), "", "");
         }
         if (findings.isEmpty() && !health.notReady().isEmpty()) {
             find(Grade.WARNING, Finding.NOT_READY, health.notReady(), "", "");

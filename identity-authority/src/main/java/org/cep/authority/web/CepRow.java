@@ -2,16 +2,19 @@ package org.cep.authority.web;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.cep.authority.station.Finding;
 import org.cep.authority.station.Grade;
 import org.cep.authority.station.Unit;
 import org.cep.core.control.Health;
 import org.cep.core.directory.Stage;
+import org.cep.core.envelope.Drop;
 
 /**
  * A CEP's line in the table.
  *
  * @param trouble the kinds of its findings
+ * @param dropped frames since it started, without those that a healthy CEP drops all day
  * @param ageMillis the time since its last report, or -1
  */
 record CepRow(
@@ -26,6 +29,9 @@ record CepRow(
         long dropped,
         String rollCall,
         long ageMillis) {
+    private static final Set<String> ROUTINE =
+            Set.of(Drop.NOT_SUBSCRIBED.label(), Drop.RULE.label(), Drop.DUPLICATE.label());
+
     static CepRow of(Unit unit) {
         return new CepRow(
                 unit.name(),
@@ -37,6 +43,7 @@ record CepRow(
                 unit.framesPerSecond(true),
                 unit.framesPerSecond(false),
                 unit.lastReport().dropped().stream()
+                        .filter(count -> !ROUTINE.contains(count.reason()))
                         .mapToLong(Health.Count::frames)
                         .sum(),
                 unit.rollCall().name().toLowerCase(Locale.ROOT).replace('_', ' '),

@@ -70,7 +70,7 @@ final class Herald {
         for (Bus bus : buses) {
             for (Unit unit : bus.units()) {
                 unit.findings().stream()
-                        .filter(finding -> !finding.isPassing())
+                        .filter(finding -> !finding.passes())
                         .forEach(finding ->
                                 now.putIfAbsent(new Standing(bus.name(), unit.name(), finding.kind()), finding));
             }

@@ -107,4 +107,30 @@ class OverviewTest {
                 .toList();
         return new Survey(healthy.directories(), presences, 0);
     }
+
+    @Test
+    void alarmsNameASilentStreamsCauseAndRoutineDropsAreNotCounted() {
+        Presence seen = healthy.presences().getFirst();
+        Health health = new Health(
+                "",
+                "",
+                0,
+                List.of(new Health.Trouble("stream-silent", "Trip does not reach the bus")),
+                List.of(new Health.Count("not-subscribed", 9000), new Health.Count("bad-tag", 2)),
+                List.of(new Flow(1, "Trip", true, "", 0, 9000, "the device does not send it")));
+        Presence troubled = new Presence(seen.unit(), true, seen.directorySerial(), health, 0, seen.rollCall());
+        Overview overview = Overview.of(
+                new Survey(
+                                healthy.directories(),
+                                List.of(troubled, healthy.presences().getLast()),
+                                0)
+                        .buses()
+                        .getFirst(),
+                ALL);
+        assertThat(overview.alarms().items())
+                .extracting(raised ->
+                        raised.finding().kind() + " " + raised.finding().detail())
+                .containsExactly("stream-silent Trip: the device does not send it");
+        assertThat(overview.ceps().items().getFirst().dropped()).isEqualTo(2);
+    }
 }
