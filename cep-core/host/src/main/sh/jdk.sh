@@ -30,6 +30,8 @@ launch() {
   [[ ! -f $archive ]] || flags+=("-XX:SharedArchiveFile=$archive")
   # Otherwise JNA and SQLite unpack their libraries at every start, into a folder that may be full or noexec.
   [[ ! -d $native ]] || flags+=("-Djna.boot.library.path=$native" "-Dorg.sqlite.lib.path=$native")
+  # Netty would look for a MAC address to name its channels by, and complain at boot, when there may be none yet.
+  flags+=(-Dio.netty.machineId=02:00:00:00:00:00)
   while [[ $1 != -- ]]; do
     flags+=("$1")
     shift
