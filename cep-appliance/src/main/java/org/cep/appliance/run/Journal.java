@@ -6,7 +6,6 @@ import static org.cep.host.log.Event.Severity.NOTICE;
 import static org.cep.host.log.Event.Severity.WARNING;
 
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,8 +28,6 @@ final class Journal {
     private static final long DROP_REPORT_NANOS = 10_000_000_000L;
 
     /** Drops that a healthy bus has all day. */
-    private static final Set<Drop> EXPECTED = EnumSet.of(Drop.RULE, Drop.NOT_SUBSCRIBED, Drop.DUPLICATE);
-
     private record Loss(String stream, String direction, String reason) {}
 
     private final Consumer<String> log;
@@ -128,9 +125,7 @@ final class Journal {
     private void report(Status.Dropped dropped, long nowNanos) {
         long fresh = dropped.count() - reportedDrops.getOrDefault(dropped.reason(), 0L);
         Long last = reportedNanos.get(dropped.reason());
-        if (fresh > 0
-                && !EXPECTED.contains(dropped.reason())
-                && (last == null || nowNanos - last >= DROP_REPORT_NANOS)) {
+        if (fresh > 0 && !dropped.reason().isRoutine() && (last == null || nowNanos - last >= DROP_REPORT_NANOS)) {
             reportedDrops.put(dropped.reason(), dropped.count());
             reportedNanos.put(dropped.reason(), nowNanos);
             String source = dropped.lastSource().map(MacAddress::toString).orElse("");

@@ -77,6 +77,11 @@ public enum Drop implements Verdict {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    /** Whether frames are dropped for this reason when all is well. */
+    public boolean isRoutine() {
+        return this == RULE || this == NOT_SUBSCRIBED || this == DUPLICATE;
+    }
+
     public String meaning() {
         return meaning;
     }

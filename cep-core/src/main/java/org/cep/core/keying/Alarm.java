@@ -22,7 +22,7 @@ public record Alarm(Kind kind, String detail) {
                 "the frames concerned are treated as before, so that none is lost",
                 "bring that CEP back, or revoke it if it is gone for good"),
         ALGORITHM_WITHDRAWN(
-                "this CEP keeps the algorithm that it has, so that no frame is lost",
+                "a frame algorithm stays in use; under a withdrawn KEM or identity, keys cannot change",
                 "name an algorithm that the authority allows under protection, and reload"),
         IDENTITY_OUTDATED(
                 "traffic goes on; this CEP still signs with its old identity key",

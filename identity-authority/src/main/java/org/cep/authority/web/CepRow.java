@@ -3,6 +3,8 @@ package org.cep.authority.web;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.cep.authority.station.Finding;
 import org.cep.authority.station.Grade;
 import org.cep.authority.station.Unit;
@@ -30,7 +32,7 @@ record CepRow(
         String rollCall,
         long ageMillis) {
     private static final Set<String> ROUTINE =
-            Set.of(Drop.NOT_SUBSCRIBED.label(), Drop.RULE.label(), Drop.DUPLICATE.label());
+            Stream.of(Drop.values()).filter(Drop::isRoutine).map(Drop::label).collect(Collectors.toSet());
 
     static CepRow of(Unit unit) {
         return new CepRow(
