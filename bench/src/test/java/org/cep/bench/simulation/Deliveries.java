@@ -121,8 +121,9 @@ final class Deliveries {
             return false;
         }
         Cep from = late.origin;
-        long kinds = from.directory
-                .during(0, successor.at)
+        // The successor may come from a later run of the publisher, which has seen more.
+        long kinds = Stream.concat(
+                        from.directory.during(0, successor.at), successor.origin.directory.during(0, successor.at))
                 .map(late.flow::policyIn)
                 .map(policy -> policy.map(Deliveries::hasCopies))
                 .distinct()

@@ -27,7 +27,6 @@ import org.cep.host.log.Event;
 final class Journal {
     private static final long DROP_REPORT_NANOS = 10_000_000_000L;
 
-    /** Drops that a healthy bus has all day. */
     private record Loss(String stream, String direction, String reason) {}
 
     private final Consumer<String> log;
