@@ -1,12 +1,10 @@
 package org.cep.core.control;
 
 import java.util.List;
-import org.cep.core.crypto.Hashes;
 import org.cep.core.directory.Abilities;
 import org.cep.core.directory.Announcement;
 import org.cep.core.directory.Delta;
 import org.cep.core.directory.Identity;
-import org.cep.core.directory.Names;
 import org.cep.core.directory.Succession;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Endpoint;
@@ -29,14 +27,7 @@ public sealed interface Message {
     }
 
     static Message decode(byte[] bytes) {
-        return WireReader.whole(bytes, "a control message", in -> {
-            int type = in.u8();
-            if (type != Signed.TYPE) {
-                return read(type, in);
-            }
-            Message content = read(in.u8(), in);
-            return new Signed(content, in.blob());
-        });
+        return WireReader.whole(bytes, "a control message", MessageReader::read);
     }
 
     default Problem unexpected() {
@@ -47,61 +38,9 @@ public sealed interface Message {
         };
     }
 
-    private static Message read(int type, WireReader in) {
-        return switch (type) {
-            case 1 -> {
-                in.version(VERSION);
-                yield new Hello(in.fixed(NONCE_LENGTH), in.i64(), in.i64());
-            }
-            case 2 -> new Refusal(in.text());
-            case 3 -> new Beat(in.i64(), in.list(MAX_KEYS, WireReader::i32), in.fixed(Hashes.LENGTH));
-            case 16 -> new Announce(Announcement.read(in));
-            case 17 -> new Want(in.blob());
-            case 18 -> new Update(Delta.read(in));
-            case 19 -> new Resolve(in.text());
-            case 20 -> new WantSuccessor(in.i32());
-            case 21 -> new Successor(Succession.read(in));
-            case 32 ->
-                new Request(
-                        Names.check(in.text()),
-                        in.i64(),
-                        in.i64(),
-                        in.i64(),
-                        in.fixed(NONCE_LENGTH),
-                        names(in),
-                        names(in),
-                        in.u8() != 0);
-            case 33 -> new Offer(in.fixed(NONCE_LENGTH), in.text(), in.blob(), names(in));
-            case 34 -> new Grant(in.blob(), in.blob());
-            case 35 -> new Confirm(in.fixed(Hashes.LENGTH));
-            case 48 ->
-                new Enrol(
-                        in.i64(),
-                        in.fixed(Hashes.LENGTH),
-                        Identity.read(in),
-                        Endpoint.parse(in.text()),
-                        Abilities.read(in),
-                        in.fixed(NONCE_LENGTH),
-                        in.blob());
-            case 49 ->
-                new Enrolled(
-                        Identity.read(in), in.list(Succession.MAX_GENERATION, Succession::read), Announcement.read(in));
-            case 50 -> new Subscribe(in.text(), in.i64(), Endpoint.parse(in.text()), in.text(), in.blob());
-            case 51 -> new Welcome(in.blob());
-            case 52 -> new Report(Health.read(in));
-            case 53 -> new Amend(Abilities.read(in), Identity.read(in), in.blob());
-            case 54 -> new RollCall(in.u8(), in.blob());
-            default -> throw in.malformed("has the unknown type " + type);
-        };
-    }
-
-    private static List<String> names(WireReader in) {
-        return in.list(MAX_ALGORITHMS, WireReader::text);
-    }
-
     /** A message with its sender's signature over it and the transcript so far. */
     record Signed(Message content, Bytes signature) implements Message {
-        private static final int TYPE = 0;
+        static final int TYPE = 0;
 
         @Override
         public WireWriter write(WireWriter out) {

@@ -3,7 +3,6 @@ package org.cep.core.keying;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.cep.core.control.DirectoryExchange;
 import org.cep.core.control.Health;
 import org.cep.core.control.Message;
@@ -14,8 +13,6 @@ import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.KeyingStatus.KeyStatus;
-import org.cep.core.keying.KeyingStatus.PeerStatus;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Dialer;
@@ -52,15 +49,13 @@ public final class Keying implements Listener {
     private final Peers peers;
     private final Staging staging;
     private final Call authority;
+    private final StatusReader status;
     private final RateLimit memberFetches;
     private final RateLimit strangerFetches;
     private final RateLimit resolutions;
     private Terms terms;
     private @Nullable Binding attestedAs;
     private StreamTable streams = StreamTable.EMPTY;
-
-    // The stored directory may lack peers, so the authority gets one chance to say so before we call ourselves keyed.
-    private boolean informed;
 
     /** Hands the first keys to {@code output} at once. Nothing is dialled before the first {@link #tick}. */
     public Keying(
@@ -85,6 +80,7 @@ public final class Keying implements Listener {
                         new Subscription(self, replica, terms.inForce().kems().getFirst(), session, hello, now),
                 this::settle,
                 nowNanos);
+        status = new StatusReader(self, replica, authority, peers, ownKeys, staging);
         replan(protection, nowNanos);
         settle(nowNanos);
     }
@@ -150,48 +146,7 @@ public final class Keying implements Listener {
     }
 
     public KeyingStatus status(long nowNanos) {
-        List<PeerStatus> states = peers.all().stream()
-                .map(peer -> new PeerStatus(
-                        peer.binding().name(),
-                        peer.binding().control(),
-                        peer.call().isUp(),
-                        ownKeys.serves(peer.unit()),
-                        peer.held().isKeyed(self.unit()),
-                        peer.kem(),
-                        peer.binding().identity().algorithm()))
-                .toList();
-        informed |= authority.hasFailed()
-                || authority
-                        .established()
-                        .filter(session -> session.theirSerial() > 0
-                                && session.theirSerial() <= directory().serial())
-                        .isPresent();
-        boolean keyed = isBound() && informed && states.stream().allMatch(peer -> peer.sending() && peer.receiving());
-        List<KeyStatus> keys = Stream.concat(
-                        ownKeys.status(
-                                unit -> directory()
-                                        .byUnit(unit)
-                                        .map(Binding::name)
-                                        .orElse(""),
-                                nowNanos),
-                        peers.all().stream()
-                                .flatMap(peer ->
-                                        peer.held().status(peer.binding().name(), nowNanos)))
-                .toList();
-        List<Alarm> alarms = new Alarms(nowNanos)
-                .ofSelf(self, replica, authority)
-                .ofTerms(terms, ownKeys)
-                .ofPeers(peers, ownKeys, staging)
-                .list();
-        return new KeyingStatus(
-                keyed,
-                directory().serial(),
-                authority.isUp(),
-                ownKeys.rekeys(),
-                self.signer().identity(),
-                states,
-                keys,
-                alarms);
+        return status.read(terms, nowNanos);
     }
 
     Directory directory() {

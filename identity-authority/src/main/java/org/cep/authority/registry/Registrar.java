@@ -2,9 +2,7 @@ package org.cep.authority.registry;
 
 import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -21,7 +19,6 @@ import org.cep.core.directory.Identity;
 import org.cep.core.directory.Names;
 import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Role;
-import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
@@ -32,13 +29,6 @@ public final class Registrar {
 
     /** A binding with the bus that it is on. */
     public record Enrolled(String bus, Binding binding) {}
-
-    /** What a CEP says of itself, with the binding under which it said so. */
-    public record Restatement(Binding asker, Identity identity, Abilities abilities) {
-        public boolean rotates() {
-            return !identity.equals(asker.identity());
-        }
-    }
 
     private final Database database;
     private final SecureRandom random;
@@ -110,7 +100,7 @@ public final class Registrar {
             }
             Binding binding =
                     new Binding(invitation.name(), identity.unit(), invitation.role(), identity, 0, control, abilities);
-            database.put(bind(directory, binding, invitation.replaces()));
+            database.put(Vetting.bind(directory, binding, invitation.replaces()));
             database.put(invitation.used(binding.unit()));
             return new Enrolled(invitation.bus(), binding);
         });
@@ -142,25 +132,16 @@ public final class Registrar {
             Directory directory = database.directory(bus);
             return directory
                     .byUnit(unit)
-                    .map(binding -> database.put(bind(directory, binding.withControl(control), false)))
+                    .map(binding -> database.put(Vetting.bind(directory, binding.withControl(control), false)))
                     .orElse(directory);
         });
     }
 
-    /** Records what some CEPs say, in one directory. One whose key has been replaced meanwhile is not heard. */
+    /** Records what some CEPs say, in one directory.  */
     public Directory restate(String bus, List<Restatement> restatements) {
         return database.atomically(() -> {
             Directory directory = database.directory(bus);
-            Map<Long, Binding> changed = new HashMap<>();
-            for (Restatement said : restatements) {
-                directory
-                        .byUnit(said.asker.unit())
-                        .map(stored -> changed.getOrDefault(stored.unit(), stored))
-                        .filter(old -> old.identity().equals(said.asker.identity()))
-                        .map(old -> said.rotates() ? old.withIdentity(said.identity, old.generation() + 1) : old)
-                        .ifPresent(binding -> changed.put(binding.unit(), binding.withAbilities(said.abilities)));
-            }
-            Proposal proposal = Proposal.of(directory).withBindings(changed.values());
+            Proposal proposal = Restatement.proposal(directory, restatements);
             return proposal.changesAnything() ? database.put(proposal.after()) : directory;
         });
     }
@@ -180,23 +161,6 @@ public final class Registrar {
                 .findFirst();
     }
 
-    private static Directory bind(Directory directory, Binding binding, boolean replaces) {
-        Optional<Binding> namesake = directory.byName(binding.name()).filter(old -> old.unit() != binding.unit());
-        if (namesake.isPresent() && !replaces) {
-            throw new Problem(binding.name() + " is already enrolled with another key");
-        }
-        Directory next = namesake.map(old -> directory.with(Revocation.of(old)))
-                .orElse(directory)
-                .with(binding);
-        for (Binding other : next.bindings()) {
-            if (other.unit() != binding.unit() && other.control().equals(binding.control())) {
-                throw new Problem("control.listen " + binding.control() + " is the address of " + other.name()
-                        + "; each CEP needs its own");
-            }
-        }
-        return next.withSerial(directory.serial() + 1);
-    }
-
     /** Changes the role of an enrolled CEP, and of any spare that is invited to replace it. */
     public Enrolled amend(String name, UnaryOperator<Role> amend) {
         return database.atomically(() -> {
@@ -214,7 +178,8 @@ public final class Registrar {
                         ? new Problem(name + " has not enrolled yet; change its invitation with invite --replace")
                         : unknown(name));
         Binding old = enrolled.binding;
-        return new Enrolled(enrolled.bus, old.withRole(vetted(old.name(), enrolled.bus, amend.apply(old.role()))));
+        return new Enrolled(
+                enrolled.bus, old.withRole(Vetting.role(database, old.name(), enrolled.bus, amend.apply(old.role()))));
     }
 
     /** Stores all of the proposals, or none if a directory is no longer the one that the operator was shown. */
@@ -234,7 +199,7 @@ public final class Registrar {
         for (Binding binding : proposal.after().bindings()) {
             Role old = before.byUnit(binding.unit()).orElseThrow().role();
             if (!old.equals(binding.role())) {
-                Role role = vetted(binding.name(), before.bus(), binding.role());
+                Role role = Vetting.role(database, binding.name(), before.bus(), binding.role());
                 openInvitation(binding.name())
                         .ifPresent(spare -> database.put(spare.withRole(new Role(
                                 old.devices().equals(role.devices())
@@ -263,43 +228,13 @@ public final class Registrar {
                 random.nextLong(),
                 Names.check(name),
                 bus,
-                vetted(name, bus, role),
+                Vetting.role(database, name, bus, role),
                 Secret.random(Token.SECRET_LENGTH, random),
                 replaces,
                 State.OPEN,
                 0);
         database.put(invitation);
         return invitation;
-    }
-
-    /** The role without repeats, if it is possible and no other CEP or invitation on the bus has a part of it. */
-    private Role vetted(String name, String bus, Role typed) {
-        Role role = new Role(
-                typed.devices().stream().distinct().toList(),
-                typed.ieds().stream().distinct().map(Names::checkIed).toList(),
-                typed.stage());
-        if (role.devices().isEmpty()
-                || role.devices().size() > Role.MAX_DEVICES
-                || role.ieds().size() > Role.MAX_DEVICES) {
-            throw new Problem("a CEP needs from 1 to " + Role.MAX_DEVICES
-                    + " device addresses, each given with --device, and at most as many IEDs");
-        }
-        for (MacAddress device : role.devices()) {
-            if (MacAddress.isGroup(device.bits())) {
-                throw new Problem(device + " is a multicast address; give the device's own source address");
-            }
-        }
-        Stream.concat(
-                        database.directory(bus).bindings().stream().map(bound -> Map.entry(bound.name(), bound.role())),
-                        database.openInvitations().stream()
-                                .filter(open -> open.bus().equals(bus))
-                                .map(open -> Map.entry(open.name(), open.role())))
-                .filter(other -> !other.getKey().equals(name))
-                .forEach(other -> role.overlap(other.getValue()).ifPresent(claim -> {
-                    throw new Problem(claim + " already belongs to " + other.getKey() + " on bus " + bus
-                            + "; revoke that CEP first, or take it away with assign");
-                }));
-        return role;
     }
 
     private Optional<Invitation> openInvitation(String name) {

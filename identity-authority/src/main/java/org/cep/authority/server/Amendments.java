@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.cep.authority.registry.Registrar;
+import org.cep.authority.registry.Restatement;
 import org.cep.core.control.Message;
 import org.cep.core.wire.Link;
 import org.cep.core.wire.Problem;
@@ -15,7 +16,7 @@ import org.cep.core.wire.Problem;
  * CEP ask at once, and a directory for each would hold up the heartbeats for minutes.
  */
 final class Amendments {
-    private record Asked(Registrar.Restatement restatement, Link link) {}
+    private record Asked(Restatement restatement, Link link) {}
 
     private final Registrar registrar;
     private final Consumer<String> log;
@@ -26,7 +27,7 @@ final class Amendments {
         this.log = log;
     }
 
-    void add(String bus, Registrar.Restatement restatement, Link link) {
+    void add(String bus, Restatement restatement, Link link) {
         byBus.computeIfAbsent(bus, _ -> new ArrayList<>()).add(new Asked(restatement, link));
     }
 
@@ -39,7 +40,7 @@ final class Amendments {
                 registrar.restate(bus, requests.stream().map(Asked::restatement).toList());
                 requests.stream()
                         .map(Asked::restatement)
-                        .filter(Registrar.Restatement::rotates)
+                        .filter(Restatement::rotates)
                         .forEach(asked -> log.accept(asked.asker().name() + " has the new "
                                 + asked.identity().algorithm() + " key "
                                 + asked.identity().fingerprint()));

@@ -2,7 +2,7 @@ package org.cep.authority.server;
 
 import java.util.List;
 import java.util.function.Consumer;
-import org.cep.authority.registry.Registrar;
+import org.cep.authority.registry.Restatement;
 import org.cep.core.control.DirectoryExchange;
 import org.cep.core.control.Health;
 import org.cep.core.control.Heartbeat;
@@ -130,7 +130,7 @@ final class Attendance {
         desk.amendments()
                 .add(
                         edition.current().directory().bus(),
-                        new Registrar.Restatement(subscribed, amend.identity(), amend.abilities()),
+                        new Restatement(subscribed, amend.identity(), amend.abilities()),
                         link);
     }
 
