@@ -50,8 +50,7 @@ final class MicroCommand extends MeasuringCommand {
     @Option(
             names = "--java-options",
             paramLabel = "FLAGS",
-            description =
-                    "The flags of the measured JVMs. Default: '${DEFAULT-VALUE}', which collect and compile as cep run does.")
+            description = "The flags of the measured JVMs. Default: '${DEFAULT-VALUE}', the main ones of cep run.")
     private String javaOptions = "-XX:+UseZGC -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0 -Xms256m";
 
     @Override

@@ -124,8 +124,7 @@ final class Deliveries {
         // The successor may come from a later run of the publisher, which has seen more.
         long kinds = Stream.concat(
                         from.directory.during(0, successor.at), successor.origin.directory.during(0, successor.at))
-                .map(late.flow::policyIn)
-                .map(policy -> policy.map(Deliveries::hasCopies))
+                .map(directory -> late.flow.policyIn(directory).map(policy -> hasCopies(policy, directory)))
                 .distinct()
                 .count();
         boolean told = from.life.isAlive()
@@ -135,8 +134,10 @@ final class Deliveries {
         return kinds > 1 && (!told || unlisted || clock.now() - successor.at < Timing.RETIRE_NANOS + 2 * WORKER);
     }
 
-    private static boolean hasCopies(StreamPolicy policy) {
-        return policy.pairwise() && !policy.subscribers().isEmpty();
+    private static boolean hasCopies(StreamPolicy policy, Directory directory) {
+        return policy.pairwise()
+                && policy.subscribers().stream()
+                        .anyMatch(ied -> directory.byIed(ied).isPresent());
     }
 
     /** A change of policy may wait for a subscriber that is out of reach, so this only holds while none is. */

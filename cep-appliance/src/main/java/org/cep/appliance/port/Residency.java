@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.List;
 
 /** Keeps the process out of the way of its own frames. Each step needs a privilege, and is skipped without it. */
 public final class Residency {
@@ -31,14 +31,11 @@ public final class Residency {
 
     /** Every thread stands still while the JVM's own runs a pause, so nothing should preempt that one. */
     public static boolean hastenPauses() {
-        try (Stream<Path> threads = Files.list(Path.of("/proc/self/task"))) {
-            for (Path thread : threads.toList()) {
-                if (Files.readString(thread.resolve("comm")).strip().equals("VM Thread")) {
-                    Scheduling.makeRealTime(Integer.parseInt(String.valueOf(thread.getFileName())), 1);
-                    return true;
-                }
-            }
-            return false;
+        try {
+            List<Path> threads = JvmThreads.named("VM Thread");
+            threads.forEach(
+                    thread -> Scheduling.makeRealTime(Integer.parseInt(String.valueOf(thread.getFileName())), 1));
+            return !threads.isEmpty();
         } catch (IOException | Libc.Refusal noPrivilege) {
             return false;
         }

@@ -2,6 +2,8 @@ package org.cep.appliance.run;
 
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.cep.appliance.port.JvmThreads;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
 import org.cep.appliance.port.Tuning;
@@ -17,18 +19,22 @@ import org.cep.core.pipeline.Inbound;
 import org.cep.core.pipeline.Outbound;
 import org.cep.core.pipeline.Snapshots;
 import org.cep.core.pipeline.Tally;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends made-up frames through the real ports' code and a bridge with throwaway keys, on the loopback interface, until
  * the JIT has compiled the path. It takes every kind of frame and fault in turn, so that none is a surprise later.
  */
 final class Rehearsal {
-    private static final int ROUNDS = 12_000;
+    private static final int ROUNDS = 6_000;
     private static final int ROUNDS_PER_KEY = 500;
 
     /** Signing is a thousand times slower, and its loops grow hot within a few frames. */
     private static final int SIGNED_ROUNDS = 150;
 
+    private static final int ENCORE_ROUNDS = 200;
+    private static final long PAUSE_NANOS = 20_000_000;
+    private static final long ENCORE_LIMIT_NANOS = 1_500_000_000;
     private static final long LIMIT_NANOS = 10_000_000_000L;
     private static final long PEER = Ports.REHEARSAL_SOURCE + 1;
 
@@ -46,6 +52,8 @@ final class Rehearsal {
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final RehearsalKeys keys = new RehearsalKeys(Ports.REHEARSAL_SOURCE, PEER, random);
     private final long deadlineNanos = System.nanoTime() + LIMIT_NANOS;
+    private @Nullable FrameAlgorithm keyed;
+    private int round;
     private int rekeys;
 
     Rehearsal(Port loop, Rules operatorRules) {
@@ -64,15 +72,35 @@ final class Rehearsal {
     /** Returns how many frames came through sealed. */
     long perform(List<FrameAlgorithm> algorithms) {
         for (FrameAlgorithm algorithm : algorithms) {
-            int rounds = algorithm.signature() == null ? ROUNDS : SIGNED_ROUNDS;
-            for (int round = 0; round < rounds && System.nanoTime() - deadlineNanos < 0; round++) {
-                if (round % ROUNDS_PER_KEY == 0) {
-                    rekey(algorithm);
-                }
-                carry(frames.get(round % frames.size()), round % 61 == 0);
+            if (algorithm.signature() != null) {
+                play(algorithm, SIGNED_ROUNDS);
+            } else {
+                play(algorithm, ROUNDS);
+                outlastCompiler(algorithm);
             }
         }
         return inbound.tally().count(Passed.OPENED);
+    }
+
+    private void play(FrameAlgorithm algorithm, int rounds) {
+        for (int end = round + rounds; round < end && System.nanoTime() - deadlineNanos < 0; round++) {
+            if (round % ROUNDS_PER_KEY == 0 || !algorithm.equals(keyed)) {
+                rekey(algorithm);
+            }
+            carry(frames.get(round % frames.size()), round % 61 == 0);
+        }
+    }
+
+    /**
+     * A compiler that is still at work when the frames come takes a core from them. It drops the methods that are no
+     * longer being called, so it gets a few frames between pauses.
+     */
+    private void outlastCompiler(FrameAlgorithm algorithm) {
+        long start = System.nanoTime();
+        do {
+            LockSupport.parkNanos(PAUSE_NANOS);
+            play(algorithm, ENCORE_ROUNDS);
+        } while (JvmThreads.isCompiling() && System.nanoTime() - start < ENCORE_LIMIT_NANOS);
     }
 
     private void carry(byte[] frame, boolean withFaults) {
@@ -123,6 +151,7 @@ final class Rehearsal {
     }
 
     private void rekey(FrameAlgorithm algorithm) {
+        keyed = algorithm;
         keys.renew(algorithm, sender, receiver);
         // The operator's rules might keep every frame from the ciphers, so they take turns with ours.
         Rules rules = ++rekeys % 2 == 0 ? operatorRules : Rules.of(List.of(Preset.PTP.rule()));
