@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.Invocation;
@@ -146,7 +147,11 @@ class CrashIT {
         latest.forEach(seen -> subscriber.wire().send(seen.frame().array()));
         await(subscriber, "refuse every old frame", status -> {
             Map<String, Long> dropped = status.droppedSince(before);
-            return dropped.getOrDefault("replay", 0L) + dropped.getOrDefault("no-key", 0L) >= latest.size();
+            // A frame that overtook its key's grant is new to the window, but older than its stream's last.
+            return Stream.of("replay", "no-key", "out-of-order")
+                            .mapToLong(reason -> dropped.getOrDefault(reason, 0L))
+                            .sum()
+                    >= latest.size();
         });
     }
 }
