@@ -7,10 +7,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
 import org.cep.core.frame.Frame;
 
-/** The tuned port: a frame costs one system call to send, none to receive while others wait, and no allocation. */
+/** The tuned port: a short frame costs one system call to send and none to receive while others wait. Nothing is allocated. */
 final class AfPacketPort extends SocketPort {
-    /** 8,268 frames at an MTU of 1,500 and 1,484 at 9,000, all of it resident. */
-    private static final int RING_BYTES = 212 << 16;
+    /** 24,576 short slots, or 7,488 for an MTU of 1,500; all of it resident. */
+    private static final int RING_BYTES = 12 << 20;
 
     private static final int REHEARSAL_RING_BYTES = 8 << 16;
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
@@ -49,7 +49,16 @@ final class AfPacketPort extends SocketPort {
 
     @Override
     int next(byte[] frame) {
-        return (busyPoll ? spin() : sleep()) ? ring.take(frame) : 0;
+        int length = 0;
+        while (length == 0 && (busyPoll ? spin() : sleep())) {
+            length = ring.take(frame);
+        }
+        return length;
+    }
+
+    @Override
+    long takeDrops() {
+        return super.takeDrops() + ring.takeDrops();
     }
 
     @Override

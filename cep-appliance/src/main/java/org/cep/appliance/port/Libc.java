@@ -37,6 +37,7 @@ final class Libc {
 
     private static final MemorySegment POLL = find("poll");
     private static final MemorySegment SEND = find("send");
+    private static final MemorySegment RECV = find("recv");
     private static final MemorySegment READ = find("read");
     private static final MemorySegment WRITE = find("write");
     private static final MemorySegment SETSOCKOPT = find("setsockopt");
@@ -92,6 +93,11 @@ final class Libc {
 
     static boolean send(int socket, MemorySegment bytes, int length) {
         return unchecked(SEND, bytes, socket, bytes.address(), length, MSG_DONTWAIT, 0) == length;
+    }
+
+    /** Returns how many bytes of the next datagram were taken, or -1. Never waits. */
+    static int receive(int socket, MemorySegment bytes) {
+        return (int) unchecked(RECV, bytes, socket, bytes.address(), bytes.byteSize(), MSG_DONTWAIT, 0);
     }
 
     static void read(int descriptor, MemorySegment bytes) {

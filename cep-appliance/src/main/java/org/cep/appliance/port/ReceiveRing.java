@@ -4,16 +4,19 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.wire.BigEndian;
 
 /**
  * A TPACKET_V2 ring shared with the kernel. Version 2 hands over each frame as it arrives; version 3 holds frames back
- * until a block fills or a timer fires.
+ * until a block fills or a timer fires. Slots are short, since most frames are and the ring's depth is what outlasts a
+ * stall. A longer frame keeps its place with a slot, and waits whole in the socket's queue.
  *
  * <pre>
  * 0        4        8          12      14      24         26                 66
@@ -30,6 +33,7 @@ final class ReceiveRing {
 
     private static final int TP_STATUS_KERNEL = 0;
     private static final int TP_STATUS_USER = 0x1;
+    private static final int TP_STATUS_COPY = 0x2;
     private static final int TP_STATUS_VLAN_VALID = 0x10;
     private static final int TP_STATUS_VLAN_TPID_VALID = 0x40;
     private static final int PROT_READ_WRITE = 0x3;
@@ -38,15 +42,26 @@ final class ReceiveRing {
     /** A whole number of pages, be they 4, 16 or 64 KiB. No slot straddles two blocks. */
     private static final int BLOCK_BYTES = 1 << 16;
 
+    private static final int SHORT_SLOT_BYTES = 512;
+    private static final int RECEIVE_ATTEMPTS = 100;
     private static final int CACHE_LINE = 64;
     private static final VarHandle STATUS = JAVA_INT.varHandle();
 
+    private final PacketSocket socket;
+    private final int longestFrame;
+    private final MemorySegment longFrame;
+    private final AtomicLong unqueued = new AtomicLong();
     private final MemorySegment memory;
     private final int[] slots;
     private int next;
 
     ReceiveRing(PacketSocket socket, int longestFrame, int ringBytes) {
-        int slotBytes = Math.ceilDiv(HEADROOM + longestFrame, CACHE_LINE) * CACHE_LINE;
+        this.socket = socket;
+        this.longestFrame = longestFrame;
+        longFrame = Arena.ofAuto().allocate(longestFrame, CACHE_LINE);
+        int slotBytes = socket.queueLongFrames(ringBytes)
+                ? SHORT_SLOT_BYTES
+                : Math.ceilDiv(HEADROOM + longestFrame, CACHE_LINE) * CACHE_LINE;
         int perBlock = BLOCK_BYTES / slotBytes;
         int blocks = ringBytes / BLOCK_BYTES;
         slots = new int[blocks * perBlock];
@@ -61,7 +76,7 @@ final class ReceiveRing {
         return ((int) STATUS.getAcquire(memory, (long) slots[next]) & TP_STATUS_USER) != 0;
     }
 
-    /** Copies out the frame that {@link #hasFrame} saw and returns its length, or {@link Port#OVERSIZED}. */
+    /** Copies out the frame that {@link #hasFrame} saw. Returns its length, {@link Port#OVERSIZED}, or 0 if it is lost. */
     int take(byte[] frame) {
         long slot = slots[next];
         int length = copy(slot, frame);
@@ -75,12 +90,22 @@ final class ReceiveRing {
         int length = memory.get(JAVA_INT, slot + LENGTH);
         int tag = (status & TP_STATUS_VLAN_VALID) != 0 ? Frame.VLAN_TAG : 0;
         long start = slot + Short.toUnsignedInt(memory.get(JAVA_SHORT, slot + START));
-        if (memory.get(JAVA_INT, slot + CAPTURED) < length || length + tag > Frame.MAX_LENGTH) {
+        boolean queued = (status & TP_STATUS_COPY) != 0;
+        if (queued) {
+            dequeue(Math.min(length, longestFrame));
+        }
+        if (length > longestFrame || length + tag > Frame.MAX_LENGTH) {
             MemorySegment.copy(memory, JAVA_BYTE, start, frame, 0, Frame.HEADER);
             return Port.OVERSIZED;
         }
-
-        MemorySegment.copy(memory, JAVA_BYTE, start, frame, tag, length);
+        if (queued) {
+            MemorySegment.copy(longFrame, JAVA_BYTE, 0, frame, tag, length);
+        } else if (memory.get(JAVA_INT, slot + CAPTURED) == length) {
+            MemorySegment.copy(memory, JAVA_BYTE, start, frame, tag, length);
+        } else {
+            unqueued.incrementAndGet();
+            return 0;
+        }
         if (tag != 0) {
             System.arraycopy(frame, tag, frame, 0, Frame.ADDRESSES);
             int type = (status & TP_STATUS_VLAN_TPID_VALID) != 0 ? memory.get(JAVA_SHORT, slot + TPID) : EtherType.VLAN;
@@ -88,6 +113,22 @@ final class ReceiveRing {
             BigEndian.put16(frame, Frame.ADDRESSES + 2, memory.get(JAVA_SHORT, slot + TCI));
         }
         return length + tag;
+    }
+
+    private void dequeue(int length) {
+        int received = -1;
+        // An attempt may only collect the error that a flap left on the socket.
+        for (int attempt = 0; received < 0 && attempt < RECEIVE_ATTEMPTS; attempt++) {
+            received = Libc.receive(socket.descriptor(), longFrame);
+        }
+        if (received != length) {
+            throw new IllegalStateException("the socket's queue is out of step with its ring");
+        }
+    }
+
+    /** Long frames that found the queue full, since the last call. The kernel does not count them. */
+    long takeDrops() {
+        return unqueued.getAndSet(0);
     }
 
     void unmap() {

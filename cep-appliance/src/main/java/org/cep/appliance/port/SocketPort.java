@@ -46,6 +46,11 @@ abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort 
 
     abstract boolean transmit(byte[] frame, int length);
 
+    /** The frames dropped since the last call. */
+    long takeDrops() {
+        return socket.takeDrops();
+    }
+
     /** Closes the socket. */
     abstract void release();
 
@@ -106,7 +111,7 @@ abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort 
     public final long kernelDrops() {
         synchronized (control) {
             if (!closed) {
-                drops += socket.takeDrops();
+                drops += takeDrops();
             }
             return drops;
         }

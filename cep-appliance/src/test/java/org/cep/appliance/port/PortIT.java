@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,7 +23,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
 @CsvSource({"AF_PACKET, false", "AF_PACKET, true", "PCAP4J, false"})
@@ -89,18 +92,29 @@ class PortIT {
         }
     }
 
-    @Test
-    void burstSurvivesAndWhatOverflowsIsCounted() {
-        IntStream.range(0, 5_000).forEach(i -> send(far, frame(1514, i, "")));
-        assertThat(near.kernelDrops()).isZero();
-        IntStream.range(5_000, 10_000).forEach(i -> send(far, frame(1514, i, "")));
-        long dropped = near.kernelDrops();
-        assertThat(dropped).isPositive();
-        for (int i = 0; i < 10_000 - dropped; i++) {
-            assertThat(next(near)).isEqualTo(frame(1514, i, ""));
+    @ParameterizedTest
+    @ValueSource(ints = {150, 1514})
+    void burstSurvivesAndWhatOverflowsIsCounted(int length) {
+        int sent = 30_000;
+        IntStream.range(0, sent).forEach(i -> send(far, frame(length, i, "")));
+        int received = 0;
+        byte[] buffer = new byte[Frame.MAX_LENGTH];
+        for (; near.receive(buffer) > 0; received++) {
+            assertThat(Arrays.copyOf(buffer, length)).isEqualTo(frame(length, received, ""));
         }
-        assertCrosses(far, near, frame(1));
-        assertThat(near.kernelDrops()).isEqualTo(dropped);
+        assertThat(received).isBetween(5_000, sent - 1);
+        assertCrosses(far, near, frame(length, 1, ""));
+        assertThat(near.kernelDrops()).isEqualTo(sent - received);
+    }
+
+    @Test
+    void longAndShortFramesThatWaitThroughAFlapKeepTheirOrder() {
+        List<byte[]> frames = IntStream.range(0, 200)
+                .mapToObj(i -> frame(i % 3 == 0 ? 1514 : 400 + i, i, i % 2 == 0 ? "" : "81008000"))
+                .toList();
+        frames.forEach(frame -> send(far, frame));
+        sh("ip link set %1$s down; ip link set %1$s up", cable.near());
+        frames.forEach(frame -> assertThat(next(near)).isEqualTo(frame));
     }
 
     @Test
@@ -109,7 +123,7 @@ class PortIT {
         sh("ip link set %s mtu 9000; ip link set %s mtu 9000", cable.near(), cable.far());
         send(far, frame(4000, 1, ""));
         assertThat(Traffic.awaitLength(near, new byte[Frame.MAX_LENGTH])).isEqualTo(Port.OVERSIZED);
-        assertCrosses(far, near, frame(2));
+        assertCrosses(far, near, frame(1514, 2, ""));
     }
 
     @Test

@@ -102,7 +102,7 @@ class PortPairIT {
         start(false);
         Port port = pair.device();
         try (Port far = Ports.open(device.far(), capture, false)) {
-            IntStream.range(0, 10_000).forEach(_ -> send(far, frame(0)));
+            IntStream.range(0, 30_000).forEach(_ -> send(far, frame(0)));
         }
         checkUntil(() -> pair.deviceState().kernelDrops() > 0);
         long drops = port.kernelDrops();
