@@ -123,6 +123,7 @@ final class Flow {
     }
 
     private void receiveAll() {
+        Kernel.wakePunctually();
         boolean more = true;
         while (more && !abandoned) {
             more = receiveOne();

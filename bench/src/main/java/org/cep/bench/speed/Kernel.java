@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandle;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import org.cep.appliance.port.Scheduling;
 import org.cep.bench.lab.Host;
 import org.cep.core.wire.Problem;
 
@@ -24,8 +25,12 @@ final class Kernel {
 
     private Kernel() {}
 
-    /** Linux otherwise lets this thread oversleep by 50 µs, which would count as delay. */
+    /**
+     * For a thread that plays a device, which would have a processor of its own. Linux otherwise lets it oversleep by
+     * 50 µs and wait for a compiler's turn to end, and both would count as delay.
+     */
     static void wakePunctually() {
+        Scheduling.favour();
         call("prctl", PR_SET_TIMERSLACK, 1);
     }
 

@@ -111,7 +111,10 @@ public final class Micro {
                 .mode(Mode.AverageTime)
                 .forks(1)
                 .jvmArgsAppend(javaOptions.toArray(String[]::new))
-                .jvmArgs("--sun-misc-unsafe-memory-access=allow", "-XX:-UsePerfData");
+                .jvmArgs(
+                        "--sun-misc-unsafe-memory-access=allow",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-XX:-UsePerfData");
         parameters.forEach(options::param);
         RunResult result = Jmh.run(options);
         Cost cost = new Cost(

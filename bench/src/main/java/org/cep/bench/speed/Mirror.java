@@ -15,6 +15,7 @@ public final class Mirror implements AutoCloseable {
         this.station = station;
         work = CompletableFuture.runAsync(
                 () -> {
+                    Kernel.wakePunctually();
                     while (open) {
                         answerOne();
                     }

@@ -7,7 +7,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.cep.core.wire.Problem;
 
-/** Applies a {@link Tuning} to the calling thread. */
+/** How Linux schedules the calling thread. */
 public final class Scheduling {
     private static final int MAX_CPUS = 1024;
     private static final int MAX_PRIORITY = 99;
@@ -38,7 +38,7 @@ public final class Scheduling {
     }
 
     /** Asks for short turns, which let a waking thread preempt a busy one from Linux 6.12, and for more weight if allowed. */
-    private static void favour() {
+    public static void favour() {
         int call = System.getProperty("os.arch").equals("aarch64") ? SCHED_SETATTR_ARM64 : SCHED_SETATTR_X86_64;
         for (int nice : new int[] {NICE, 0}) {
             try (Arena arena = Arena.ofConfined()) {

@@ -93,7 +93,10 @@ final class DataPlane {
     }
 
     private static void work(String name, Worker worker, Watchdog watchdog) {
-        Threads.start(name, worker);
+        Threads.start(name, () -> {
+            Scheduling.favour();
+            worker.run();
+        });
         watchdog.watch(name, worker::turns, WORKER_STALL_SECONDS);
     }
 
