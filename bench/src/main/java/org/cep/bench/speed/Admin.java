@@ -17,6 +17,9 @@ record Admin(Box box) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Duration POLL = Duration.ofMillis(15);
 
+    /** A status costs the CEP more with each peer, and asking must not become the work that is measured. */
+    private static final Duration POLL_PER_PEER = Duration.ofMillis(2);
+
     /** The shortest lifetime that a configuration can give a key. */
     static final Duration SHORTEST_KEY_LIFE = Duration.ofSeconds(1);
 
@@ -33,9 +36,12 @@ record Admin(Box box) {
     void await(String action, Predicate<Status> done) {
         box.daemon().await(action, () -> {
             try {
-                if (done.test(status())) {
+                Status status = status();
+                if (done.test(status)) {
                     return true;
                 }
+                Await.pause(
+                        POLL_PER_PEER.multipliedBy(status.json().path("peers").size()));
             } catch (Problem notListening) {
                 box.daemon().requireAlive();
             }

@@ -41,7 +41,7 @@ public final class Fanout {
                                 rows,
                                 "\"Keying\" runs from switching the subscribers on until each has confirmed the publisher's keys, and"
                                         + " \"rekey\" until it seals with a new group key and a new key for each pair.",
-                                "The subscribers' half of every handshake runs on one thread of this machine too, at low priority, so the times are upper bounds.",
+                                "The subscribers' half of every handshake runs on one thread of this machine too, so the times are upper bounds.",
                                 Delivery.EXPLANATION)
                         .with(List.of(new Plot("One-way delay", curves)))));
     }
@@ -75,14 +75,10 @@ public final class Fanout {
                 .toArray(String[]::new));
         // The real subscriber gets no route, so only the publisher has handshakes to do.
         testbed.near.host().ip("route add " + Crowd.SUBNET + "0/24 dev bus0");
-        Invocation program = host.product("cep-bench", "")
+        // Optimising the crowd's code would take more of this machine than running it does.
+        Invocation program = host.product("cep-bench", "-XX:TieredStopAtLevel=1")
                 .with("crowd", subscribers, testbed.lab.authority().state(), testbed.near.endpoint());
-        Invocation lowly = new Invocation(
-                Invocation.of("nice", "-n", "10")
-                        .with(program.words().toArray())
-                        .words(),
-                program.environment());
-        Daemon crowd = host.daemon("the crowd", () -> lowly);
+        Daemon crowd = host.daemon("the crowd", () -> program);
         crowd.start();
         crowd.awaitLog(Crowd.WAITING);
         Settling.await(List.of(crowd.pid()), Duration.ofMillis(100));

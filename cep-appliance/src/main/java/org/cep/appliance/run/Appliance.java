@@ -126,9 +126,13 @@ public final class Appliance {
         Threads.every("identity", JOURNAL_MILLIS, rotation::check);
         Threads.every("watchdog", Watchdog.CHECK_MILLIS, watchdog::check);
         Threads.start("admin", () -> admin.serve(this::answer));
+        Headroom headroom = new Headroom(Headroom::raiseSoftLimit);
         Journal journal = new Journal(log, events);
         Threads.every("journal", JOURNAL_MILLIS, () -> {
             if (journal.isDue(System.nanoTime())) {
+                headroom.fit(
+                        directory.bindings().size(),
+                        data.bridge().snapshots().keys().algorithms());
                 control.listen();
                 metrics.listen(System.nanoTime());
                 Status status = status();

@@ -37,7 +37,6 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
 
     private final EventLoopGroup thread =
             new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("control", true), NioIoHandler.newFactory());
-    private final Doorkeeper<TcpLink> doorkeeper = new Doorkeeper<>();
     private final Consumer<Throwable> fault;
     private final Duration patience;
 
@@ -54,6 +53,7 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
 
     /** Starts listening, or throws a {@code Problem}. Not for the control thread itself. */
     public void listen(Endpoint endpoint, Listener listener) {
+        Doorkeeper<TcpLink> doorkeeper = new Doorkeeper<>();
         ChannelFuture bound = new ServerBootstrap()
                 .group(thread)
                 .channel(NioServerSocketChannel.class)
@@ -62,7 +62,7 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
-                        admit(channel, listener);
+                        admit(channel, listener, doorkeeper);
                     }
                 })
                 .bind(endpoint.address(), endpoint.port())
@@ -126,7 +126,7 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
         thread.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly(1, TimeUnit.SECONDS);
     }
 
-    private void admit(SocketChannel channel, Listener listener) {
+    private void admit(SocketChannel channel, Listener listener, Doorkeeper<TcpLink> doorkeeper) {
         TcpLink link = new TcpLink(doorkeeper::release, fault, patience);
         link.attach(channel);
         channel.pipeline().addLast(link);
