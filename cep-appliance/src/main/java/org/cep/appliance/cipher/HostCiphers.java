@@ -2,6 +2,7 @@ package org.cep.appliance.cipher;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,13 +10,16 @@ import java.util.function.Function;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.JdkMlDsa;
 import org.cep.core.crypto.Secret;
 
-/** The table of algorithms as this host runs it. The bytes on the wire are the same with or without OpenSSL. */
+/** The table of algorithms as this host runs it. The bytes on the wire are the same on every host. */
 public final class HostCiphers {
     private static final Map<String, String> OPENSSL_NAMES = Map.of(
             "AES-256-GCM", "AES-256-GCM", "AES-256-GMAC", "AES-256-GCM", "ChaCha20-Poly1305", "ChaCha20-Poly1305");
     private static final Map<String, Optional<Function<Secret, FrameCipher>>> CHOSEN = new ConcurrentHashMap<>();
+    private static final boolean VECTOR_ML_DSA =
+            Processor.vectorisesMlDsa(System.getProperty("os.arch"), Path.of("/proc/cpuinfo"));
 
     /** OpenSSL is not loaded until one of its rows is given a key. */
     public static final Algorithms TABLE = Algorithms.standard()
@@ -35,6 +39,14 @@ public final class HostCiphers {
     }
 
     private static FrameAlgorithm row(FrameAlgorithm portable) {
+        if (portable.signature() != null && VECTOR_ML_DSA) {
+            return new FrameAlgorithm(
+                    portable.name(),
+                    portable.encrypts(),
+                    portable.frameLimit(),
+                    portable.ciphers(),
+                    JdkMlDsa.inPlaceOf(portable.signature()));
+        }
         if (!OPENSSL_NAMES.containsKey(portable.name()) || "jdk".equals(System.getProperty("cep.ciphers"))) {
             return portable;
         }

@@ -33,6 +33,7 @@ final class Rehearsal {
     private static final int SIGNED_ROUNDS = 150;
 
     private static final int ENCORE_ROUNDS = 200;
+    private static final int SIGNED_ENCORE_ROUNDS = 10;
     private static final long PAUSE_NANOS = 20_000_000;
     private static final long ENCORE_LIMIT_NANOS = 1_500_000_000;
     private static final long LIMIT_NANOS = 10_000_000_000L;
@@ -72,12 +73,9 @@ final class Rehearsal {
     /** Returns how many frames came through sealed. */
     long perform(List<FrameAlgorithm> algorithms) {
         for (FrameAlgorithm algorithm : algorithms) {
-            if (algorithm.signature() != null) {
-                play(algorithm, SIGNED_ROUNDS);
-            } else {
-                play(algorithm, ROUNDS);
-                outlastCompiler(algorithm);
-            }
+            boolean signs = algorithm.signature() != null;
+            play(algorithm, signs ? SIGNED_ROUNDS : ROUNDS);
+            outlastCompiler(algorithm, signs ? SIGNED_ENCORE_ROUNDS : ENCORE_ROUNDS);
         }
         return inbound.tally().count(Passed.OPENED);
     }
@@ -95,11 +93,11 @@ final class Rehearsal {
      * A compiler that is still at work when the frames come takes a core from them. It drops the methods that are no
      * longer being called, so it gets a few frames between pauses.
      */
-    private void outlastCompiler(FrameAlgorithm algorithm) {
+    private void outlastCompiler(FrameAlgorithm algorithm, int rounds) {
         long start = System.nanoTime();
         do {
             LockSupport.parkNanos(PAUSE_NANOS);
-            play(algorithm, ENCORE_ROUNDS);
+            play(algorithm, rounds);
         } while (JvmThreads.isCompiling() && System.nanoTime() - start < ENCORE_LIMIT_NANOS);
     }
 

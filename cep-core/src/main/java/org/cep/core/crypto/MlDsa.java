@@ -17,9 +17,13 @@ record MlDsa(String name, Profile profile) implements SignatureScheme {
 
     @Override
     public SigningKey signingKey(Secret seed) {
+        return new Signer(expand(seed));
+    }
+
+    MLDSAPrivateKeyParameters expand(Secret seed) {
         byte[] bytes = seed.reveal();
         Lengths.require(bytes, SEED_LENGTH, name, "seed");
-        return new Signer(new MLDSAPrivateKeyParameters(parameters(), bytes));
+        return new MLDSAPrivateKeyParameters(parameters(), bytes);
     }
 
     @Override

@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.cep.core.wire.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -45,7 +46,9 @@ class MlDsaTest {
     }
 
     static List<SignatureScheme> schemes() {
-        return Algorithms.standard().signatures();
+        return Algorithms.standard().signatures().stream()
+                .flatMap(scheme -> Stream.of(scheme, JdkMlDsa.inPlaceOf(scheme)))
+                .toList();
     }
 
     @Test
@@ -64,7 +67,7 @@ class MlDsaTest {
         assertThat(Vectors.acvp("acvp-ml-dsa-sigver.json", scheme, ""))
                 .hasSize(15)
                 .anyMatch(test -> test.required("testPassed").asBoolean())
-                .allSatisfy(test -> assertThat(((MlDsa) scheme)
+                .allSatisfy(test -> assertThat(portable()
                                 .verifyingKey(hex(test, "pk"), hex(test, "context"))
                                 .verify(hex(test, "message"), hex(test, "signature")))
                         .isEqualTo(test.required("testPassed").asBoolean()));
@@ -85,6 +88,12 @@ class MlDsaTest {
         jdk.initVerify(pair.getPublic());
         jdk.update(message);
         assertThat(jdk.verify(sign(message))).isTrue();
+    }
+
+    @Test
+    void signsAsTheTablesOwnRowDoes() {
+        assertThat(signer.sign(message, replaying(seed)))
+                .isEqualTo(portable().signingKey(Secret.copyOf(seed)).sign(message, replaying(seed)));
     }
 
     @Test
@@ -137,6 +146,10 @@ class MlDsaTest {
         assertThatThrownBy(() -> scheme.signingKey(Secret.copyOf(new byte[31])))
                 .isInstanceOf(Problem.class)
                 .hasMessageContaining("seed has 31 bytes instead of 32");
+    }
+
+    private MlDsa portable() {
+        return (MlDsa) Algorithms.standard().signature(scheme.name()).orElseThrow();
     }
 
     private byte[] sign(byte[] text) {

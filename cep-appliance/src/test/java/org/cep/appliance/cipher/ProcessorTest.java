@@ -1,0 +1,34 @@
+package org.cep.appliance.cipher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProcessorTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource({
+        "amd64, 'flags\t\t: fpu avx2 avx512f avx512bw sha_ni', true",
+        "amd64, 'flags\t\t: fpu avx2 sha_ni', false",
+        "aarch64, 'Features\t: fp asimd aes', true"
+    })
+    void vectorCodeNeedsAvx512OrArm64(String architecture, String line, boolean expected) throws IOException {
+        Path cpuinfo = Files.writeString(directory.resolve("cpuinfo"), "processor\t: 0\n" + line + "\n");
+
+        assertThat(Processor.vectorisesMlDsa(architecture, cpuinfo)).isEqualTo(expected);
+    }
+
+    @Test
+    void aHiddenProcessorIsTakenToHaveNone() {
+        assertThat(Processor.vectorisesMlDsa("amd64", directory.resolve("absent")))
+                .isFalse();
+    }
+}
