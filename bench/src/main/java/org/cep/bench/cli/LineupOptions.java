@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.port.Capture;
+import org.cep.appliance.port.Libpcap;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.speed.Lineup;
 import org.cep.bench.speed.Rival;
@@ -62,6 +63,10 @@ final class LineupOptions {
     /** The lists apply where no option was given. */
     Lineup lineup(List<Rival> rivals, List<Capture> usualCaptures, List<FrameAlgorithm> usualAlgorithms) {
         List<Capture> paths = chosen(captures, usualCaptures);
+        if (paths.contains(Capture.PCAP4J)) {
+            // Its turn comes last, when a failure would cost the whole run.
+            Libpcap.locate();
+        }
         BoxSettings settings = BoxSettings.DEFAULT.withJavaOptions(javaOptions);
         if (!tuning.isBlank()) {
             paths.forEach(this::checkTuning);

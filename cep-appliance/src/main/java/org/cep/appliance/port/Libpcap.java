@@ -7,14 +7,14 @@ import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 
 /** Finds libpcap for pcap4j, whose default name for it is a link that only the development package installs. */
-final class Libpcap {
+public final class Libpcap {
     private static final String NAME_PROPERTY = "org.pcap4j.core.pcapLibName";
     private static final List<String> NAMES = List.of("libpcap.so.0.8", "libpcap.so.1", "libpcap.so");
 
     private Libpcap() {}
 
     /** Tells pcap4j the library's name and returns it. */
-    static String locate() {
+    public static String locate() {
         String chosen = System.getProperty(NAME_PROPERTY);
         List<String> names = chosen == null ? NAMES : List.of(chosen);
         for (String name : names) {
