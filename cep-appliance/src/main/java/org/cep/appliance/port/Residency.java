@@ -5,10 +5,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Keeps the process out of the way of its own frames. Each step needs a privilege, and is skipped without it. */
 public final class Residency {
     private static final int MLOCK_ONFAULT = 1;
+    private static final Pattern READABLE_FILE = Pattern.compile("\\S+ r[^/]* /(?!memfd:)");
 
     private Residency() {}
 
@@ -17,7 +19,7 @@ public final class Residency {
         try {
             // Only files: the C library could not give locked memory back after a compilation.
             for (String mapping : Files.readAllLines(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)) {
-                if (mapping.matches("\\S+ r.*? /(?!memfd:).*")) {
+                if (READABLE_FILE.matcher(mapping).lookingAt()) {
                     String[] range = mapping.split("[- ]", 3);
                     long start = Long.parseUnsignedLong(range[0], 16);
                     Libc.call("mlock2", start, Long.parseUnsignedLong(range[1], 16) - start, MLOCK_ONFAULT);
