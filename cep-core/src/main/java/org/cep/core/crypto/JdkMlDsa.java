@@ -1,6 +1,5 @@
 package org.cep.core.crypto;
 
-import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
@@ -12,9 +11,8 @@ import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
-import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
-import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.jcajce.provider.asymmetric.util.KeyUtil;
 import org.cep.core.wire.Bytes;
 
 /**
@@ -38,10 +36,10 @@ public final class JdkMlDsa implements SignatureScheme {
         // JDK 25 cannot read a seed, but takes the key that it expands to.
         var expanded = row.expand(seed);
         try {
-            byte[] encoded = new PrivateKeyInfo(identifier(), new DEROctetString(expanded.getEncoded())).getEncoded();
+            byte[] encoded = KeyUtil.getEncodedPrivateKeyInfo(identifier(), new DEROctetString(expanded.getEncoded()));
             PrivateKey key = KeyFactory.getInstance(name()).generatePrivate(new PKCS8EncodedKeySpec(encoded));
             return new Signer(name(), key, Bytes.of(expanded.getPublicKey()));
-        } catch (GeneralSecurityException | IOException e) {
+        } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
     }
@@ -50,9 +48,9 @@ public final class JdkMlDsa implements SignatureScheme {
     public VerifyingKey verifyingKey(byte[] publicKey) {
         Lengths.require(publicKey, profile().publicKeyLength(), name(), "public key");
         try {
-            byte[] encoded = new SubjectPublicKeyInfo(identifier(), publicKey).getEncoded();
+            byte[] encoded = KeyUtil.getEncodedSubjectPublicKeyInfo(identifier(), publicKey);
             return new Checker(row, KeyFactory.getInstance(name()).generatePublic(new X509EncodedKeySpec(encoded)));
-        } catch (GeneralSecurityException | IOException e) {
+        } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
     }
