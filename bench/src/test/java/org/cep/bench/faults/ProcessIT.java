@@ -41,14 +41,15 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ProcessIT {
+    private static final BoxSettings ROOMY = onCores(4);
     private static final int BURST = 2000;
     private static final int BURSTS = 25;
     private static final String BEHIND_A_FULL_PIPE =
             "mkfifo \"$0\"; exec 1<>\"$0\" 2>/dev/null; dd if=/dev/zero of=\"$0\" bs=4096 oflag=nonblock; exec \"$@\" 2>&1";
 
     private final Lab lab = Lab.withManagementNetwork();
-    private final Box box = lab.addBox("box", QUICK);
-    private final Box peer = lab.addBox("peer", QUICK.withCapture(Capture.AF_PACKET));
+    private final Box box = lab.addBox("box", ROOMY);
+    private final Box peer = lab.addBox("peer", onCores(2).withCapture(Capture.AF_PACKET));
     private final List<Box> both = List.of(box, peer);
 
     @BeforeAll
@@ -64,25 +65,25 @@ class ProcessIT {
     @Test
     void reloadChangesAlgorithmsAndRulesWithNoFrameLost() throws IOException {
         losslessly(both, _ -> {
-            box.configure(QUICK.withAlgorithm("AES-256-GCM"));
+            box.configure(ROOMY.withAlgorithm("AES-256-GCM"));
             box.daemon().signal("HUP");
             awaitOnTheBus(
                     "be encrypted", frames -> Sealed.among(frames).stream().anyMatch(seen -> !seen.readable()));
 
-            reload(box, QUICK.withAlgorithm("ML-DSA-44"));
+            reload(box, ROOMY.withAlgorithm("ML-DSA-44"));
             awaitOnTheBus("be signed", frames -> frames.stream().anyMatch(frame -> frame.length > 1000));
 
-            reload(box, QUICK);
+            reload(box, ROOMY);
             awaitOnTheBus("be readable", frames -> Sealed.among(frames).stream().anyMatch(Sealed::readable));
 
             BoxSettings original = peer.settings();
             reload(peer, original.withBypass("{from: bus, match: {ethertype: 0x88B8}}"));
-            reload(box, QUICK.withBypass("{from: device, match: {ethertype: 0x88B8}}"));
+            reload(box, ROOMY.withBypass("{from: device, match: {ethertype: 0x88B8}}"));
             awaitOnTheBus(
                     "be plain",
                     frames -> !frames.isEmpty() && Sealed.among(frames).isEmpty());
 
-            reload(box, QUICK);
+            reload(box, ROOMY);
             awaitOnTheBus("be sealed", frames -> !Sealed.among(frames).isEmpty());
             reload(peer, original);
         });
@@ -91,7 +92,7 @@ class ProcessIT {
     @Test
     void badFileLeavesTheOldOneInForce() throws IOException {
         losslessly(both, traffic -> {
-            box.configure(QUICK.withBypass("{action: drop, match: {ethertype: 0x88B8}}")
+            box.configure(ROOMY.withBypass("{action: drop, match: {ethertype: 0x88B8}}")
                     .withBypass("{preset: ptpp}"));
             box.daemon().signal("HUP");
             awaitAlarm(box, "config-refused");
@@ -100,7 +101,7 @@ class ProcessIT {
             assertThat(refusal.errors()).contains("cep.yaml:", "ptpp");
             traffic.advance(SOME);
 
-            reload(box, QUICK);
+            reload(box, ROOMY);
             awaitCalm(box);
         });
     }
@@ -141,7 +142,7 @@ class ProcessIT {
 
     @Test
     void stalledDataThreadIsNamedAndEndsTheProcess() {
-        Map<Box, String> threads = Map.of(box, "outbound", peer, "inbound");
+        Map<Box, String> threads = Map.of(box, "inbound", peer, "frames");
         List<Future<Void>> tracers = new ArrayList<>();
         threads.forEach((each, thread) -> tracers.add(freeze(each, thread)));
         Await.until("both processes to end", () -> tracers.stream().allMatch(Future::isDone));
@@ -195,6 +196,11 @@ class ProcessIT {
         } finally {
             Invocation.of("umount", "--lazy", box.state()).output();
         }
+    }
+
+    /** The count decides whether each direction has its own thread. */
+    private static BoxSettings onCores(int cores) {
+        return QUICK.withJavaOptions(QUICK.javaOptions() + " -XX:ActiveProcessorCount=" + cores);
     }
 
     private static Future<Void> freeze(Box box, String thread) {

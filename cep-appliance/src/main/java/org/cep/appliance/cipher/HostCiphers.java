@@ -15,13 +15,14 @@ import org.cep.core.crypto.Secret;
 
 /** The table of algorithms as this host runs it. The bytes on the wire are the same on every host. */
 public final class HostCiphers {
-    private static final Map<String, String> OPENSSL_NAMES = Map.of(
-            "AES-256-GCM", "AES-256-GCM", "AES-256-GMAC", "AES-256-GCM", "ChaCha20-Poly1305", "ChaCha20-Poly1305");
+    private static final String GCM = "nettle_gcm_aes256";
+    private static final Map<String, String> NETTLE_NAMES =
+            Map.of("AES-256-GCM", GCM, "AES-256-GMAC", GCM, "ChaCha20-Poly1305", "nettle_chacha_poly1305");
     private static final Map<String, Optional<Function<Secret, FrameCipher>>> CHOSEN = new ConcurrentHashMap<>();
     private static final boolean VECTOR_ML_DSA =
             Processor.vectorisesMlDsa(System.getProperty("os.arch"), Path.of("/proc/cpuinfo"));
 
-    /** OpenSSL is not loaded until one of its rows is given a key. */
+    /** Nettle is not loaded until one of its rows is given a key. */
     public static final Algorithms TABLE = Algorithms.standard()
             .withFrames(Algorithms.standard().frames().stream()
                     .map(HostCiphers::row)
@@ -29,12 +30,12 @@ public final class HostCiphers {
 
     private HostCiphers() {}
 
-    public static boolean opensslIsInstalled() {
-        return Libcrypto.load().isPresent();
+    public static boolean nettleIsInstalled() {
+        return Nettle.load(GCM).isPresent();
     }
 
-    /** Whether keys of this algorithm are run in OpenSSL. The first key decides. */
-    public static boolean usesOpenSsl(FrameAlgorithm algorithm) {
+    /** Whether keys of this algorithm are run in Nettle. The first key decides. */
+    public static boolean usesNettle(FrameAlgorithm algorithm) {
         return CHOSEN.getOrDefault(algorithm.name(), Optional.empty()).isPresent();
     }
 
@@ -47,25 +48,21 @@ public final class HostCiphers {
                     portable.ciphers(),
                     JdkMlDsa.inPlaceOf(portable.signature()));
         }
-        if (!OPENSSL_NAMES.containsKey(portable.name()) || "jdk".equals(System.getProperty("cep.ciphers"))) {
+        if (!NETTLE_NAMES.containsKey(portable.name()) || "jdk".equals(System.getProperty("cep.ciphers"))) {
             return portable;
         }
         return new FrameAlgorithm(
                 portable.name(),
                 portable.encrypts(),
                 portable.frameLimit(),
-                key -> CHOSEN.computeIfAbsent(portable.name(), _ -> fromOpenSsl(portable))
+                key -> CHOSEN.computeIfAbsent(portable.name(), _ -> fromNettle(portable))
                         .orElse(portable.ciphers())
                         .apply(key),
                 portable.signature());
     }
 
-    private static Optional<Function<Secret, FrameCipher>> fromOpenSsl(FrameAlgorithm portable) {
-        return Libcrypto.load().flatMap(library -> {
-            long cipher = library.fetch(requireNonNull(OPENSSL_NAMES.get(portable.name())));
-            return cipher == 0
-                    ? Optional.empty()
-                    : Optional.of(key -> new EvpCipher(library, cipher, portable.encrypts(), key));
-        });
+    private static Optional<Function<Secret, FrameCipher>> fromNettle(FrameAlgorithm portable) {
+        return Nettle.load(requireNonNull(NETTLE_NAMES.get(portable.name())))
+                .map(library -> key -> new NettleCipher(library, portable.encrypts(), key));
     }
 }

@@ -119,10 +119,10 @@ public final class ConfigFile {
         if (busyPoll && capture != Capture.AF_PACKET) {
             throw tuning.require("busy-poll").problem("'busy-poll' needs 'capture: af-packet' in 'ports'");
         }
-        // A spinning thread starves the other direction on a shared core, and anything at all if it is real-time.
-        if (busyPoll && (cpus.isEmpty() ? priority > 0 : cpus.get(0).equals(cpus.get(1)))) {
+        // A real-time thread that never sleeps starves everything else on its core.
+        if (busyPoll && cpus.isEmpty() && priority > 0) {
             throw tuning.require("busy-poll")
-                    .problem("'busy-poll' would starve other threads here; give two different 'cpus', such as [2, 3]");
+                    .problem("'busy-poll' would starve other threads here; give it 'cpus' of its own, such as [2, 3]");
         }
         // A real-time thread gives way to no ordinary one, so it spins only if told to.
         Duration spin = tuning.get("spin-microseconds")

@@ -38,12 +38,12 @@ public record Doctor(Config config, Path sys, Path proc) {
                     "capture", Failures.describe(problem), "install libpcap, or set 'capture: af-packet'"));
         }
         findings.add(
-                HostCiphers.opensslIsInstalled()
-                        ? Finding.ok("ciphers", "OpenSSL is installed")
+                HostCiphers.nettleIsInstalled()
+                        ? Finding.ok("ciphers", "Nettle is installed")
                         : Finding.warning(
                                 "ciphers",
-                                "without OpenSSL 3, AES-GCM, AES-GMAC and ChaCha20 are slower, whether this CEP or a peer chooses them",
-                                "apt install libssl3"));
+                                "without Nettle 3.8 or later, AES-GCM, AES-GMAC and ChaCha20 are slower, whether this CEP or a peer chooses them",
+                                "apt install libnettle8"));
         findings.addAll(new Wiring(config.ports(), running, Inspection::of).check());
         Hardware hardware = new Hardware(sys, proc);
         for (String name : List.of(config.ports().device(), config.ports().bus())) {

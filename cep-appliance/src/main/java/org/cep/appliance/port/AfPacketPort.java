@@ -1,10 +1,8 @@
 package org.cep.appliance.port;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.TimeUnit;
+import java.nio.ByteBuffer;
 import org.cep.core.frame.Frame;
 
 /** The tuned port: a short frame costs one system call to send and none to receive while others wait. Nothing is allocated. */
@@ -13,19 +11,17 @@ final class AfPacketPort extends SocketPort {
     private static final int RING_BYTES = 12 << 20;
 
     private static final int REHEARSAL_RING_BYTES = 8 << 16;
-    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
 
     private final ReceiveRing ring;
-    private final boolean busyPoll;
     private final MemorySegment outgoing = Arena.ofAuto().allocate(Frame.MAX_LENGTH, 64);
+    private final ByteBuffer outgoingBytes = outgoing.asByteBuffer();
 
-    private AfPacketPort(PacketSocket socket, ReceiveRing ring, boolean busyPoll) {
+    private AfPacketPort(PacketSocket socket, ReceiveRing ring) {
         super(socket);
         this.ring = ring;
-        this.busyPoll = busyPoll;
     }
 
-    static AfPacketPort open(Link link, int mtu, boolean rehearsal, boolean busyPoll) {
+    static AfPacketPort open(Link link, int mtu, boolean rehearsal) {
         PacketSocket socket = new PacketSocket(Libc.socket(Libc.AF_PACKET, Libc.SOCK_RAW));
         ReceiveRing ring = null;
         try {
@@ -37,7 +33,7 @@ final class AfPacketPort extends SocketPort {
                 socket.bePromiscuous(link.index());
             }
             socket.bind(link.index());
-            return new AfPacketPort(socket, ring, busyPoll);
+            return new AfPacketPort(socket, ring);
         } catch (Libc.Refusal refusal) {
             if (ring != null) {
                 ring.unmap();
@@ -50,7 +46,8 @@ final class AfPacketPort extends SocketPort {
     @Override
     int next(byte[] frame) {
         int length = 0;
-        while (length == 0 && (busyPoll ? spin() : sleep())) {
+        // The socket is readable too when another core has filled a later slot before ours is complete.
+        while (length == 0 && ring.hasFrame()) {
             length = ring.take(frame);
         }
         return length;
@@ -66,30 +63,9 @@ final class AfPacketPort extends SocketPort {
         return ring.hasFrame();
     }
 
-    private boolean sleep() {
-        // Another core may have filled a later slot before ours is complete.
-        while (!ring.hasFrame()) {
-            if (!doorbell.awaitFrame()) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private boolean spin() {
-        long start = System.nanoTime();
-        while (!ring.hasFrame()) {
-            if (doorbell.hasRung() || System.nanoTime() - start > PATIENCE_NANOS) {
-                return false;
-            }
-            Thread.onSpinWait();
-        }
-        return true;
-    }
-
     @Override
     boolean transmit(byte[] frame, int length) {
-        MemorySegment.copy(frame, 0, outgoing, JAVA_BYTE, 0, length);
+        outgoingBytes.put(0, frame, 0, length);
         return Libc.send(socket.descriptor(), outgoing, length);
     }
 

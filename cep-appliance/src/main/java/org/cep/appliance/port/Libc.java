@@ -131,7 +131,7 @@ final class Libc {
     }
 
     /** Keeps the collector from freeing {@code used}, whose address is among the arguments. */
-    private static long unchecked(MemorySegment function, MemorySegment used, long a, long b, long c, long d, long e) {
+    static long unchecked(MemorySegment function, MemorySegment used, long a, long b, long c, long d, long e) {
         try {
             return (long) UNCHECKED.invokeExact(function, a, b, c, d, e, 0L);
         } catch (Throwable thrown) {

@@ -1,10 +1,5 @@
 package org.cep.appliance.port;
 
-import com.sun.jna.Function;
-import com.sun.jna.Pointer;
-import com.sun.jna.ptr.PointerByReference;
-import java.util.Objects;
-import org.cep.core.frame.Frame;
 import org.cep.core.wire.Problem;
 import org.pcap4j.core.NotOpenException;
 import org.pcap4j.core.PcapHandle;
@@ -21,22 +16,13 @@ final class PcapPort extends SocketPort {
 
     private static final int REHEARSAL_BUFFER_BYTES = 512 << 10;
 
-    // struct pcap_pkthdr: | timestamp (16) | captured (4) | length (4) |
-    private static final int CAPTURED = 16;
-    private static final int LENGTH = 20;
-
     private final PcapHandle handle;
-    private final Pointer pcap;
-    private final PointerByReference header = new PointerByReference();
-    private final PointerByReference data = new PointerByReference();
+    private final PcapCalls calls;
 
-    /** JNA copies a whole array in and out again, however little of it is sent. */
-    private final byte[] shortFrame = new byte[512];
-
-    private PcapPort(PcapHandle handle, PacketSocket socket) {
+    private PcapPort(PcapHandle handle, PcapCalls calls, PacketSocket socket) {
         super(socket);
         this.handle = handle;
-        pcap = PcapCalls.pointer(handle);
+        this.calls = calls;
     }
 
     static PcapPort open(Link link, int mtu, boolean rehearsal) {
@@ -44,8 +30,8 @@ final class PcapPort extends SocketPort {
         PcapHandle handle = activate(link, mtu, rehearsal);
         try {
             handle.setBlockingMode(PcapHandle.BlockingMode.NONBLOCKING);
-            PacketSocket socket = new PacketSocket(Function.getFunction(library, "pcap_get_selectable_fd")
-                    .invokeInt(new Object[] {PcapCalls.pointer(handle)}));
+            PcapCalls calls = new PcapCalls(library, handle);
+            PacketSocket socket = new PacketSocket(calls.descriptor());
             socket.prepareToForward();
             if (rehearsal) {
                 socket.hearOnlyRehearsal();
@@ -53,7 +39,7 @@ final class PcapPort extends SocketPort {
                     // The host's own traffic, captured before the filter was there.
                 }
             }
-            return new PcapPort(handle, socket);
+            return new PcapPort(handle, calls, socket);
         } catch (PcapNativeException | NotOpenException | Libc.Refusal e) {
             handle.close();
             throw new Problem("libpcap: " + e.getMessage(), e);
@@ -76,44 +62,18 @@ final class PcapPort extends SocketPort {
 
     @Override
     int next(byte[] frame) {
-        // Asking libpcap first would cost a poll of its own whenever nothing is waiting.
-        while (doorbell.awaitFrame()) {
-            int found = PcapCalls.next(pcap, header, data);
-            if (found > 0) {
-                return copy(frame);
-            }
-            if (found < 0) {
-                break;
-            }
-        }
-        return 0;
+        return calls.next(frame);
     }
 
+    /** The ring is libpcap's own. */
     @Override
     boolean peek() {
-        return doorbell.hasFrame();
-    }
-
-    private int copy(byte[] frame) {
-        Pointer sizes = header.getValue();
-        int length = sizes.getInt(LENGTH);
-        if (sizes.getInt(CAPTURED) < length) {
-            data.getValue().read(0, frame, 0, Frame.HEADER);
-            return OVERSIZED;
-        }
-        // JNA checks no bounds.
-        Objects.checkFromIndexSize(0, length, frame.length);
-        data.getValue().read(0, frame, 0, length);
-        return length;
+        return false;
     }
 
     @Override
     boolean transmit(byte[] frame, int length) {
-        if (length > shortFrame.length) {
-            return PcapCalls.send(pcap, frame, length);
-        }
-        System.arraycopy(frame, 0, shortFrame, 0, length);
-        return PcapCalls.send(pcap, shortFrame, length);
+        return calls.send(frame, length);
     }
 
     @Override

@@ -20,8 +20,8 @@ public interface Port extends FrameSink, AutoCloseable {
     /** A frame arrived that was too long to capture whole. The buffer holds its Ethernet header. */
     int OVERSIZED = -1;
 
-    /** Whether {@link #receive} has a frame to return at once. For the receiving thread. */
-    boolean hasFrame();
+    /** What {@link #receive} is made of, for a thread that would look before it sleeps. */
+    Intake intake();
 
     /** Never blocks for long: a full queue or a dead link loses the frame and returns false. */
     @Override

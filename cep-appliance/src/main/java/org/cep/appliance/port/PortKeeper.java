@@ -15,11 +15,10 @@ final class PortKeeper {
 
     private static final int NO_INDEX = 0;
 
-    private final SteadyPort port = new SteadyPort();
+    private final SteadyPort port;
     private final String name;
     private final Side side;
     private final Capture capture;
-    private final boolean busyPoll;
     private final Consumer<String> log;
 
     private volatile PortState state;
@@ -36,7 +35,7 @@ final class PortKeeper {
         this.side = side;
         this.name = name;
         this.capture = capture;
-        this.busyPoll = busyPoll;
+        port = new SteadyPort(busyPoll);
         String prefix = (side == Side.DEVICE ? "device" : "bus") + " port " + Text.quote(name) + ": ";
         this.log = message -> log.accept(prefix + message);
         state = new PortState(name, false, false, false, Ports.STANDARD_MTU, -1, 0);
@@ -104,7 +103,7 @@ final class PortKeeper {
         }
         Link link = raiseOrLower(found, holdDown);
         if (link.isUp() && !port.isAttached()) {
-            port.attach(Ports.open(link, capture, false, busyPoll));
+            port.attach(Ports.open(link, capture, false));
             socketMtu = link.mtu();
             lastNews = "";
         }

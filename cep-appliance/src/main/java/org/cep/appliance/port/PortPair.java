@@ -98,7 +98,12 @@ public final class PortPair implements AutoCloseable {
         return bus.port();
     }
 
-    /** Waits until both receiving threads have dealt with the frames that have arrived so far. */
+    /** For one thread that serves both: the device is port 0, and the bus is port 1. */
+    public Intake intake() {
+        return device.port().with(bus.port());
+    }
+
+    /** Waits until the data threads have dealt with the frames that have arrived so far. */
     public void awaitDrained() {
         device.port().awaitDrained();
         bus.port().awaitDrained();

@@ -20,7 +20,7 @@ public final class Ports {
             throw new Problem("interface " + Text.quote(interfaceName) + " is down. Run: ip link set "
                     + Text.printable(interfaceName) + " up");
         }
-        return open(link, capture, false, busyPoll);
+        return steady(open(link, capture, false), busyPoll);
     }
 
     /**
@@ -32,17 +32,21 @@ public final class Ports {
         Link link = require("lo");
         Privileges.toConfigure().ifPresent(Ports::refuse);
         LinkControl.setFlag(link.name(), Link.IFF_UP, true);
-        SteadyPort port = new SteadyPort();
-        port.attach(open(link, capture, true, busyPoll));
+        return steady(open(link, capture, true), busyPoll);
+    }
+
+    private static Port steady(SocketPort socket, boolean busyPoll) {
+        SteadyPort port = new SteadyPort(busyPoll);
+        port.attach(socket);
         return port;
     }
 
-    static SocketPort open(Link link, Capture capture, boolean rehearsal, boolean busyPoll) {
+    static SocketPort open(Link link, Capture capture, boolean rehearsal) {
         Privileges.toCapture().ifPresent(Ports::refuse);
         int mtu = rehearsal ? STANDARD_MTU : link.mtu();
         try {
             return switch (capture) {
-                case AF_PACKET -> AfPacketPort.open(link, mtu, rehearsal, busyPoll);
+                case AF_PACKET -> AfPacketPort.open(link, mtu, rehearsal);
                 case PCAP4J -> PcapPort.open(link, mtu, rehearsal);
             };
         } catch (Problem problem) {

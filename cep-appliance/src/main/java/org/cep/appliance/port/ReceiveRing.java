@@ -1,12 +1,12 @@
 package org.cep.appliance.port;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import org.cep.core.frame.EtherType;
@@ -52,6 +52,12 @@ final class ReceiveRing {
     private final MemorySegment longFrame;
     private final AtomicLong unqueued = new AtomicLong();
     private final MemorySegment memory;
+
+    // Copies go through buffers: with the launcher's trap limits, each MemorySegment.copy of an array calls into the
+    // JVM.
+    private final ByteBuffer memoryBytes;
+    private final ByteBuffer longFrameBytes;
+
     private final int[] slots;
     private int next;
 
@@ -70,6 +76,8 @@ final class ReceiveRing {
         long bytes = (long) blocks * BLOCK_BYTES;
         long address = Libc.call("mmap", 0, bytes, PROT_READ_WRITE, MAP_SHARED, socket.descriptor(), 0);
         memory = MemorySegment.ofAddress(address).reinterpret(bytes);
+        memoryBytes = memory.asByteBuffer();
+        longFrameBytes = longFrame.asByteBuffer();
     }
 
     boolean hasFrame() {
@@ -89,19 +97,19 @@ final class ReceiveRing {
         int status = memory.get(JAVA_INT, slot);
         int length = memory.get(JAVA_INT, slot + LENGTH);
         int tag = (status & TP_STATUS_VLAN_VALID) != 0 ? Frame.VLAN_TAG : 0;
-        long start = slot + Short.toUnsignedInt(memory.get(JAVA_SHORT, slot + START));
+        int start = (int) slot + Short.toUnsignedInt(memory.get(JAVA_SHORT, slot + START));
         boolean queued = (status & TP_STATUS_COPY) != 0;
         if (queued) {
             dequeue(Math.min(length, longestFrame));
         }
         if (length > longestFrame || length + tag > Frame.MAX_LENGTH) {
-            MemorySegment.copy(memory, JAVA_BYTE, start, frame, 0, Frame.HEADER);
+            memoryBytes.get(start, frame, 0, Frame.HEADER);
             return Port.OVERSIZED;
         }
         if (queued) {
-            MemorySegment.copy(longFrame, JAVA_BYTE, 0, frame, tag, length);
+            longFrameBytes.get(0, frame, tag, length);
         } else if (memory.get(JAVA_INT, slot + CAPTURED) == length) {
-            MemorySegment.copy(memory, JAVA_BYTE, start, frame, tag, length);
+            memoryBytes.get(start, frame, tag, length);
         } else {
             unqueued.incrementAndGet();
             return 0;

@@ -7,13 +7,14 @@ import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
+import org.cep.core.frame.FrameSink;
 import org.cep.core.wire.BigEndian;
 
 /**
- * What the two kinds of port share. Receiving, sending and the rest each have a lock, which only {@link #close}
- * contends for: nothing is unmapped or closed under a thread that still uses it.
+ * What the two kinds of socket share. Nothing here waits for a frame. Receiving, sending and the rest each have a lock,
+ * which only {@link #close} contends for: nothing is unmapped or closed under a thread that still uses it.
  */
-abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort {
+abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfPacketPort, PcapPort {
     /** Room beyond the MTU for the header, stacked VLAN tags, an HSR tag and a PRP trailer. */
     private static final int FRAMING = Frame.HEADER + 32;
 
@@ -21,25 +22,23 @@ abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort 
     private static final int TC_PRIO_INTERACTIVE = 6;
 
     final PacketSocket socket;
-    final Doorbell doorbell;
 
     private final Object receiving = new Object();
     private final Object sending = new Object();
     private final Object control = new Object();
     private final MemorySegment priority = Arena.ofAuto().allocate(JAVA_INT);
-    private volatile boolean closed;
+    private boolean closed;
     private long drops;
 
     SocketPort(PacketSocket socket) {
         this.socket = socket;
-        doorbell = new Doorbell(socket);
     }
 
     static int longestFrame(int mtu) {
         return Math.min(mtu, Frame.MAX_LENGTH - FRAMING) + FRAMING;
     }
 
-    /** Does the work of {@link #receive}. */
+    /** Does the work of {@link #take}. */
     abstract int next(byte[] frame);
 
     abstract boolean peek();
@@ -54,17 +53,25 @@ abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort 
     /** Closes the socket. */
     abstract void release();
 
-    @Override
-    public final int receive(byte[] frame) {
+    /** As {@link Port#receive}, once the socket is readable. */
+    final int take(byte[] frame) {
         synchronized (receiving) {
             return closed ? 0 : next(frame);
         }
     }
 
-    @Override
-    public final boolean hasFrame() {
+    /** Whether a frame can be seen without asking the kernel. */
+    final boolean showsFrame() {
         synchronized (receiving) {
             return !closed && peek();
+        }
+    }
+
+    final void clearError() {
+        synchronized (receiving) {
+            if (!closed) {
+                socket.clearError();
+            }
         }
     }
 
@@ -98,17 +105,7 @@ abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort 
         }
     }
 
-    @Override
-    public final void wake() {
-        synchronized (control) {
-            if (!closed) {
-                doorbell.ring();
-            }
-        }
-    }
-
-    @Override
-    public final long kernelDrops() {
+    final long kernelDrops() {
         synchronized (control) {
             if (!closed) {
                 drops += takeDrops();
@@ -127,18 +124,16 @@ abstract sealed class SocketPort implements Port permits AfPacketPort, PcapPort 
     @Override
     public final void close() {
         synchronized (control) {
-            if (closed) {
-                return;
-            }
-            closed = true;
-            doorbell.ring();
-        }
-        // Whoever takes a lock after this sees the flag, so the slow part below holds up no other thread.
-        synchronized (receiving) {
-            synchronized (sending) {
-                doorbell.close();
+            synchronized (receiving) {
+                synchronized (sending) {
+                    if (closed) {
+                        return;
+                    }
+                    closed = true;
+                }
             }
         }
+        // Whoever takes a lock after this sees the flag, so the slow part holds up no other thread.
         release();
     }
 }

@@ -9,21 +9,35 @@ import org.jspecify.annotations.Nullable;
 final class SteadyPort implements Port {
     private static final long LONGEST_DRAIN_NANOS = TimeUnit.SECONDS.toNanos(3);
 
+    final Doorbell doorbell = new Doorbell();
+
     private final AtomicLong lulls = new AtomicLong();
+    private final boolean busyPoll;
+    private final Intake alone;
     private volatile @Nullable SocketPort current;
     private long earlierDrops;
-    private boolean woken;
     private boolean closed;
+
+    SteadyPort(boolean busyPoll) {
+        this.busyPoll = busyPoll;
+        alone = new PolledIntake(busyPoll, this);
+    }
+
+    /** For one thread to receive from this port and another. */
+    Intake with(SteadyPort second) {
+        return new PolledIntake(busyPoll, this, second);
+    }
+
+    @Override
+    public Intake intake() {
+        return alone;
+    }
 
     void attach(SocketPort port) {
         synchronized (this) {
             if (!closed) {
                 current = port;
-                if (woken) {
-                    // The socket that was woken may have gone before anyone received from it.
-                    port.wake();
-                }
-                notifyAll();
+                wake();
                 return;
             }
         }
@@ -40,6 +54,7 @@ final class SteadyPort implements Port {
             earlierDrops += port.kernelDrops();
             current = null;
         }
+        wake();
         port.close();
     }
 
@@ -52,20 +67,20 @@ final class SteadyPort implements Port {
         return port != null && port.isBoundTo(index);
     }
 
-    @Override
-    public int receive(byte[] frame) {
-        SocketPort port = current;
-        int length = port != null ? port.receive(frame) : awaitSocket();
-        if (length == 0) {
-            lulls.incrementAndGet();
-        }
-        return length;
+    @Nullable
+    SocketPort socket() {
+        return current;
     }
 
     @Override
-    public boolean hasFrame() {
-        SocketPort port = current;
-        return port != null && port.hasFrame();
+    public int receive(byte[] frame) {
+        return alone.await() == 0 ? 0 : alone.take(0, frame);
+    }
+
+    /** The receiving thread was woken and found no frame. */
+    void answer() {
+        doorbell.answer();
+        lulls.incrementAndGet();
     }
 
     /** Waits until the receiving thread has dealt with every frame that has arrived, unless a flood keeps it busy. */
@@ -79,19 +94,6 @@ final class SteadyPort implements Port {
         }
     }
 
-    @SuppressWarnings("WaitNotInLoop") // Returning early with no frame is always allowed.
-    private synchronized int awaitSocket() {
-        if (current == null && !woken && !closed) {
-            try {
-                wait(PATIENCE_MILLIS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-        }
-        woken = false;
-        return 0;
-    }
-
     @Override
     public boolean send(byte[] frame, int length) {
         SocketPort port = current;
@@ -99,13 +101,8 @@ final class SteadyPort implements Port {
     }
 
     @Override
-    public synchronized void wake() {
-        woken = true;
-        notifyAll();
-        SocketPort port = current;
-        if (port != null) {
-            port.wake();
-        }
+    public void wake() {
+        doorbell.ring();
     }
 
     @Override
@@ -118,8 +115,8 @@ final class SteadyPort implements Port {
     public void close() {
         synchronized (this) {
             closed = true;
-            notifyAll();
         }
         detach();
+        doorbell.close();
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.cep.appliance.config.Config;
+import org.cep.appliance.port.Intake;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.port.Scheduling;
@@ -47,8 +48,14 @@ final class DataPlane {
     }
 
     void start(Watchdog watchdog) {
-        pump("outbound", 0, new Pump(ports.device(), bridge.outbound(), departures, tuning.spinAfterFrame()), watchdog);
-        pump("inbound", 1, new Pump(ports.bus(), bridge.inbound(), arrivals, tuning.spinAfterFrame()), watchdog);
+        Pump.Lane outbound = new Pump.Lane(bridge.outbound(), departures);
+        Pump.Lane inbound = new Pump.Lane(bridge.inbound(), arrivals);
+        if (tuning.sharesThread(Runtime.getRuntime().availableProcessors())) {
+            pump("frames", 0, ports.intake(), List.of(outbound, inbound), watchdog);
+        } else {
+            pump("outbound", 0, ports.device().intake(), List.of(outbound), watchdog);
+            pump("inbound", 1, ports.bus().intake(), List.of(inbound), watchdog);
+        }
         work("signer", signer, watchdog);
         work("verifier", verifier, watchdog);
         Threads.every("ports", PORT_CHECK_MILLIS, () -> {
@@ -84,7 +91,8 @@ final class DataPlane {
                                         : port.open() ? " has no link" : " is missing or down")));
     }
 
-    private void pump(String name, int index, Pump pump, Watchdog watchdog) {
+    private void pump(String name, int index, Intake intake, List<Pump.Lane> lanes, Watchdog watchdog) {
+        Pump pump = new Pump(intake, lanes, tuning.spinAfterFrame());
         Threads.start(name, () -> {
             Scheduling.apply(tuning, index);
             pump.run();

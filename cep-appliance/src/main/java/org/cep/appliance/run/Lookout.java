@@ -1,7 +1,7 @@
 package org.cep.appliance.run;
 
 import java.time.Duration;
-import org.cep.appliance.port.Port;
+import org.cep.appliance.port.Intake;
 
 /**
  * Stays awake for a moment after each frame, giving way to any other thread. Synchronised merging units send in bursts,
@@ -13,26 +13,49 @@ final class Lookout {
 
     private static final long REST_NANOS = 50_000_000;
 
-    private final Port port;
+    private final Intake intake;
     private final long spinNanos;
     private long restUntilNanos = System.nanoTime();
+    private long frameNanos;
+    private boolean expecting;
 
-    Lookout(Port port, Duration spin) {
-        this.port = port;
+    Lookout(Intake intake, Duration spin) {
+        this.intake = intake;
         this.spinNanos = spin.toNanos();
     }
 
-    /** Returns when another frame is there or the moment has passed. */
+    void expectMore(long nowNanos) {
+        frameNanos = nowNanos;
+        expecting = spinNanos > 0 && nowNanos - restUntilNanos >= 0;
+    }
+
+    void standDown() {
+        expecting = false;
+    }
+
+    /** As {@link Intake#await}. */
+    int next() {
+        int due = watch();
+        return due != 0 ? due : intake.await();
+    }
+
+    /** Returns the ports that are due, or 0 once the moment has passed. */
     @SuppressWarnings("ThreadPriorityCheck") // the yield is the point
-    void watch(long sinceNanos) {
-        long now = sinceNanos;
-        while (now - restUntilNanos >= 0 && now - sinceNanos < spinNanos && !port.hasFrame()) {
-            long before = now;
+    int watch() {
+        while (expecting) {
+            int due = intake.look();
+            if (due != 0) {
+                return due;
+            }
+            long before = System.nanoTime();
             Thread.yield();
-            now = System.nanoTime();
-            if (now - before > CROWDED_NANOS) {
+            long now = System.nanoTime();
+            boolean crowded = now - before > CROWDED_NANOS;
+            if (crowded) {
                 restUntilNanos = now + REST_NANOS;
             }
+            expecting = !crowded && now - frameNanos < spinNanos;
         }
+        return 0;
     }
 }

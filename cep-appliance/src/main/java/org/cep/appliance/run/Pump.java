@@ -1,27 +1,39 @@
 package org.cep.appliance.run;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.cep.appliance.port.Intake;
 import org.cep.appliance.port.Port;
 import org.cep.core.envelope.Passed;
 import org.cep.core.frame.Frame;
 import org.cep.core.meter.Meters;
 import org.cep.core.pipeline.Direction;
 
-/** A data thread's loop: one frame at a time from a port into a direction, with no queue in between. */
+/**
+ * A data thread's loop: one frame at a time from a port into its direction, with no queue in between. Two ports take
+ * turns frame by frame, so a flood at one delays a frame at the other by one frame's work.
+ */
 final class Pump implements Runnable {
-    private final Port from;
-    private final Direction direction;
-    private final Meters meters;
+    private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(Port.PATIENCE_MILLIS);
+
+    /** Where the frames of one port go. */
+    record Lane(Direction direction, Meters meters) {}
+
+    private final Intake intake;
+    private final Lane[] lanes;
+    private final long[] servedNanos;
     private final Lookout lookout;
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final AtomicLong turns = new AtomicLong();
 
-    Pump(Port from, Direction direction, Meters meters, Duration spin) {
-        this.meters = meters;
-        this.lookout = new Lookout(from, spin);
-        this.from = from;
-        this.direction = direction;
+    /** The lanes are in the order of the intake's ports. */
+    Pump(Intake intake, List<Lane> lanes, Duration spin) {
+        this.intake = intake;
+        this.lanes = lanes.toArray(Lane[]::new);
+        servedNanos = lanes.stream().mapToLong(_ -> System.nanoTime()).toArray();
+        lookout = new Lookout(intake, spin);
     }
 
     @Override
@@ -32,19 +44,29 @@ final class Pump implements Runnable {
     }
 
     void turn() {
-        int length = from.receive(buffer);
-        if (length > 0) {
-            long now = System.nanoTime();
-            // A frame that is held has gone to a worker, which needs the core more.
-            if (meters.process(direction, buffer, length, now) != Passed.HELD) {
-                lookout.watch(now);
+        int due = lookout.next();
+        long now = System.nanoTime();
+        for (int i = 0; i < lanes.length; i++) {
+            boolean isDue = (due & 1 << i) != 0;
+            if (isDue || now - servedNanos[i] >= QUIET_NANOS) {
+                servedNanos[i] = now;
+                serve(lanes[i], isDue ? intake.take(i, buffer) : 0, now);
             }
-        } else if (length == Port.OVERSIZED) {
-            direction.oversized(buffer);
-        } else {
-            meters.idle(direction, System.nanoTime());
         }
         turns.setRelease(turns.getPlain() + 1);
+    }
+
+    private void serve(Lane lane, int length, long nowNanos) {
+        if (length == Port.OVERSIZED) {
+            lane.direction.oversized(buffer);
+        } else if (length == 0) {
+            lane.meters.idle(lane.direction, nowNanos);
+        } else if (lane.meters.process(lane.direction, buffer, length, nowNanos) == Passed.HELD) {
+            // The frame has gone to a worker, which needs the core more.
+            lookout.standDown();
+        } else {
+            lookout.expectMore(nowNanos);
+        }
     }
 
     /** Rises a few times a second even on a silent link. */

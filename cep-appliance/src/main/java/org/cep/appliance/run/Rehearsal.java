@@ -1,6 +1,7 @@
 package org.cep.appliance.run;
 
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.cep.appliance.port.JvmThreads;
@@ -37,6 +38,7 @@ final class Rehearsal {
     private static final long PAUSE_NANOS = 20_000_000;
     private static final long ENCORE_LIMIT_NANOS = 1_500_000_000;
     private static final long LIMIT_NANOS = 10_000_000_000L;
+    private static final Duration SHORT_SPIN = Duration.ofNanos(100_000);
     private static final long PEER = Ports.REHEARSAL_SOURCE + 1;
 
     private final Port loop;
@@ -66,8 +68,12 @@ final class Rehearsal {
         outbound = new Outbound(sender, loop, new Detour(Runnable::run, loop::wake), random);
 
         inbound = new Inbound(receiver, arrivals.before(loop), new Detour(Runnable::run, loop::wake));
-        outboundPump = new Pump(loop, outbound, new Meters(sender), Tuning.NONE.spinAfterFrame());
-        inboundPump = new Pump(loop, inbound, arrivals, Tuning.NONE.spinAfterFrame());
+        outboundPump = pump(new Pump.Lane(outbound, new Meters(sender)));
+        inboundPump = pump(new Pump.Lane(inbound, arrivals));
+    }
+
+    private Pump pump(Pump.Lane lane) {
+        return new Pump(loop.intake(), List.of(lane), Tuning.NONE.spinAfterFrame());
     }
 
     /** Returns how many frames came through sealed. */
@@ -110,7 +116,9 @@ final class Rehearsal {
                 arrivals.process(inbound, buffer, length, System.nanoTime());
                 drain();
                 // Finds nothing to follow, as most real frames do.
-                new Lookout(loop, Tuning.NONE.spinAfterFrame()).watch(System.nanoTime());
+                Lookout lookout = new Lookout(loop.intake(), SHORT_SPIN);
+                lookout.expectMore(System.nanoTime());
+                lookout.watch();
                 return;
             }
             if (passes(inboundPump, inbound.tally())) {

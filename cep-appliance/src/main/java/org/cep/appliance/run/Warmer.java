@@ -43,7 +43,7 @@ final class Warmer {
                 long started = System.nanoTime();
                 long frames = new Rehearsal(loop, config.rules()).perform(due);
                 List<String> names = due.stream()
-                        .map(algorithm -> algorithm.name() + (HostCiphers.usesOpenSsl(algorithm) ? " (OpenSSL)" : ""))
+                        .map(algorithm -> algorithm.name() + (HostCiphers.usesNettle(algorithm) ? " (Nettle)" : ""))
                         .toList();
                 log.accept("rehearsed " + names + " with " + frames + " frames in "
                         + (System.nanoTime() - started) / 1_000_000 + " ms");

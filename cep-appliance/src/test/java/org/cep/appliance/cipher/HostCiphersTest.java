@@ -20,13 +20,13 @@ class HostCiphersTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"AES-256-GCM", "AES-256-GMAC", "ChaCha20-Poly1305"})
-    void opensslAndTheJdkAgreeOnEveryByteAndRefuseTheSameForgeries(String name) {
+    void nettleAndTheJdkAgreeOnEveryByteAndRefuseTheSameForgeries(String name) {
         FrameAlgorithm algorithm = HostCiphers.TABLE.frame(name).orElseThrow();
         Secret key = Secret.copyOf(bytes(FrameAlgorithm.KEY_LENGTH));
         FrameCipher fast = algorithm.ciphers().apply(key);
         FrameCipher portable =
                 Algorithms.standard().frame(name).orElseThrow().ciphers().apply(key);
-        assertThat(HostCiphers.usesOpenSsl(algorithm)).isTrue();
+        assertThat(HostCiphers.usesNettle(algorithm)).isTrue();
 
         for (int round = 0; round < 400; round++) {
             int header = round < 4 ? round % 2 : random.nextInt(200);

@@ -137,14 +137,26 @@ class ConfigFileTest {
                     tuning: {cpus: [1, 2, 3]}                       | at most 2 entries
                     tuning: {realtime-priority: 100}                | from 0 to 99
                     tuning: {busy-poll: maybe}                      | true or false
-                    tuning: {busy-poll: true, cpus: 2}              | two different 'cpus'
-                    tuning: {busy-poll: true, realtime-priority: 1} | two different 'cpus'
+                    tuning: {busy-poll: true, realtime-priority: 1} | 'cpus' of its own
                     """)
     void badSettingsAreRefusedWithTheirLine(String line, String cause) {
         assertThatThrownBy(() -> with(line))
                 .isInstanceOf(Problem.class)
                 .hasMessageStartingWith("/etc/cep/cep.yaml:4: ")
                 .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    {}                         | 1 | true
+                    {}                         | 3 | true
+                    {}                         | 4 | false
+                    {cpus: [0, 1]}             | 2 | false
+                    {cpus: [3, 3]}             | 8 | true
+                    {cpus: 3, busy-poll: true} | 4 | true
+                    """)
+    void directionsShareAThreadUnlessEachCanHaveACore(String tuning, int cores, boolean shared) {
+        assertThat(with("tuning: " + tuning).tuning().sharesThread(cores)).isEqualTo(shared);
     }
 
     @Test

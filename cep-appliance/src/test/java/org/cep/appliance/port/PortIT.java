@@ -7,7 +7,6 @@ import static org.cep.appliance.port.Traffic.assertCrosses;
 import static org.cep.appliance.port.Traffic.frame;
 import static org.cep.appliance.port.Traffic.next;
 import static org.cep.appliance.port.Traffic.send;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
@@ -184,8 +183,8 @@ class PortIT {
                 send(loop, stranger);
                 assertCrosses(loop, loop, frame(60 + i, i, i % 2 == 0 ? "" : "81008000"));
             }
-            try (SocketPort otherInstance = Ports.open(Link.find("lo").orElseThrow(), capture, false, false)) {
-                send(otherInstance, frame(1));
+            try (SocketPort otherInstance = Ports.open(Link.find("lo").orElseThrow(), capture, false)) {
+                assertThat(otherInstance.send(frame(1), 150)).isTrue();
             }
             assertCrosses(loop, loop, frame(1514, 2, ""));
             Traffic.assertWakes(loop);
@@ -193,8 +192,7 @@ class PortIT {
     }
 
     @Test
-    void warmAfPacketAllocatesNothing() {
-        assumeTrue(capture == Capture.AF_PACKET);
+    void warmPortAllocatesNothing() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         byte[][] frames = {frame(0), frame(1514, 1, "81008000")};
         byte[] buffer = new byte[Frame.MAX_LENGTH];

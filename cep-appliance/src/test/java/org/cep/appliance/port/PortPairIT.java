@@ -138,6 +138,30 @@ class PortPairIT {
     }
 
     @Test
+    void oneIntakeServesBothPortsAndFollowsAReplacedOne() {
+        start(false);
+        Intake intake = pair.intake();
+        assertTakes(intake, 0, device);
+        assertTakes(intake, 1, bus);
+
+        bus.close();
+        checkUntil(() -> !pair.busState().open());
+        assertTakes(intake, 0, device);
+        bus.plug("");
+        awaitBothLive();
+        assertTakes(intake, 1, bus);
+    }
+
+    private void assertTakes(Intake intake, int port, Cable cable) {
+        byte[] buffer = new byte[Frame.MAX_LENGTH];
+        try (Port far = Ports.open(cable.far(), capture, false)) {
+            send(far, frame(port));
+            await(() -> (intake.await() & 1 << port) != 0 && intake.take(port, buffer) > 0 && buffer[0] == 1);
+        }
+        assertThat(buffer).startsWith(frame(port));
+    }
+
+    @Test
     void deviceLinkFollowsTheBus() {
         start(true);
         for (String end : List.of(bus.far(), bus.near())) {

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
+import org.cep.appliance.port.Intake;
 import org.cep.appliance.port.Port;
 import org.cep.core.bypass.Action;
 import org.cep.core.bypass.Preset;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class RehearsalTest {
     /** Returns what is sent, and fails where a real port would wait. */
-    private static final class Loop implements Port {
+    private static final class Loop implements Port, Intake {
         final Queue<byte[]> frames = new ArrayDeque<>();
         boolean woken;
 
@@ -38,8 +39,23 @@ class RehearsalTest {
         }
 
         @Override
-        public boolean hasFrame() {
-            return true;
+        public Intake intake() {
+            return this;
+        }
+
+        @Override
+        public int look() {
+            return woken || !frames.isEmpty() ? 1 : 0;
+        }
+
+        @Override
+        public int await() {
+            return 1;
+        }
+
+        @Override
+        public int take(int port, byte[] buffer) {
+            return receive(buffer);
         }
 
         @Override
@@ -58,7 +74,6 @@ class RehearsalTest {
 
     @Test
     void rehearsalNeverWaitsForAFrameThatAKernelRuleTakes() {
-
         Rules rules = Rules.of(List.of(Preset.PTP.rule().with("ptp", Action.KERNEL)));
         FrameAlgorithm algorithm = Algorithms.standard().frame("HMAC-SHA256").orElseThrow();
 
