@@ -9,6 +9,8 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.cep.core.wire.Problem;
 
 /**
@@ -35,6 +37,7 @@ final class Libc {
     private static final MethodHandle CHECKED = LINKER.downcallHandle(SHAPE, Linker.Option.captureCallState("errno"));
     private static final MethodHandle UNCHECKED = LINKER.downcallHandle(SHAPE);
 
+    private static final Map<String, MemorySegment> FOUND = new ConcurrentHashMap<>();
     private static final MemorySegment POLL = find("poll");
     private static final MemorySegment SEND = find("send");
     private static final MemorySegment RECV = find("recv");
@@ -114,7 +117,7 @@ final class Libc {
     }
 
     private static MemorySegment find(String function) {
-        return LINKER.defaultLookup().findOrThrow(function);
+        return FOUND.computeIfAbsent(function, LINKER.defaultLookup()::findOrThrow);
     }
 
     private static String describe(int errno) {

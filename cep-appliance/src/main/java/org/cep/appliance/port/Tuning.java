@@ -12,7 +12,8 @@ import java.util.List;
  * @param spinAfterFrame how long a thread looks for another frame before it sleeps
  */
 public record Tuning(List<Integer> cpus, int realtimePriority, boolean busyPoll, Duration spinAfterFrame) {
-    public static final Tuning NONE = new Tuning(List.of(), 0, false, Duration.ofNanos(100_000));
+    /** Stays awake from one frame to the next at 2,400 frames/s and above. */
+    public static final Tuning NONE = new Tuning(List.of(), 0, false, Duration.ofNanos(500_000));
 
     private static final int CORES_FOR_TWO_THREADS = 4;
 

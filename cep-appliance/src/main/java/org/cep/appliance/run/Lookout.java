@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.cep.appliance.port.Intake;
 
 /**
- * Stays awake for a moment after each frame, giving way to any other thread. Synchronised merging units send in bursts,
+ * Stays awake for a moment after each frame, giving way to any other thread. Sampled Values follow each other closely,
  * and waking an idle core costs more than sealing a frame.
  */
 final class Lookout {
