@@ -3,8 +3,8 @@ package org.cep.bench.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import org.cep.bench.speed.Crowd;
 import org.cep.bench.speed.Fanout;
+import org.cep.bench.speed.SimulatedSubscribers;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class CrowdCommand implements Runnable {
         if (!authorityState.normalize().toString().startsWith("/run/cep-lab-")) {
             throw new Problem("this command is for the lab of cep-bench fanout only");
         }
-        Crowd.run(
+        SimulatedSubscribers.run(
                 Quantities.within("SIZE", size, 1, Fanout.MAX_SUBSCRIBERS),
                 authorityState,
                 requireNonNull(publisher),

@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.cep.appliance.port.Capture;
+import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Fanout;
 import org.cep.bench.speed.Findings;
-import org.cep.bench.speed.Lineup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
         description = "By default it tries HMAC-SHA256 on af-packet, which takes under a minute.")
 final class FanoutCommand extends MeasuringCommand {
     @Mixin
-    private LineupOptions ceps = new LineupOptions();
+    private ComparisonOptions ceps = new ComparisonOptions();
 
     @Option(names = "--subscribers", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
     private int subscribers = 100;
@@ -33,7 +33,8 @@ final class FanoutCommand extends MeasuringCommand {
     Callable<Findings> prepare() {
         Fanout fanout = new Fanout(
                 Quantities.within("--subscribers", subscribers, 1, Fanout.MAX_SUBSCRIBERS), baseline, this::progress);
-        Lineup lineup = ceps.lineup(List.of(), List.of(Capture.AF_PACKET), LineupOptions.usualAlgorithm());
-        return () -> fanout.run(lineup);
+        Comparison comparison =
+                ceps.comparison(List.of(), List.of(Capture.AF_PACKET), ComparisonOptions.usualAlgorithm());
+        return () -> fanout.run(comparison);
     }
 }

@@ -67,13 +67,13 @@ final class KemCommand extends StopwatchCommand {
         return () -> new KemCosts(stopwatch(), this::progress)
                 .run(
                         chosenParts(),
-                        LineupOptions.chosen(kems, KemNames.ALL),
+                        ComparisonOptions.chosen(kems, KemNames.ALL),
                         links.stream().distinct().toList(),
                         slowRounds);
     }
 
     private List<KemCosts.Part> chosenParts() {
-        return LineupOptions.chosen(parts, List.of(KemCosts.Part.values()));
+        return ComparisonOptions.chosen(parts, List.of(KemCosts.Part.values()));
     }
 
     static final class Speeds implements CommandLine.ITypeConverter<LinkSpeed> {

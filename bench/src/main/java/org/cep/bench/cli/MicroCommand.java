@@ -66,7 +66,8 @@ final class MicroCommand extends MeasuringCommand {
                 .toList();
         return () -> new Micro(warmUp, time, flags, this::progress)
                 .run(
-                        LineupOptions.chosen(parts, List.of(Micro.Part.values())),
-                        LineupOptions.chosen(algorithms, Algorithms.standard().frames()));
+                        ComparisonOptions.chosen(parts, List.of(Micro.Part.values())),
+                        ComparisonOptions.chosen(
+                                algorithms, Algorithms.standard().frames()));
     }
 }

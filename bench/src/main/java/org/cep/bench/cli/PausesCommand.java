@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.cep.appliance.port.Capture;
+import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
-import org.cep.bench.speed.Lineup;
 import org.cep.bench.speed.Pauses;
 import org.cep.bench.speed.Streams;
 import org.cep.core.wire.Problem;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
         description = "By default it tries HMAC-SHA256 on af-packet for ten minutes.")
 final class PausesCommand extends MeasuringCommand {
     @Mixin
-    private LineupOptions ceps = new LineupOptions();
+    private ComparisonOptions ceps = new ComparisonOptions();
 
     @Option(names = "--duration", paramLabel = "TIME", converter = Quantities.Time.class, description = "Default: 10m.")
     private Duration time = Duration.ofMinutes(10);
@@ -40,7 +40,8 @@ final class PausesCommand extends MeasuringCommand {
             throw new Problem("--rekey-after must be a whole number of seconds");
         }
         var plan = new Pauses.Plan(time, Quantities.within("--streams", streams, 1, Streams.MAX_STREAMS), rekeyAfter);
-        Lineup lineup = ceps.lineup(List.of(), List.of(Capture.AF_PACKET), LineupOptions.usualAlgorithm());
-        return () -> new Pauses(plan, this::progress).run(lineup);
+        Comparison comparison =
+                ceps.comparison(List.of(), List.of(Capture.AF_PACKET), ComparisonOptions.usualAlgorithm());
+        return () -> new Pauses(plan, this::progress).run(comparison);
     }
 }

@@ -3,7 +3,7 @@ package org.cep.bench.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.cep.bench.speed.Rival;
+import org.cep.bench.speed.Baseline;
 import picocli.CommandLine.Option;
 
 /** What runs beside the CEPs for comparison. */
@@ -27,9 +27,9 @@ final class PeerOptions {
         return !choices.isEmpty();
     }
 
-    List<Rival> rivals() {
-        return Stream.of(Rival.values())
-                .filter(rival -> !given() || choices.contains(Choice.valueOf(rival.name())))
+    List<Baseline> baselines() {
+        return Stream.of(Baseline.values())
+                .filter(baseline -> !given() || choices.contains(Choice.valueOf(baseline.name())))
                 .toList();
     }
 }

@@ -7,8 +7,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
-import org.cep.bench.speed.Lineup;
 import org.cep.bench.speed.RoundTrips;
 import org.cep.bench.speed.RoundTrips.Traffic;
 import org.cep.bench.speed.Station;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
         })
 final class RttCommand extends MeasuringCommand {
     @Mixin
-    private LineupOptions ceps = new LineupOptions();
+    private ComparisonOptions ceps = new ComparisonOptions();
 
     @Mixin
     private PeerOptions peers = new PeerOptions();
@@ -86,11 +86,11 @@ final class RttCommand extends MeasuringCommand {
         }
         RoundTrips trips = new RoundTrips(warmUp, time, gap, this::progress);
         if (needsLab()) {
-            Lineup lineup = ceps.lineup(
-                    peers.rivals(),
-                    LineupOptions.BOTH_PATHS,
+            Comparison comparison = ceps.comparison(
+                    peers.baselines(),
+                    ComparisonOptions.BOTH_PATHS,
                     Algorithms.standard().frames());
-            return () -> trips.inLab(lineup, LineupOptions.chosen(traffic, List.of(Traffic.values())));
+            return () -> trips.inLab(comparison, ComparisonOptions.chosen(traffic, List.of(Traffic.values())));
         }
         if (ceps.setsUpCeps()
                 || peers.given()

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.cep.appliance.port.Capture;
+import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
-import org.cep.bench.speed.Lineup;
 import org.cep.bench.speed.Starts;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
         description = "By default it tries HMAC-SHA256 on af-packet, which takes about a minute.")
 final class StartCommand extends MeasuringCommand {
     @Mixin
-    private LineupOptions ceps = new LineupOptions();
+    private ComparisonOptions ceps = new ComparisonOptions();
 
     @Option(
             names = "--starts",
@@ -39,7 +39,8 @@ final class StartCommand extends MeasuringCommand {
     Callable<Findings> prepare() {
         var plan = new Starts.Plan(
                 Quantities.within("--starts", starts, 1, 1000), svOnly, Quantities.within("--rekeys", rekeys, 0, 1000));
-        Lineup lineup = ceps.lineup(List.of(), List.of(Capture.AF_PACKET), LineupOptions.usualAlgorithm());
-        return () -> new Starts(plan, this::progress).run(lineup);
+        Comparison comparison =
+                ceps.comparison(List.of(), List.of(Capture.AF_PACKET), ComparisonOptions.usualAlgorithm());
+        return () -> new Starts(plan, this::progress).run(comparison);
     }
 }

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
-import org.cep.bench.speed.Lineup;
 import org.cep.bench.speed.Rate;
 import org.cep.bench.speed.Streams;
 import picocli.CommandLine.Command;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
         description = "By default it tries HMAC-SHA256 on both capture paths, which takes about two minutes.")
 final class StreamCommand extends MeasuringCommand {
     @Mixin
-    private LineupOptions ceps = new LineupOptions();
+    private ComparisonOptions ceps = new ComparisonOptions();
 
     @Mixin
     private PeerOptions peers = new PeerOptions();
@@ -66,7 +66,8 @@ final class StreamCommand extends MeasuringCommand {
                 time,
                 Quantities.within("--max-streams", mostStreams, 0, Streams.MAX_STREAMS),
                 trial);
-        Lineup lineup = ceps.lineup(peers.rivals(), LineupOptions.BOTH_PATHS, LineupOptions.usualAlgorithm());
-        return () -> new Streams(plan, this::progress).run(lineup);
+        Comparison comparison =
+                ceps.comparison(peers.baselines(), ComparisonOptions.BOTH_PATHS, ComparisonOptions.usualAlgorithm());
+        return () -> new Streams(plan, this::progress).run(comparison);
     }
 }

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import org.cep.appliance.port.Capture;
-import org.cep.bench.lab.Ledger;
+import org.cep.bench.lab.DeliveryCheck;
 
 /** The demo's two trials side by side, and the verdict on them. */
 public record DemoReport(String gooseAlgorithm, String sampleAlgorithm, Capture capture, Trial plain, Trial guarded) {
@@ -19,7 +19,7 @@ public record DemoReport(String gooseAlgorithm, String sampleAlgorithm, Capture 
             if (trial.tripNanos().size() < trial.faults()) {
                 found.add(where + "a real fault did not open the breaker");
             }
-            Ledger.Totals all = trial.samples().plus(trial.goose());
+            DeliveryCheck.Totals all = trial.samples().plus(trial.goose());
             if (all.lost() > 0) {
                 found.add(where + all.lost() + " frames were lost");
             }
@@ -93,7 +93,7 @@ public record DemoReport(String gooseAlgorithm, String sampleAlgorithm, Capture 
         return "%-33s %-22s %s".formatted(label, left, right);
     }
 
-    private static String counts(Ledger.Totals totals) {
+    private static String counts(DeliveryCheck.Totals totals) {
         return String.format(Locale.ROOT, "%,d / %,d / %,d", totals.sent(), totals.delivered(), totals.lost());
     }
 

@@ -12,7 +12,7 @@ import org.cep.bench.devices.MergingUnit;
 import org.cep.bench.devices.Relay;
 import org.cep.bench.devices.StreamAddress;
 import org.cep.bench.lab.Await;
-import org.cep.bench.lab.Ledger;
+import org.cep.bench.lab.DeliveryCheck;
 import org.cep.bench.lab.Tap;
 import org.cep.core.wire.BigEndian;
 
@@ -21,8 +21,8 @@ final class LiveBay implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     private final Feeder feeder = new Feeder();
-    private final Ledger samples = new Ledger();
-    private final Ledger goose = new Ledger();
+    private final DeliveryCheck samples = new DeliveryCheck();
+    private final DeliveryCheck goose = new DeliveryCheck();
     private final MergingUnit mergingUnit;
     private final GoosePublisher publisher;
     private final Relay relay;
@@ -39,11 +39,12 @@ final class LiveBay implements AutoCloseable {
     }
 
     /** The device has acted on a frame by the time that the ledger shows it. */
-    private static Tap.Listener subscriber(StreamAddress stream, ObjIntConsumer<byte[]> device, Ledger ledger) {
+    private static Tap.Listener subscriber(
+            StreamAddress stream, ObjIntConsumer<byte[]> device, DeliveryCheck deliveryCheck) {
         return (frame, length, nanos) -> {
             if (BigEndian.u48(frame, 0) == stream.destination().bits()) {
                 device.accept(frame, length);
-                ledger.arrived(frame, length, nanos);
+                deliveryCheck.arrived(frame, length, nanos);
             }
         };
     }
@@ -79,11 +80,11 @@ final class LiveBay implements AutoCloseable {
         return opened;
     }
 
-    Ledger samples() {
+    DeliveryCheck samples() {
         return samples;
     }
 
-    Ledger goose() {
+    DeliveryCheck goose() {
         return goose;
     }
 

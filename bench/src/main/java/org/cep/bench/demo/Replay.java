@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 import org.cep.appliance.port.Capture;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DeliveryCheck;
 import org.cep.bench.lab.Lab;
-import org.cep.bench.lab.Ledger;
 import org.cep.bench.lab.Status;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.frame.Frame;
@@ -87,7 +87,7 @@ public final class Replay {
             }
             lab.protect();
             List<Box> boxes = lab.boxes();
-            List<Ledger> ledgers = List.of(new Ledger(), new Ledger());
+            List<DeliveryCheck> ledgers = List.of(new DeliveryCheck(), new DeliveryCheck());
             List<FrameSink> ports = new ArrayList<>();
             for (int side = 0; side < 2; side++) {
                 boxes.get(1 - side).device().listen(ledgers.get(side));
@@ -110,7 +110,7 @@ public final class Replay {
     }
 
     private Map<Obstacle, ReplayReport.Unsent> send(
-            List<FrameSink> ports, List<Ledger> ledgers, Consumer<String> progress) throws IOException {
+            List<FrameSink> ports, List<DeliveryCheck> ledgers, Consumer<String> progress) throws IOException {
         Map<Obstacle, ReplayReport.Unsent> unsent = new EnumMap<>(Obstacle.class);
         int stalls = 0;
         try (CaptureReader reader = CaptureReader.open(file)) {
@@ -137,7 +137,7 @@ public final class Replay {
                 }
             }
         }
-        ledgers.forEach(ledger -> ledger.settle(0, PATIENCE));
+        ledgers.forEach(deliveryCheck -> deliveryCheck.settle(0, PATIENCE));
         return unsent;
     }
 }

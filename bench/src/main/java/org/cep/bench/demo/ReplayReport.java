@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import org.cep.appliance.port.Capture;
-import org.cep.bench.lab.Ledger;
+import org.cep.bench.lab.DeliveryCheck;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Text;
 
@@ -29,7 +29,11 @@ public record ReplayReport(
 
     /** One CEP: the frames that started behind it, and its own counters. */
     public record Side(
-            String name, List<MacAddress> hosts, Ledger.Totals totals, long sealed, SortedMap<String, Long> dropped) {}
+            String name,
+            List<MacAddress> hosts,
+            DeliveryCheck.Totals totals,
+            long sealed,
+            SortedMap<String, Long> dropped) {}
 
     /** How many frames met one obstacle, and the number of the first. */
     public record Unsent(long count, long first) {
@@ -38,18 +42,21 @@ public record ReplayReport(
         }
     }
 
-    public Ledger.Totals totals() {
-        return sides.stream().map(Side::totals).reduce(Ledger.Totals::plus).orElseThrow();
+    public DeliveryCheck.Totals totals() {
+        return sides.stream()
+                .map(Side::totals)
+                .reduce(DeliveryCheck.Totals::plus)
+                .orElseThrow();
     }
 
     /** Whether something was sent, and all of that arrived with the same bytes, once and in order. */
     public boolean intact() {
-        Ledger.Totals totals = totals();
+        DeliveryCheck.Totals totals = totals();
         return totals.sent() > 0 && totals.lost() == 0 && totals.unexpected() == 0;
     }
 
     public List<String> screen() {
-        Ledger.Totals totals = totals();
+        DeliveryCheck.Totals totals = totals();
         List<String> lines = new ArrayList<>();
         lines.add(Text.printable(file.toString()) + ": " + number(frames) + " frames");
         lines.add("Protection: " + algorithm + ". Capture: " + capture + ".");
@@ -80,7 +87,7 @@ public record ReplayReport(
         return lines;
     }
 
-    private String verdict(Ledger.Totals totals) {
+    private String verdict(DeliveryCheck.Totals totals) {
         if (totals.sent() == 0) {
             return "FAIL: no frame of this capture could be sent.";
         }

@@ -2,7 +2,7 @@ package org.cep.bench.demo;
 
 import java.util.List;
 import java.util.SortedMap;
-import org.cep.bench.lab.Ledger;
+import org.cep.bench.lab.DeliveryCheck;
 
 /**
  * What happened in one run of the bay.
@@ -11,8 +11,8 @@ import org.cep.bench.lab.Ledger;
  * @param transitNanos the median time of a sample from the merging unit to the relay
  */
 public record Trial(
-        Ledger.Totals samples,
-        Ledger.Totals goose,
+        DeliveryCheck.Totals samples,
+        DeliveryCheck.Totals goose,
         int faults,
         List<Long> tripNanos,
         long transitNanos,

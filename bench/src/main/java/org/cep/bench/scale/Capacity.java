@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Home;
 import org.cep.bench.lab.Authority;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
@@ -53,12 +53,12 @@ public final class Capacity {
 
     public Findings run() {
         progress.accept("Making " + plan.ceps + " identity keys");
-        Utility utility = Utility.of(plan.ceps, plan.streams, plan.buses);
+        SyntheticStation utility = SyntheticStation.of(plan.ceps, plan.streams, plan.buses);
         try (Lab lab = Lab.open()) {
             Authority authority = lab.authority();
             authority.host().ip("link set lo up");
             authority.awaitListening();
-            Home home = Home.at(authority.state());
+            AuthorityState home = AuthorityState.at(authority.state());
             try (Database database = home.open()) {
                 Phase fill = new Phase("fill", authority.daemon());
                 List<StreamPolicy> policy = utility.store(database);
@@ -71,10 +71,10 @@ public final class Capacity {
                 Map<String, SignedDirectory> held = database.directories().stream()
                         .collect(
                                 Collectors.toMap(Directory::bus, directory -> SignedDirectory.sign(directory, signer)));
-                Library library = new Library(
+                SharedDirectories library = new SharedDirectories(
                         new AuthorityKey(0, signer.identity()),
                         held.values().iterator().next());
-                try (Audience audience = new Audience(
+                try (SubscriberGroup audience = new SubscriberGroup(
                         authority.host(), authority.endpoint(), utility, held, library, plan.reportEvery)) {
                     audience.start();
                     during(
@@ -100,7 +100,7 @@ public final class Capacity {
                                         "--device",
                                         box.devices().getFirst(),
                                         "--bus",
-                                        Utility.bus(0))
+                                        SyntheticStation.bus(0))
                                 .output();
                         change("enrolment", authority, database, audience, () -> box.enroll(token));
                     });
@@ -110,7 +110,7 @@ public final class Capacity {
         return findings();
     }
 
-    private void during(String name, Authority authority, Audience audience, Runnable work) {
+    private void during(String name, Authority authority, SubscriberGroup audience, Runnable work) {
         Phase phase = new Phase(name, authority.daemon());
         long reportsBefore = audience.reports();
         work.run();
@@ -125,9 +125,10 @@ public final class Capacity {
         progress.accept("  " + phase.name() + ": done");
     }
 
-    private void change(String kind, Authority authority, Database database, Audience audience, Runnable command) {
+    private void change(
+            String kind, Authority authority, Database database, SubscriberGroup audience, Runnable command) {
         await(authority, "take every subscription", audience::allSubscribed);
-        String bus = Utility.bus(0);
+        String bus = SyntheticStation.bus(0);
         long began = System.nanoTime();
         command.run();
         long ended = System.nanoTime();
@@ -136,7 +137,7 @@ public final class Capacity {
                 authority,
                 "spread directory " + serial,
                 () -> audience.arrival(bus, serial).isPresent());
-        Audience.Arrival arrival = audience.arrival(bus, serial).orElseThrow();
+        SubscriberGroup.Arrival arrival = audience.arrival(bus, serial).orElseThrow();
         double last = (arrival.nanos().getLast() - began) / 1e6;
         changes.add(new Row()
                 .text("change", "Change", kind)
@@ -178,7 +179,7 @@ public final class Capacity {
                         Section.of(
                                 "Changes, in milliseconds from the start of the command",
                                 changes,
-                                "Each goes to the CEPs of " + Utility.bus(0)
+                                "Each goes to the CEPs of " + SyntheticStation.bus(0)
                                         + ". Every subscriber gets the announcement, asks for the update and receives all of it.",
                                 "Only the first verifies the signature, applies the update and checks the digest. The others compare their bytes with the first's.")));
     }

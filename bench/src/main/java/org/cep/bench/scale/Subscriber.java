@@ -13,7 +13,7 @@ import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
 import org.cep.core.directory.Announcement;
 import org.cep.core.directory.SignedDirectory;
-import org.cep.core.keying.Respondent;
+import org.cep.core.keying.RollCallProver;
 import org.cep.core.keying.Timing;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Conversation;
@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class Subscriber {
     private static final long RETRY_NANOS = 1_000_000_000;
 
-    private final Utility.Unit unit;
-    private final Library library;
+    private final SyntheticStation.Unit cepId;
+    private final SharedDirectories library;
     private final Health health;
     private final SecureRandom random;
     private final Consumer<String> lost;
@@ -41,13 +41,13 @@ final class Subscriber {
 
     /** {@code lost} hears why a connection ended, unless it was for a revocation. */
     Subscriber(
-            Utility.Unit unit,
+            SyntheticStation.Unit cepId,
             SignedDirectory held,
             Health health,
-            Library library,
+            SharedDirectories library,
             SecureRandom random,
             Consumer<String> lost) {
-        this.unit = unit;
+        this.cepId = cepId;
         this.held = held;
         this.health = health;
         this.library = library;
@@ -59,7 +59,7 @@ final class Subscriber {
     boolean dial(ControlNetwork network, Endpoint authority, long nowNanos) {
         boolean due = connection == null && nowNanos - dialNanos >= 0 && !isRevoked();
         if (due) {
-            connection = new Connection(network.from(unit.binding().control().address()), authority);
+            connection = new Connection(network.from(cepId.binding().control().address()), authority);
         }
         return due;
     }
@@ -78,7 +78,7 @@ final class Subscriber {
         if (connection == null || connection.heartbeat == null) {
             return false;
         }
-        connection.send(requireNonNull(connection.transcript).sign(new Message.Report(health), unit.signer()));
+        connection.send(requireNonNull(connection.transcript).sign(new Message.Report(health), cepId.signer()));
         return true;
     }
 
@@ -87,7 +87,7 @@ final class Subscriber {
     }
 
     boolean isRevoked() {
-        return held.directory().isRevoked(unit.binding().unit());
+        return held.directory().isRevoked(cepId.binding().cepId());
     }
 
     SignedDirectory held() {
@@ -104,7 +104,8 @@ final class Subscriber {
 
     private final class Connection implements Conversation {
         private final Link link;
-        private final Respondent respondent = new Respondent(unit.signer(), Utility.ALGORITHMS, random);
+        private final RollCallProver respondent =
+                new RollCallProver(cepId.signer(), SyntheticStation.ALGORITHMS, random);
         private @Nullable Transcript transcript;
         private Kem.@Nullable PrivateKey oneTimeKey;
         private @Nullable Heartbeat heartbeat;
@@ -149,23 +150,23 @@ final class Subscriber {
 
         private void subscribe(Message.Hello hello) {
             transcript = new Transcript(hello);
-            oneTimeKey = Utility.KEM.generate(random);
+            oneTimeKey = SyntheticStation.KEM.generate(random);
             send(new Message.Announce(held.announcement()));
             send(transcript.sign(
                     new Message.Subscribe(
-                            unit.bus(),
-                            unit.binding().unit(),
-                            unit.binding().control(),
-                            Utility.KEM.name(),
+                            cepId.bus(),
+                            cepId.binding().cepId(),
+                            cepId.binding().control(),
+                            SyntheticStation.KEM.name(),
                             Bytes.of(oneTimeKey.publicKey())),
-                    unit.signer()));
+                    cepId.signer()));
         }
 
         private void welcomed(Message.Signed signed, Message.Welcome welcome, long nowNanos) {
             byte[] info = requireNonNull(transcript).channelInfo();
-            transcript.verify(signed, library.authority(), Utility.ALGORITHMS);
+            transcript.verify(signed, library.authority(), SyntheticStation.ALGORITHMS);
             heartbeat = new Heartbeat(
-                    Hpke.with(Utility.KEM)
+                    Hpke.with(SyntheticStation.KEM)
                             .receiver(requireNonNull(oneTimeKey), welcome.enc().array(), info)::export,
                     true);
             oneTimeKey = null;

@@ -66,7 +66,7 @@ public final class Forger implements AutoCloseable {
 
     /** Sends at a steady rate, or as near to it as this machine can. */
     void flood(int framesPerSecond, Duration time) {
-        try (var _ = new Metronome("forger", BURSTS_PER_SECOND, () -> send(framesPerSecond / BURSTS_PER_SECOND))) {
+        try (var _ = new Ticker("forger", BURSTS_PER_SECOND, () -> send(framesPerSecond / BURSTS_PER_SECOND))) {
             Await.pause(time);
         }
     }

@@ -60,13 +60,13 @@ public final class Soak {
     private SoakReport endure(Lab lab, Box unit, Box steady, Traffic traffic) {
         List<Box> boxes = lab.boxes();
         List<String> incidents = new ArrayList<>();
-        Saboteur saboteur =
-                new Saboteur(lab, steady, traffic, plan.seed, fault -> narrate(fault, traffic), this::weigh);
+        FaultInjector faultInjector =
+                new FaultInjector(lab, steady, traffic, plan.seed, fault -> narrate(fault, traffic), this::weigh);
         double samplesPerSecond = Math.min(1, (double) MAX_SAMPLES / plan.duration.toSeconds());
 
-        try (var _ = new Metronome("footprint", samplesPerSecond, () -> sample(steady))) {
+        try (var _ = new Ticker("footprint", samplesPerSecond, () -> sample(steady))) {
             while (elapsed().compareTo(plan.duration) < 0) {
-                faults.merge(saboteur.strike().label(), 1, Integer::sum);
+                faults.merge(faultInjector.strike().label(), 1, Integer::sum);
                 boxes.forEach(box -> box.daemon().requireAlive());
             }
             boxes.forEach(this::weigh);

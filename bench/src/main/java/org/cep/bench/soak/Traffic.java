@@ -29,7 +29,7 @@ public final class Traffic implements AutoCloseable {
     private final Map<Box, Tap> devices;
     private final List<Route> routes = new ArrayList<>();
     private final Map<Box, List<Flow>> inboxes = new HashMap<>();
-    private final List<Metronome> publishers = new ArrayList<>();
+    private final List<Ticker> publishers = new ArrayList<>();
     private final long missedBefore;
 
     /** Takes over the listeners of these devices' taps. Nothing is sent yet. */
@@ -80,7 +80,7 @@ public final class Traffic implements AutoCloseable {
             }
         }
         Tap port = requireNonNull(devices.get(from));
-        publishers.add(new Metronome(kind + "-" + from.name(), framesPerSecond, () -> stream.sendNext(port)));
+        publishers.add(new Ticker(kind + "-" + from.name(), framesPerSecond, () -> stream.sendNext(port)));
     }
 
     /** The first stream that was started between these two. */
@@ -151,6 +151,6 @@ public final class Traffic implements AutoCloseable {
 
     @Override
     public void close() {
-        publishers.forEach(Metronome::close);
+        publishers.forEach(Ticker::close);
     }
 }

@@ -18,13 +18,13 @@ sealed interface Echo {
 
     /** Each end publishes a stream of its own from its own address, as a CEP demands. */
     final class OfGoose implements Echo {
-        private final Stamped request;
-        private final Stamped reply;
+        private final ProbeFrame request;
+        private final ProbeFrame reply;
         private final Frame frame = new Frame();
 
         OfGoose(MacAddress own) {
-            request = Stamped.goose(own, 0x1FE);
-            reply = Stamped.goose(own, 0x1FF);
+            request = ProbeFrame.goose(own, 0x1FE);
+            reply = ProbeFrame.goose(own, 0x1FF);
         }
 
         @Override

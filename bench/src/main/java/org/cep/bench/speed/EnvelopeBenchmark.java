@@ -45,11 +45,11 @@ public class EnvelopeBenchmark {
     @Setup(Level.Trial)
     public void exchangeKeys(BenchmarkParams run) {
         opening = run.getBenchmark().endsWith("open");
-        Star star = new Star(publishers, algorithm, this::onBus, (_, _) -> onDevice());
+        KeyedPublishers star = new KeyedPublishers(publishers, algorithm, this::onBus, (_, _) -> onDevice());
         opener = star.subscriber.bridge().inbound();
         List<byte[]> streams = IntStream.range(0, publishers)
                 .mapToObj(number ->
-                        Stamped.samples(star.devices.get(number), number, 1).with(0))
+                        ProbeFrame.samples(star.devices.get(number), number, 1).with(0))
                 .toList();
         Arrays.setAll(frames, n -> streams.get(n % publishers));
         Arrays.setAll(sealers, n -> star.publishers.get(n % publishers).bridge().outbound());

@@ -32,8 +32,8 @@ public final class Fanout {
         this.progress = progress;
     }
 
-    public Findings run(Lineup lineup) {
-        lineup.eachAfresh(progress, this::measure);
+    public Findings run(Comparison comparison) {
+        comparison.eachAfresh(progress, this::measure);
         return new Findings(
                 List.of(),
                 List.of(Section.of(
@@ -46,7 +46,7 @@ public final class Fanout {
                         .with(List.of(new Plot("One-way delay", curves)))));
     }
 
-    private void measure(Entrant entrant, Testbed testbed) {
+    private void measure(MeasuredSetup entrant, Testbed testbed) {
         Admin publisher = new Admin(testbed.near);
         try (Probe probe = new Probe(testbed)) {
             probe.warmUp();
@@ -71,21 +71,21 @@ public final class Fanout {
     private Daemon startCrowd(Testbed testbed) {
         Host host = testbed.lab.addBox("crowd", BoxSettings.DEFAULT).host();
         host.ip(IntStream.rangeClosed(1, subscribers)
-                .mapToObj(number -> "address add " + Crowd.SUBNET + number + "/24 dev bus0")
+                .mapToObj(number -> "address add " + SimulatedSubscribers.SUBNET + number + "/24 dev bus0")
                 .toArray(String[]::new));
         // The real subscriber gets no route, so only the publisher has handshakes to do.
-        testbed.near.host().ip("route add " + Crowd.SUBNET + "0/24 dev bus0");
+        testbed.near.host().ip("route add " + SimulatedSubscribers.SUBNET + "0/24 dev bus0");
         // Optimising the crowd's code would take more of this machine than running it does.
         Invocation program = host.product("cep-bench", "-XX:TieredStopAtLevel=1")
                 .with("crowd", subscribers, testbed.lab.authority().state(), testbed.near.endpoint());
         Daemon crowd = host.daemon("the crowd", () -> program);
         crowd.start();
-        crowd.awaitLog(Crowd.WAITING);
-        Settling.await(List.of(crowd.pid()), Duration.ofMillis(100));
+        crowd.awaitLog(SimulatedSubscribers.WAITING);
+        CompilerWait.await(List.of(crowd.pid()), Duration.ofMillis(100));
         return crowd;
     }
 
-    private void during(Entrant entrant, String phase, Testbed testbed, Probe probe, Runnable action) {
+    private void during(MeasuredSetup entrant, String phase, Testbed testbed, Probe probe, Runnable action) {
         testbed.settle();
         System.gc();
         Flow flow = probe.start(1, Rate.FASTEST, Flow.ENDLESS);
@@ -101,7 +101,7 @@ public final class Fanout {
         add(entrant, phase, millis, delivery);
     }
 
-    private void add(Entrant entrant, String phase, double millis, Delivery delivery) {
+    private void add(MeasuredSetup entrant, String phase, double millis, Delivery delivery) {
         progress.accept("  " + entrant + ", " + phase
                 + (Double.isNaN(millis) ? "" : " in " + Math.round(millis) + " ms") + ": " + delivery.summary());
         rows.add(delivery.addTo(

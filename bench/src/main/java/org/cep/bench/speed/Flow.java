@@ -33,7 +33,7 @@ final class Flow {
 
     private final Port from;
     private final Port to;
-    private final Stamped[] streams;
+    private final ProbeFrame[] streams;
     private final double periodNanos;
     private final long ticks;
     private final long label = (long) NUMBERS.incrementAndGet() << TICK_BITS;
@@ -51,10 +51,10 @@ final class Flow {
     private volatile boolean abandoned;
 
     /** Starts at once. Stream number N must be at index N. */
-    Flow(Port from, Port to, List<Stamped> streams, int ticksPerSecond, long ticks) {
+    Flow(Port from, Port to, List<ProbeFrame> streams, int ticksPerSecond, long ticks) {
         this.from = from;
         this.to = to;
-        this.streams = streams.toArray(Stamped[]::new);
+        this.streams = streams.toArray(ProbeFrame[]::new);
         this.ticks = ticks;
         periodNanos = 1e9 / ticksPerSecond;
         arrivals = new Arrivals(streams.size());
@@ -111,13 +111,13 @@ final class Flow {
         while ((late = System.nanoTime() - due) < 0) {
             LockSupport.parkNanos(-late);
         }
-        for (Stamped stream : streams) {
+        for (ProbeFrame stream : streams) {
             send(stream, tick);
         }
         lateness.record(late);
     }
 
-    private void send(Stamped stream, long tick) {
+    private void send(ProbeFrame stream, long tick) {
         byte[] bytes = stream.with(label | tick);
         from.send(bytes, bytes.length);
     }

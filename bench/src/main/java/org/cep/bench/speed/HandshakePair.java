@@ -34,9 +34,9 @@ import org.jspecify.annotations.Nullable;
 final class HandshakePair {
     private static final FrameSink NOWHERE = (_, _) -> false;
 
-    private final Member.Card owner = Member.Card.of(1, new Endpoint("192.0.2.1", 1));
-    private final Member.Card holder = Member.Card.of(2, new Endpoint("192.0.2.2", 1));
-    private final Member.Bus bus = Member.Bus.of(List.of(owner, holder));
+    private final InMemoryCep.Card owner = InMemoryCep.Card.of(1, new Endpoint("192.0.2.1", 1));
+    private final InMemoryCep.Card holder = InMemoryCep.Card.of(2, new Endpoint("192.0.2.2", 1));
+    private final InMemoryCep.Bus bus = InMemoryCep.Bus.of(List.of(owner, holder));
     private final ExecutorService threads;
     private final Algorithms table;
     private final Protection protection;
@@ -47,7 +47,7 @@ final class HandshakePair {
         this.threads = threads;
         Algorithms standard = Algorithms.standard();
         table = new Algorithms(standard.frames(), List.of(kem), standard.signatures());
-        Protection usual = Member.config("").protection();
+        Protection usual = InMemoryCep.config("").protection();
         Set<String> accept = new HashSet<>(usual.accept());
         accept.add(kem.name());
         protection = new Protection(
@@ -82,12 +82,12 @@ final class HandshakePair {
         AtomicReference<Conversation> call = new AtomicReference<>();
         Keying publisher = keying(owner, (endpoint, conversation) -> {
             if (!endpoint.equals(holder.binding().control())) {
-                return Member.UNANSWERED;
+                return InMemoryCep.UNANSWERED;
             }
             call.set(conversation);
             return near;
         });
-        Keying subscriber = keying(holder, (_, _) -> Member.UNANSWERED);
+        Keying subscriber = keying(holder, (_, _) -> InMemoryCep.UNANSWERED);
         long now = System.nanoTime();
         publisher.tick(now);
         Future<Integer> answered = threads.submit(() -> {
@@ -118,8 +118,8 @@ final class HandshakePair {
         return took;
     }
 
-    private Keying keying(Member.Card card, Dialer dialer) {
-        return Member.join(card, bus, table, protection, dialer, NOWHERE, NOWHERE)
+    private Keying keying(InMemoryCep.Card card, Dialer dialer) {
+        return InMemoryCep.join(card, bus, table, protection, dialer, NOWHERE, NOWHERE)
                 .keying();
     }
 

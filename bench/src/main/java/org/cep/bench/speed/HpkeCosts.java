@@ -55,14 +55,14 @@ public record HpkeCosts(Stopwatch stopwatch, Consumer<String> progress) {
 
     private List<Row> hpke(String name, Hpke suite, List<Integer> sizes) {
         progress.accept("  " + name);
-        Kem.PrivateKey key = suite.kem().generate(Member.RANDOM);
+        Kem.PrivateKey key = suite.kem().generate(InMemoryCep.RANDOM);
         byte[] publicKey = key.publicKey();
         List<Row> rows = new ArrayList<>();
         for (int size : sizes) {
-            byte[] message = Bytes.random(size, Member.RANDOM).array();
+            byte[] message = Bytes.random(size, InMemoryCep.RANDOM).array();
             AtomicInteger sent = new AtomicInteger();
             Stopwatch.Laps laps = stopwatch.repeat(round -> {
-                Hpke.Sender sender = round.time("sender", () -> suite.sender(publicKey, NOTHING, Member.RANDOM));
+                Hpke.Sender sender = round.time("sender", () -> suite.sender(publicKey, NOTHING, InMemoryCep.RANDOM));
                 byte[] enc = sender.enc();
                 Hpke.Receiver receiver = round.time("receiver", () -> suite.receiver(key, enc, NOTHING));
                 byte[] sealed = round.time("seal", () -> sender.seal(NOTHING, message));
@@ -81,7 +81,7 @@ public record HpkeCosts(Stopwatch stopwatch, Consumer<String> progress) {
         int block = (bits + Byte.SIZE - 1) / Byte.SIZE;
         List<Row> rows = new ArrayList<>();
         for (int size : sizes) {
-            byte[] message = Bytes.random(size, Member.RANDOM).array();
+            byte[] message = Bytes.random(size, InMemoryCep.RANDOM).array();
             AtomicInteger sent = new AtomicInteger();
             // Every size runs the same code, and one round of the largest takes seconds.
             Stopwatch.Laps laps = (rows.isEmpty() ? stopwatch : stopwatch.alreadyWarm()).repeat(round -> {

@@ -43,13 +43,13 @@ public record IdentificationCosts(Stopwatch stopwatch, Consumer<String> progress
     }
 
     private Row fourPasses(Identification scheme) {
-        Identification.KeyPair key = scheme.keyPair(Secret.random(Identification.LENGTH, Member.RANDOM));
+        Identification.KeyPair key = scheme.keyPair(Secret.random(Identification.LENGTH, InMemoryCep.RANDOM));
         byte[] publicKey = key.publicKey();
         AtomicInteger bytes = new AtomicInteger();
         Stopwatch.Laps laps = stopwatch.repeat(round -> {
-            Verifier verifier = round.time("ask", () -> scheme.verifier(publicKey, Member.RANDOM));
+            Verifier verifier = round.time("ask", () -> scheme.verifier(publicKey, InMemoryCep.RANDOM));
             byte[] challenge = verifier.challenge();
-            Prover prover = round.time("prove", () -> key.prover(challenge, Member.RANDOM));
+            Prover prover = round.time("prove", () -> key.prover(challenge, InMemoryCep.RANDOM));
             byte[] opening = verifier.open(prover.commitment());
             byte[] response = round.time("respond", () -> prover.respond(opening));
             Stopwatch.check(round.time("judge", () -> verifier.accepts(response)), scheme);
@@ -59,11 +59,11 @@ public record IdentificationCosts(Stopwatch stopwatch, Consumer<String> progress
     }
 
     private Row decapsulation(Kem kem) {
-        Kem.PrivateKey key = kem.generate(Member.RANDOM);
+        Kem.PrivateKey key = kem.generate(InMemoryCep.RANDOM);
         byte[] publicKey = key.publicKey();
         AtomicInteger bytes = new AtomicInteger();
         Stopwatch.Laps laps = stopwatch.repeat(round -> {
-            Kem.Encapsulation asked = round.time("ask", () -> kem.encapsulate(publicKey, Member.RANDOM));
+            Kem.Encapsulation asked = round.time("ask", () -> kem.encapsulate(publicKey, InMemoryCep.RANDOM));
             byte[] answer =
                     round.time("prove", () -> key.decapsulate(asked.enc()).reveal());
             Stopwatch.check(
@@ -77,13 +77,14 @@ public record IdentificationCosts(Stopwatch stopwatch, Consumer<String> progress
     }
 
     private Row signing(SignatureScheme scheme) {
-        SignatureScheme.SigningKey key = scheme.signingKey(Secret.random(SignatureScheme.SEED_LENGTH, Member.RANDOM));
+        SignatureScheme.SigningKey key =
+                scheme.signingKey(Secret.random(SignatureScheme.SEED_LENGTH, InMemoryCep.RANDOM));
         byte[] publicKey = key.publicKey();
         AtomicInteger bytes = new AtomicInteger();
         Stopwatch.Laps laps = stopwatch.repeat(round -> {
             byte[] nonce = round.time(
-                    "ask", () -> Bytes.random(NONCE_LENGTH, Member.RANDOM).array());
-            byte[] signature = round.time("prove", () -> key.sign(nonce, Member.RANDOM));
+                    "ask", () -> Bytes.random(NONCE_LENGTH, InMemoryCep.RANDOM).array());
+            byte[] signature = round.time("prove", () -> key.sign(nonce, InMemoryCep.RANDOM));
             Stopwatch.check(
                     round.time("judge", () -> scheme.verifyingKey(publicKey).verify(nonce, signature)), scheme);
             bytes.set(nonce.length + signature.length);

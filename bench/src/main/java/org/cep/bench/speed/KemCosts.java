@@ -49,9 +49,10 @@ public record KemCosts(Stopwatch stopwatch, Consumer<String> progress) {
         for (Kem kem : kems) {
             progress.accept("  " + kem.name());
             Stopwatch.Laps laps = stopwatch.repeat(round -> {
-                Kem.PrivateKey key = round.time("generate", () -> kem.generate(Member.RANDOM));
+                Kem.PrivateKey key = round.time("generate", () -> kem.generate(InMemoryCep.RANDOM));
                 byte[] publicKey = key.publicKey();
-                Kem.Encapsulation sent = round.time("encapsulate", () -> kem.encapsulate(publicKey, Member.RANDOM));
+                Kem.Encapsulation sent =
+                        round.time("encapsulate", () -> kem.encapsulate(publicKey, InMemoryCep.RANDOM));
                 Secret found = round.time("decapsulate", () -> key.decapsulate(sent.enc()));
                 Stopwatch.check(
                         Arrays.equals(found.reveal(), sent.sharedSecret().reveal()), kem);
@@ -97,7 +98,7 @@ public record KemCosts(Stopwatch stopwatch, Consumer<String> progress) {
 
     private Section message() {
         progress.accept("  a message of " + MESSAGE_LENGTH + " bytes");
-        byte[] message = Bytes.random(MESSAGE_LENGTH, Member.RANDOM).array();
+        byte[] message = Bytes.random(MESSAGE_LENGTH, InMemoryCep.RANDOM).array();
         TlsPair pair = TlsSuite.COMPARED.getFirst().pairs().get();
         pair.shakeHands();
         List<Row> rows = new ArrayList<>();
@@ -117,7 +118,7 @@ public record KemCosts(Stopwatch stopwatch, Consumer<String> progress) {
     }
 
     private Stopwatch.Laps sealAndOpen(FrameAlgorithm algorithm, byte[] message) {
-        Secret key = Secret.random(FrameAlgorithm.KEY_LENGTH, Member.RANDOM);
+        Secret key = Secret.random(FrameAlgorithm.KEY_LENGTH, InMemoryCep.RANDOM);
         FrameCipher sender = algorithm.ciphers().apply(key);
         FrameCipher receiver = algorithm.ciphers().apply(key);
         byte[] nonce = new byte[FrameCipher.NONCE_LENGTH];

@@ -43,8 +43,9 @@ public final class Pauses {
         this.progress = progress;
     }
 
-    public Findings run(Lineup lineup) {
-        lineup.with(settings -> settings.withProtection("rekey-after: " + plan.rekeyAfter.toSeconds() + "s")
+    public Findings run(Comparison comparison) {
+        comparison
+                .with(settings -> settings.withProtection("rekey-after: " + plan.rekeyAfter.toSeconds() + "s")
                         .withJavaOptions(
                                 settings.javaOptions() + " -Xlog:safepoint=info:file=" + log("%p") + "::filecount=0"))
                 .eachAfresh(progress, this::measure);
@@ -61,7 +62,7 @@ public final class Pauses {
                         Section.of("Lone GOOSE frames at the end, one way, in microseconds", loneFrames)));
     }
 
-    private void measure(Entrant entrant, Testbed testbed) {
+    private void measure(MeasuredSetup entrant, Testbed testbed) {
         Map<Box, Integer> beforeReady = new LinkedHashMap<>();
         testbed.boxes().forEach(box -> beforeReady.put(box, safepoints(box).size()));
         try (Probe probe = new Probe(testbed)) {
@@ -87,7 +88,7 @@ public final class Pauses {
         });
     }
 
-    private Delivery stream(Entrant entrant, Probe probe) {
+    private Delivery stream(MeasuredSetup entrant, Probe probe) {
         progress.accept("  " + entrant + ": " + plan.streams + " streams for " + plan.time.toSeconds() + " s");
         System.gc();
         Flow flow = probe.start(plan.streams, Rate.FASTEST, Rate.FASTEST.ticksIn(plan.time));

@@ -42,8 +42,8 @@ final class Probe implements AutoCloseable {
     }
 
     Flow start(int streams, Rate rate, long ticks) {
-        List<Stamped> frames = IntStream.range(0, streams)
-                .mapToObj(number -> Stamped.samples(source, number, rate.asdus()))
+        List<ProbeFrame> frames = IntStream.range(0, streams)
+                .mapToObj(number -> ProbeFrame.samples(source, number, rate.asdus()))
                 .toList();
         return new Flow(from, to, frames, rate.framesPerSecond(), ticks);
     }
@@ -56,7 +56,7 @@ final class Probe implements AutoCloseable {
 
     /** The microseconds that a lone GOOSE takes, or NaN if it is lost. */
     double goose() {
-        List<Stamped> frame = List.of(Stamped.goose(source, 0));
+        List<ProbeFrame> frame = List.of(ProbeFrame.goose(source, 0));
         Await.pause(LULL);
         return new Flow(from, to, frame, 1, 1).await().transit();
     }

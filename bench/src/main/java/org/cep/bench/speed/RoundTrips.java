@@ -34,7 +34,7 @@ public final class RoundTrips {
     /** The first series of a kind also has this process's own code to compile. */
     private static final int FIRST_WARM_UP_FACTOR = 3;
 
-    private record Series(Entrant entrant, Distribution times, long answered, long lost, double perSecond) {
+    private record Series(MeasuredSetup entrant, Distribution times, long answered, long lost, double perSecond) {
         /** A lost round trip is within no limit. */
         double percentWithin(int millis) {
             return answered == 0
@@ -61,12 +61,12 @@ public final class RoundTrips {
         this.progress = progress;
     }
 
-    public Findings inLab(Lineup lineup, List<Traffic> kinds) {
+    public Findings inLab(Comparison comparison, List<Traffic> kinds) {
         if (kinds.contains(Traffic.UDP) && !Testbed.installed("ethtool")) {
             throw new Problem(
                     "UDP in the lab needs ethtool. Add --traffic goose, or as root run: apt-get install ethtool");
         }
-        lineup.eachInTurn(progress, (entrant, testbed) -> {
+        comparison.eachInTurn(progress, (entrant, testbed) -> {
             for (Traffic traffic : kinds) {
                 try (var _ = new Mirror(station(testbed, testbed.far, traffic));
                         Station near = station(testbed, testbed.near, traffic)) {
@@ -74,14 +74,15 @@ public final class RoundTrips {
                 }
             }
         });
-        return findings(lineup.absences());
+        return findings(comparison.absences());
     }
 
     /** Measures whatever lies between this machine and a mirror, which the operator says uses this algorithm. */
     public Findings between(Map<Traffic, Station> stations, String label, Optional<FrameAlgorithm> algorithm) {
-        Entrant entrant = new Entrant(label, algorithm.map(FrameAlgorithm::name).orElse("not stated"));
+        MeasuredSetup entrant =
+                new MeasuredSetup(label, algorithm.map(FrameAlgorithm::name).orElse("not stated"));
         List<Long> self = List.of(ProcessHandle.current().pid());
-        Runnable settle = () -> Settling.await(self, Duration.ofMillis(100));
+        Runnable settle = () -> CompilerWait.await(self, Duration.ofMillis(100));
         stations.forEach(
                 (traffic, station) -> measure(entrant, traffic, new Pinger(station, gap, settle), REMOTE_PATIENCE));
         return findings(List.of(
@@ -98,7 +99,7 @@ public final class RoundTrips {
         };
     }
 
-    private void measure(Entrant entrant, Traffic traffic, Pinger pinger, Duration patience) {
+    private void measure(MeasuredSetup entrant, Traffic traffic, Pinger pinger, Duration patience) {
         if (!pinger.makesContact(patience)) {
             throw new Problem("no " + traffic + " came back through " + Text.printable(entrant.path()) + " within "
                     + patience.toSeconds()
@@ -134,7 +135,9 @@ public final class RoundTrips {
                             + " s is lost, and is left out of the times."));
         });
         return new Findings(
-                Stream.concat(notes.stream(), Stream.of(Paper.CREDIT)).toList(), sections);
+                Stream.concat(notes.stream(), Stream.of(PublishedFigures.CREDIT))
+                        .toList(),
+                sections);
     }
 
     private static Row timesRow(Series series) {
@@ -145,7 +148,7 @@ public final class RoundTrips {
                 .micros("deviation", "Deviation", times.deviation())
                 .micros("min", "Min", times.min())
                 .tail(times);
-        Paper.on(series.entrant).ifPresent(paper -> paper.addTimes(row));
+        PublishedFigures.on(series.entrant).ifPresent(paper -> paper.addTimes(row));
         return row;
     }
 
@@ -157,7 +160,7 @@ public final class RoundTrips {
                 .figure("perSecond", "Packets/s", series.perSecond, 0)
                 .figure("percentWithin6ms", "% in 6 ms", series.percentWithin(6), 3)
                 .figure("percentWithin40ms", "% in 40 ms", series.percentWithin(40), 3);
-        Paper.on(series.entrant).ifPresent(paper -> paper.addShares(row));
+        PublishedFigures.on(series.entrant).ifPresent(paper -> paper.addShares(row));
         return row;
     }
 

@@ -60,7 +60,7 @@ public class RuleBenchmark {
                             .replace(":0#", ":01:" + HexFormat.of().toHexDigits((byte) number))
                             .replace("#", Integer.toString(number)));
         }
-        return Member.config(rules.stream().collect(Collectors.joining("\n- ", "bypass:\n- ", "\n")))
+        return InMemoryCep.config(rules.stream().collect(Collectors.joining("\n- ", "bypass:\n- ", "\n")))
                 .rules();
     }
 
@@ -68,8 +68,8 @@ public class RuleBenchmark {
     public void makeFrame() {
         MacAddress source = new MacAddress(0x0200_0000_0001L);
         bytes = switch (traffic) {
-            case "SV" -> Stamped.samples(source, 0, 1).with(0);
-            case "GOOSE" -> Stamped.goose(source, 0).with(0);
+            case "SV" -> ProbeFrame.samples(source, 0, 1).with(0);
+            case "GOOSE" -> ProbeFrame.goose(source, 0).with(0);
             default -> HexFormat.of().parseHex(TCP_SEGMENT.replace(" ", ""));
         };
         if (classify() != Classifier.NO_RULE) {

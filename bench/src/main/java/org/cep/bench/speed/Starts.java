@@ -51,8 +51,8 @@ public final class Starts {
         this.progress = progress;
     }
 
-    public Findings run(Lineup lineup) {
-        lineup.eachAfresh(progress, this::measure);
+    public Findings run(Comparison comparison) {
+        comparison.eachAfresh(progress, this::measure);
         return new Findings(
                 List.of(),
                 List.of(
@@ -71,7 +71,7 @@ public final class Starts {
                                 "Each follows SV and then 50 ms of silence, and is timed from its actual sending.")));
     }
 
-    private void measure(Entrant entrant, Testbed testbed) {
+    private void measure(MeasuredSetup entrant, Testbed testbed) {
         Observed observed = new Observed();
         try (Probe probe = new Probe(testbed)) {
             // On CEPs that are about to be ended, so only the probe keeps the benefit.
@@ -118,7 +118,7 @@ public final class Starts {
         }
     }
 
-    private void tabulate(Entrant entrant, Observed observed) {
+    private void tabulate(MeasuredSetup entrant, Observed observed) {
         commands.add(entrant.row()
                 .figure("readyMedianMillis", "Ready, median", median(observed.readyMillis), 0)
                 .figure("readyMaxMillis", "Ready, max", max(observed.readyMillis), 0)
@@ -147,7 +147,7 @@ public final class Starts {
     }
 
     /** A row for some lone frames, in which NaN stands for a lost one. */
-    static Row lone(Entrant entrant, String kind, List<Double> times, List<Double> ordinary) {
+    static Row lone(MeasuredSetup entrant, String kind, List<Double> times, List<Double> ordinary) {
         return entrant.row()
                 .text("kind", "Frame", kind)
                 .count("sent", "Sent", times.size())

@@ -42,8 +42,8 @@ public final class Streams {
         this.progress = progress;
     }
 
-    public Findings run(Lineup lineup) {
-        lineup.eachInTurn(progress, this::measure);
+    public Findings run(Comparison comparison) {
+        comparison.eachInTurn(progress, this::measure);
         List<Plot> plots = new ArrayList<>();
         curves.forEach((rate, lines) -> plots.add(new Plot("One-way delay at " + rate + " (frames/s x ASDUs)", lines)));
         List<Section> sections = new ArrayList<>();
@@ -58,10 +58,10 @@ public final class Streams {
                                     + " ms. It fails on one lost frame, or on a backlog: a median delay above 3 ms.",
                             "\"Limit\" says how one more stream failed. \"probe\" means that the measuring side gave out first."));
         }
-        return new Findings(lineup.absences(), sections);
+        return new Findings(comparison.absences(), sections);
     }
 
-    private void measure(Entrant entrant, Testbed testbed) {
+    private void measure(MeasuredSetup entrant, Testbed testbed) {
         try (Probe probe = new Probe(testbed)) {
             probe.warmUp();
             for (Rate rate : plan.rates) {
@@ -80,7 +80,7 @@ public final class Streams {
         }
     }
 
-    private Row capacity(Entrant entrant, Probe probe) {
+    private Row capacity(MeasuredSetup entrant, Probe probe) {
         Map<Integer, Delivery> trials = new HashMap<>();
         int streams = highest(plan.mostStreams, count -> {
             Delivery trial = probe.samples(count, Rate.FASTEST, plan.trial);

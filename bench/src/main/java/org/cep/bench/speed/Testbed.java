@@ -44,8 +44,8 @@ final class Testbed implements AutoCloseable {
         }
     }
 
-    static Testbed with(Rival rival) {
-        return new Testbed(BoxSettings.DEFAULT, testbed -> rival.install(testbed.near, testbed.far));
+    static Testbed with(Baseline baseline) {
+        return new Testbed(BoxSettings.DEFAULT, testbed -> baseline.install(testbed.near, testbed.far));
     }
 
     static Testbed with(BoxSettings settings) {
@@ -63,13 +63,13 @@ final class Testbed implements AutoCloseable {
     void switchTo(FrameAlgorithm algorithm) {
         if (!near.settings().algorithm().equals(algorithm.name())) {
             boxes().forEach(box -> new Admin(box).replaceKeys(box.settings().withAlgorithm(algorithm.name())));
-            Settling.await(javaProcesses(), AFTER_RELOAD);
+            CompilerWait.await(javaProcesses(), AFTER_RELOAD);
         }
     }
 
     /** Waits until neither the CEPs nor this process are compiling. */
     void settle() {
-        Settling.await(javaProcesses(), AFTER_TRAFFIC);
+        CompilerWait.await(javaProcesses(), AFTER_TRAFFIC);
     }
 
     /** The port of the device behind a box. */

@@ -72,7 +72,7 @@ record TlsSuite(String group, String certificate) {
             TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX", jsse);
             trust.init(store);
             SSLContext context = SSLContext.getInstance("TLSv1.3", jsse);
-            context.init(keys.getKeyManagers(), trust.getTrustManagers(), Member.RANDOM);
+            context.init(keys.getKeyManagers(), trust.getTrustManagers(), InMemoryCep.RANDOM);
             return () -> new TlsPair(engine(context, true), engine(context, false));
         } catch (GeneralSecurityException | OperatorCreationException | IOException e) {
             throw new IllegalStateException(e);

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.cep.appliance.cli.Cep;
 import org.cep.authority.cli.CepAuthority;
 import org.cep.authority.server.Authority;
+import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Home;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Signer;
 import org.cep.core.rig.Loopback;
@@ -51,7 +51,7 @@ class EnrolmentTest {
     void invite() throws IOException {
         listen = Loopback.freeEndpoint();
         authority("init", "--listen", listen.toString());
-        database = Home.at(folder.resolve("authority")).open();
+        database = AuthorityState.at(folder.resolve("authority")).open();
         token = authority("invite", "relay", "--device", "02:00:00:00:00:01");
     }
 
@@ -123,7 +123,7 @@ class EnrolmentTest {
     }
 
     private void serve() {
-        Signer signer = Home.at(folder.resolve("authority")).signer();
+        Signer signer = AuthorityState.at(folder.resolve("authority")).signer();
         network.listen(listen, new Authority(database, signer, Algorithms.standard(), new SecureRandom(), log::add));
     }
 

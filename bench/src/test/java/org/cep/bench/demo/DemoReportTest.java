@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.cep.appliance.port.Capture;
-import org.cep.bench.lab.Ledger;
+import org.cep.bench.lab.DeliveryCheck;
 import org.junit.jupiter.api.Test;
 
 class DemoReportTest {
@@ -39,7 +39,7 @@ class DemoReportTest {
     }
 
     private static Trial trial(long lost, Trial.Attack attack) {
-        Ledger.Totals samples = new Ledger.Totals(24_000, 24_000 - lost, 0);
-        return new Trial(samples, new Ledger.Totals(90, 90, 0), 1, List.of(2_000_000L), 50_000, attack, attack);
+        DeliveryCheck.Totals samples = new DeliveryCheck.Totals(24_000, 24_000 - lost, 0);
+        return new Trial(samples, new DeliveryCheck.Totals(90, 90, 0), 1, List.of(2_000_000L), 50_000, attack, attack);
     }
 }

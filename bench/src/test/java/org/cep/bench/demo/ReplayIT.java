@@ -9,7 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.cep.appliance.port.Capture;
-import org.cep.bench.lab.Ledger;
+import org.cep.bench.lab.DeliveryCheck;
 import org.cep.core.SharedData;
 import org.cep.core.crypto.Algorithms;
 import org.cep.host.capture.CaptureReader;
@@ -53,7 +53,7 @@ class ReplayIT {
 
         assertThat(report.totals())
                 .as(String.join("\n", report.screen()))
-                .isEqualTo(new Ledger.Totals(count + 1, count + 1, 0));
+                .isEqualTo(new DeliveryCheck.Totals(count + 1, count + 1, 0));
         assertThat(report.unsent()).isEqualTo(Map.of(Obstacle.TOO_LONG, new ReplayReport.Unsent(1, count + 2)));
         assertThat(report.sides())
                 .allSatisfy(side -> assertThat(side.sealed())

@@ -18,7 +18,7 @@ class BayTest {
         outputs.add(trip);
         tell(Bay.TRIP, outputs.size(), trip);
     });
-    private final MergingUnit unit = new MergingUnit(Bay.SAMPLES, Bay.SV_ID, feeder, (frame, length) -> {
+    private final MergingUnit cepId = new MergingUnit(Bay.SAMPLES, Bay.SV_ID, feeder, (frame, length) -> {
         relay.receive(frame, length);
         return true;
     });
@@ -78,7 +78,7 @@ class BayTest {
 
     private void run(int samples) {
         for (int i = 0; i < samples; i++) {
-            unit.step();
+            cepId.step();
         }
     }
 }

@@ -89,9 +89,9 @@ class DissectorIT {
 
             List<byte[]> samples = new ArrayList<>();
             var stream = new StreamAddress(Bay.SAMPLES.destination(), source, tag, Bay.SAMPLES.appId());
-            MergingUnit unit = new MergingUnit(
+            MergingUnit cepId = new MergingUnit(
                     stream, Bay.SV_ID, new Feeder(), (frame, length) -> samples.add(Arrays.copyOf(frame, length)));
-            IntStream.rangeClosed(0, 20).forEach(_ -> unit.step());
+            IntStream.rangeClosed(0, 20).forEach(_ -> cepId.step());
             add(samples.getLast(), priority + "|||||||0x4000|BAY1MU0101|20|" + PEAK + "||");
         }
     }

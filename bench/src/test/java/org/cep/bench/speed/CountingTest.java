@@ -48,8 +48,8 @@ class CountingTest {
     @Test
     void stampsLeaveFramesWellFormedAndSurviveAStrippedTag() {
         long stamp = 0x0102_0304_0506_0708L;
-        Stamped goose = Stamped.goose(SOURCE, 0x1FE);
-        Stamped samples = Stamped.samples(SOURCE, 3, 8);
+        ProbeFrame goose = ProbeFrame.goose(SOURCE, 0x1FE);
+        ProbeFrame samples = ProbeFrame.samples(SOURCE, 3, 8);
         assertThat(Goose.decode(goose.with(stamp), goose.with(stamp).length)
                         .orElseThrow()
                         .changed()
@@ -57,14 +57,14 @@ class CountingTest {
                 .isEqualTo(stamp >> 32);
         assertThat(SampledValues.decode(samples.with(stamp), samples.with(stamp).length))
                 .isPresent();
-        for (Stamped stream : List.of(goose, samples)) {
+        for (ProbeFrame stream : List.of(goose, samples)) {
             byte[] tagged = stream.with(stamp);
             byte[] bare = ByteBuffer.allocate(tagged.length - 4)
                     .put(tagged, 0, 12)
                     .put(tagged, 16, tagged.length - 16)
                     .array();
             assertThat(stream.stampOf(new Frame().wrap(bare, bare.length))).isEqualTo(stamp);
-            assertThat(Stamped.samples(SOURCE, 4, 8).stampOf(new Frame().wrap(bare, bare.length)))
+            assertThat(ProbeFrame.samples(SOURCE, 4, 8).stampOf(new Frame().wrap(bare, bare.length)))
                     .isNegative();
         }
     }

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
-import org.cep.appliance.doctor.Reach;
+import org.cep.appliance.doctor.ReachabilityChecks;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.state.CepState;
@@ -41,7 +41,7 @@ final class CheckCommand extends ConfigCommand {
                         + String.join(" and ", exposure.protocols()) + " in from the bus, where anyone can forge it."
                         + " Narrow the rule with 'ethertype' or 'from'; for a test set, use cep allow."));
         KernelRules.problem(config.rules()).ifPresent(warnings::add);
-        if (!Reach.isLocal(config.listen())) {
+        if (!ReachabilityChecks.isLocal(config.listen())) {
             warnings.add("control.listen: this host does not have the address "
                     + config.listen().host() + ".");
         }
@@ -50,7 +50,7 @@ final class CheckCommand extends ConfigCommand {
             Membership membership = stored.membership();
             Binding binding = stored.directory()
                     .directory()
-                    .byUnit(membership.unit())
+                    .byCepId(membership.cepId())
                     .orElseThrow(() -> new Problem(membership.name() + " was revoked; enrol it again"));
             out().println("Enrolled as " + binding.name() + " on bus " + membership.bus() + " for " + binding.devices()
                     + ".");

@@ -45,7 +45,7 @@ final class StatusCommand extends ConfigCommand {
             out().append(
                             json
                                     ? text
-                                    : Screen.find()
+                                    : Terminal.find()
                                             .map(screen -> screen.page(text))
                                             .orElse(text + "\n"))
                     .flush();

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.cep.appliance.evidence.AttestedKeys;
 import org.cep.appliance.evidence.Verification;
-import org.cep.appliance.evidence.Vouchers;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Identity;
 import org.cep.host.cli.Subcommand;
@@ -51,10 +51,10 @@ final class VerifyCommand extends Subcommand {
     @Override
     public Integer call() throws IOException {
         Identity authority = AuthorityKeyFile.read(authorityKey);
-        Vouchers vouchers = new Vouchers(authority, Algorithms.standard());
+        AttestedKeys attestedKeys = new AttestedKeys(authority, Algorithms.standard());
         for (Path file : evidence) {
-            vouchers.read(file, this::warn);
+            attestedKeys.read(file, this::warn);
         }
-        return new Verification(authority, vouchers, json, frames).run(capture, out());
+        return new Verification(authority, attestedKeys, json, frames).run(capture, out());
     }
 }

@@ -11,9 +11,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.cep.core.bypass.Anchor;
 import org.cep.core.bypass.Field;
 import org.cep.core.bypass.Match;
+import org.cep.core.bypass.OffsetBase;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.wire.Problem;
@@ -28,8 +28,15 @@ final class MatchSection {
     private static final int MAX_NAME = 255;
     private static final int MAX_BYTES = 128;
     private static final Pattern STREAM_NAME = Pattern.compile("[ -~&&[^*]]{0," + MAX_NAME + "}\\*?");
-    private static final Map<String, Anchor> ANCHORS = Map.of(
-            "frame", Anchor.FRAME, "payload", Anchor.PAYLOAD, "ip-payload", Anchor.IP_PAYLOAD, "data", Anchor.DATA);
+    private static final Map<String, OffsetBase> ANCHORS = Map.of(
+            "frame",
+            OffsetBase.FRAME,
+            "payload",
+            OffsetBase.PAYLOAD,
+            "ip-payload",
+            OffsetBase.IP_PAYLOAD,
+            "data",
+            OffsetBase.DATA);
     private static final Map<String, Function<Node, Match>> KEYS = keys();
 
     private MatchSection() {}
@@ -131,9 +138,9 @@ final class MatchSection {
 
     private static Match bytes(Node node) {
         Mapping settings = node.mapping("offset", "value", "mask", "in");
-        Anchor anchor = settings.get("in")
+        OffsetBase anchor = settings.get("in")
                 .map(part -> part.oneOf("part of a frame", ANCHORS))
-                .orElse(Anchor.FRAME);
+                .orElse(OffsetBase.FRAME);
         String value = hex(settings.require("value"));
         String mask = settings.get("mask").map(MatchSection::hex).orElse("f".repeat(value.length()));
         int offset = (int) settings.require("offset").integer(0, Frame.MAX_LENGTH - value.length() / 2);

@@ -30,7 +30,7 @@ public record Doctor(Config config, Path sys, Path proc) {
         List<Finding> findings = new ArrayList<>();
         OptionalLong service = askService(findings);
         boolean running = service.isPresent();
-        findings.addAll(Capabilities.check(service.orElseGet(() -> Capabilities.effective(proc)), running));
+        findings.addAll(CapabilityChecks.check(service.orElseGet(() -> CapabilityChecks.effective(proc)), running));
         try {
             Inspection.requireLibrary(config.ports().capture());
         } catch (Problem problem) {
@@ -44,8 +44,8 @@ public record Doctor(Config config, Path sys, Path proc) {
                                 "ciphers",
                                 "without Nettle 3.8 or later, AES-GCM, AES-GMAC and ChaCha20 are slower, whether this CEP or a peer chooses them",
                                 "apt install libnettle8"));
-        findings.addAll(new Wiring(config.ports(), running, Inspection::of).check());
-        Hardware hardware = new Hardware(sys, proc);
+        findings.addAll(new PortChecks(config.ports(), running, Inspection::of).check());
+        HardwareChecks hardware = new HardwareChecks(sys, proc);
         for (String name : List.of(config.ports().device(), config.ports().bus())) {
             if (Adapter.find(name).isPresent()) {
                 findings.addAll(hardware.adapter(name));
@@ -54,7 +54,7 @@ public record Doctor(Config config, Path sys, Path proc) {
         findings.add(hardware.governor());
         findings.add(hardware.swap());
         findings.add(
-                Reach.isLocal(config.listen())
+                ReachabilityChecks.isLocal(config.listen())
                         ? Finding.ok(
                                 "address", "this host has " + config.listen().host())
                         : Finding.fault(
@@ -93,16 +93,16 @@ public record Doctor(Config config, Path sys, Path proc) {
         }
         Membership membership = stored.membership();
         Directory directory = stored.directory().directory();
-        if (directory.byUnit(membership.unit()).isEmpty()) {
+        if (directory.byCepId(membership.cepId()).isEmpty()) {
             return List.of(Finding.fault("enrolment", membership.name() + " was revoked", Alarm.Kind.REVOKED.advice()));
         }
         SortedMap<String, Endpoint> peers = new TreeMap<>();
         directory.bindings().stream()
-                .filter(binding -> binding.unit() != membership.unit())
+                .filter(binding -> binding.cepId() != membership.cepId())
                 .forEach(binding -> peers.put(binding.name(), binding.control()));
         return Stream.concat(
                         Stream.of(Finding.ok("enrolment", membership.name() + " on bus " + membership.bus())),
-                        Reach.check(membership.authorityEndpoints(), peers).stream())
+                        ReachabilityChecks.check(membership.authorityEndpoints(), peers).stream())
                 .toList();
     }
 }

@@ -4,7 +4,7 @@ import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.cep.core.bypass.Sight;
+import org.cep.core.bypass.FrameDescription;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
@@ -38,11 +38,11 @@ record Contents(
 
     static Contents of(Frame frame) {
         StreamHeader header = new StreamHeader().wrap(frame);
-        String name = Sight.streamName(frame).orElse("");
+        String name = FrameDescription.streamName(frame).orElse("");
         return new Contents(
                 new MacAddress(frame.source()),
                 new MacAddress(frame.destination()),
-                Sight.protocol(frame),
+                FrameDescription.protocol(frame),
                 Text.printable(name.substring(0, Math.min(name.length(), MAX_NAME))),
                 header.appId() == Frame.ABSENT ? null : header.appId(),
                 counts(frame, header));

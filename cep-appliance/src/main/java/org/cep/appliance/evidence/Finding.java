@@ -13,6 +13,6 @@ import org.jspecify.annotations.Nullable;
 record Finding(
         List<Long> numbers,
         Outcome outcome,
-        @Nullable Voucher voucher,
+        @Nullable AttestedKey attestedKey,
         Contents contents,
         Piece.@Nullable Whole envelope) {}

@@ -15,13 +15,13 @@ final class JsonReport implements Report {
 
     private final PrintWriter out;
     private final Identity authority;
-    private final Vouchers vouchers;
+    private final AttestedKeys attestedKeys;
     private boolean started;
 
-    JsonReport(PrintWriter out, Identity authority, Vouchers vouchers) {
+    JsonReport(PrintWriter out, Identity authority, AttestedKeys attestedKeys) {
         this.out = out;
         this.authority = authority;
-        this.vouchers = vouchers;
+        this.attestedKeys = attestedKeys;
     }
 
     @Override
@@ -55,10 +55,10 @@ final class JsonReport implements Report {
 
     private Map<String, @Nullable Object> kind(Finding finding) {
         Contents contents = finding.contents();
-        Voucher voucher = finding.voucher();
+        AttestedKey attestedKey = finding.attestedKey();
         return Json.object(
                 "verdict", finding.outcome(),
-                "signer", voucher == null ? null : signer(voucher.sender()),
+                "signer", attestedKey == null ? null : signer(attestedKey.sender()),
                 "source", contents.source(),
                 "destination", contents.destination(),
                 "protocol", contents.protocol().isEmpty() ? null : contents.protocol(),
@@ -66,16 +66,16 @@ final class JsonReport implements Report {
                 "appId", contents.appId());
     }
 
-    private Map<String, @Nullable Object> signer(Voucher.Sender sender) {
+    private Map<String, @Nullable Object> signer(AttestedKey.Sender sender) {
         return Json.object(
                 "name",
                 sender.name(),
                 "unit",
-                HexFormat.of().toHexDigits(sender.unit()),
+                HexFormat.of().toHexDigits(sender.cepId()),
                 "bus",
                 sender.bus(),
                 "knownRevoked",
-                vouchers.isRevoked(sender));
+                attestedKeys.isRevoked(sender));
     }
 
     private static Map<String, @Nullable Object> place(Finding finding) {
@@ -85,9 +85,10 @@ final class JsonReport implements Report {
             members.putAll(
                     Json.object("keyId", HexFormat.of().toHexDigits(envelope.keyId()), "counter", envelope.counter()));
         }
-        Voucher voucher = finding.voucher();
-        if (voucher != null) {
-            members.putAll(Json.object("algorithm", voucher.scheme().name(), "directorySerial", voucher.serial()));
+        AttestedKey attestedKey = finding.attestedKey();
+        if (attestedKey != null) {
+            members.putAll(
+                    Json.object("algorithm", attestedKey.scheme().name(), "directorySerial", attestedKey.serial()));
         }
         members.putAll(finding.contents().counts());
         return members;

@@ -14,7 +14,7 @@ final class Summary {
     static final int MAX_ROWS = 1000;
 
     private record Kind(
-            Voucher.@Nullable Sender signer,
+            AttestedKey.@Nullable Sender signer,
             MacAddress source,
             MacAddress destination,
             String title,
@@ -29,9 +29,9 @@ final class Summary {
     void add(Finding finding) {
         totals.merge(finding.outcome(), 1L, Long::sum);
         Contents contents = finding.contents();
-        Voucher voucher = finding.voucher();
+        AttestedKey attestedKey = finding.attestedKey();
         Kind kind = new Kind(
-                voucher == null ? null : voucher.sender(),
+                attestedKey == null ? null : attestedKey.sender(),
                 contents.source(),
                 contents.destination(),
                 contents.title(),
@@ -59,11 +59,11 @@ final class Summary {
     }
 
     /** The CEPs whose signatures verified. */
-    List<Voucher.Sender> signers() {
+    List<AttestedKey.Sender> signers() {
         return rows().stream()
-                .map(row -> row.first.voucher())
+                .map(row -> row.first.attestedKey())
                 .filter(Objects::nonNull)
-                .map(Voucher::sender)
+                .map(AttestedKey::sender)
                 .distinct()
                 .toList();
     }

@@ -7,7 +7,7 @@ import org.cep.core.directory.Identity;
 import org.cep.host.cli.Table;
 
 /** A verification, for people. */
-record TextReport(PrintWriter out, Identity authority, Vouchers vouchers) implements Report {
+record TextReport(PrintWriter out, Identity authority, AttestedKeys attestedKeys) implements Report {
     @Override
     public void frame(Finding finding) {
         Contents contents = finding.contents();
@@ -42,10 +42,10 @@ record TextReport(PrintWriter out, Identity authority, Vouchers vouchers) implem
         if (summary.unlisted() > 0) {
             out.println(summary.unlisted() + " more frames are in no row; --frames lists them.");
         }
-        for (Voucher.Sender signer : summary.signers()) {
-            out.println(signer.name() + " is unit " + HexFormat.of().toHexDigits(signer.unit()) + " of bus "
+        for (AttestedKey.Sender signer : summary.signers()) {
+            out.println(signer.name() + " is unit " + HexFormat.of().toHexDigits(signer.cepId()) + " of bus "
                     + signer.bus()
-                    + (vouchers.isRevoked(signer) ? ". It has been revoked, before or after these frames." : "."));
+                    + (attestedKeys.isRevoked(signer) ? ". It has been revoked, before or after these frames." : "."));
         }
         for (Outcome outcome : Outcome.values()) {
             if (summary.total(outcome) > 0) {
@@ -59,8 +59,8 @@ record TextReport(PrintWriter out, Identity authority, Vouchers vouchers) implem
     }
 
     private static String signer(Finding finding) {
-        Voucher voucher = finding.voucher();
-        return voucher == null ? "-" : voucher.sender().name();
+        AttestedKey attestedKey = finding.attestedKey();
+        return attestedKey == null ? "-" : attestedKey.sender().name();
     }
 
     private static String place(Finding finding) {

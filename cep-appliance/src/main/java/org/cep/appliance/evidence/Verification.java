@@ -9,7 +9,7 @@ import org.cep.host.capture.CaptureReader;
 import org.cep.host.capture.CapturedFrame;
 
 /** Checks one capture against the evidence, and reports on it. */
-public record Verification(Identity authority, Vouchers vouchers, boolean json, boolean eachFrame) {
+public record Verification(Identity authority, AttestedKeys attestedKeys, boolean json, boolean eachFrame) {
     /** The exit status if a frame has a bad signature, or a source that is not its signer's. */
     public static final int FALSE_FRAMES = 3;
 
@@ -18,10 +18,11 @@ public record Verification(Identity authority, Vouchers vouchers, boolean json, 
 
     /** Returns the exit status. A damaged capture is reported as far as it goes before its fault is thrown. */
     public int run(Path capture, PrintWriter out) throws IOException {
-        Report report = json ? new JsonReport(out, authority, vouchers) : new TextReport(out, authority, vouchers);
+        Report report =
+                json ? new JsonReport(out, authority, attestedKeys) : new TextReport(out, authority, attestedKeys);
         Summary summary = new Summary();
         Consumer<Finding> findings = summary::add;
-        Verifier verifier = new Verifier(vouchers, eachFrame ? findings.andThen(report::frame) : findings);
+        Verifier verifier = new Verifier(attestedKeys, eachFrame ? findings.andThen(report::frame) : findings);
         long others = 0;
         try (CaptureReader reader = CaptureReader.open(capture)) {
             try {

@@ -25,12 +25,12 @@ final class Verifier {
     /** Roughly what is kept of a piece besides its body. */
     private static final int OVERHEAD = 512;
 
-    private record Waiting(Puzzle puzzle, long bytes) {}
+    private record Waiting(PieceCandidates pieceCandidates, long bytes) {}
 
     /** 64 neighbouring counters of one key. */
-    private record Counters(long unit, int keyId, Bytes verificationKey, long high) {}
+    private record Counters(long cepId, int keyId, Bytes verificationKey, long high) {}
 
-    private final Vouchers vouchers;
+    private final AttestedKeys attestedKeys;
     private final int shortestSignedBody;
     private final Consumer<Finding> findings;
     private final SequencedMap<Piece.Whole, Waiting> waiting = new LinkedHashMap<>();
@@ -38,10 +38,10 @@ final class Verifier {
     private final Envelope envelope = new Envelope();
     private long waitingBytes;
 
-    Verifier(Vouchers vouchers, Consumer<Finding> findings) {
-        this.vouchers = vouchers;
+    Verifier(AttestedKeys attestedKeys, Consumer<Finding> findings) {
+        this.attestedKeys = attestedKeys;
         this.findings = findings;
-        shortestSignedBody = vouchers.shortestSignedBody();
+        shortestSignedBody = attestedKeys.shortestSignedBody();
     }
 
     /** Returns false for a frame that is neither an envelope nor GOOSE or SV. */
@@ -80,14 +80,14 @@ final class Verifier {
 
     private void add(Piece piece, long number) {
         Piece.Whole whole = piece.whole();
-        Waiting before = waiting.computeIfAbsent(whole, _ -> new Waiting(new Puzzle(whole.pieces()), 0));
-        before.puzzle.add(piece, number, (body, numbers) -> settles(whole, body, numbers));
-        if (before.puzzle.isFinished()) {
+        Waiting before = waiting.computeIfAbsent(whole, _ -> new Waiting(new PieceCandidates(whole.pieces()), 0));
+        before.pieceCandidates.add(piece, number, (body, numbers) -> settles(whole, body, numbers));
+        if (before.pieceCandidates.isFinished()) {
             waiting.remove(whole);
             waitingBytes -= before.bytes;
         } else {
             int bytes = piece.body().length() + OVERHEAD;
-            waiting.put(whole, new Waiting(before.puzzle, before.bytes + bytes));
+            waiting.put(whole, new Waiting(before.pieceCandidates, before.bytes + bytes));
             waitingBytes += bytes;
         }
         while (waitingBytes > MAX_WAITING_BYTES) {
@@ -96,15 +96,18 @@ final class Verifier {
     }
 
     private boolean settles(Piece.Whole whole, byte[] body, List<Long> numbers) {
-        Predicate<Voucher> bindsSource = voucher -> voucher.devices().contains(whole.source());
-        Set<Voucher> candidates = vouchers.forKey(whole.keyId());
-        Voucher signer = Stream.concat(
+        Predicate<AttestedKey> bindsSource =
+                attestedKey -> attestedKey.devices().contains(whole.source());
+        Set<AttestedKey> candidates = attestedKeys.forKey(whole.keyId());
+        AttestedKey signer = Stream.concat(
                         candidates.stream().filter(bindsSource),
                         candidates.stream().filter(bindsSource.negate()))
-                .filter(voucher -> whole.isSigned(
+                .filter(attestedKey -> whole.isSigned(
                         body,
-                        voucher.scheme(),
-                        voucher.scheme().verifyingKey(voucher.verificationKey().array())))
+                        attestedKey.scheme(),
+                        attestedKey
+                                .scheme()
+                                .verifyingKey(attestedKey.verificationKey().array())))
                 .findFirst()
                 .orElse(null);
         if (signer != null) {
@@ -130,9 +133,9 @@ final class Verifier {
         return true;
     }
 
-    private boolean isFirst(Voucher signer, Piece.Whole whole) {
+    private boolean isFirst(AttestedKey signer, Piece.Whole whole) {
         Counters counters = new Counters(
-                signer.sender().unit(), whole.keyId(), signer.verificationKey(), whole.counter() / Long.SIZE);
+                signer.sender().cepId(), whole.keyId(), signer.verificationKey(), whole.counter() / Long.SIZE);
         long before = seen.getOrDefault(counters, 0L);
         long after = before | 1L << (whole.counter() % Long.SIZE);
         seen.put(counters, after);
@@ -142,12 +145,14 @@ final class Verifier {
     private void giveUpOldest() {
         var oldest = waiting.pollFirstEntry();
         Piece.Whole whole = oldest.getKey();
-        Puzzle puzzle = oldest.getValue().puzzle;
+        PieceCandidates pieceCandidates = oldest.getValue().pieceCandidates;
         waitingBytes -= oldest.getValue().bytes;
-        findings.accept(puzzle.refused()
-                .map(body -> new Finding(puzzle.leftOver(), Outcome.BAD_SIGNATURE, null, claimed(whole, body), whole))
+        findings.accept(pieceCandidates
+                .refused()
+                .map(body -> new Finding(
+                        pieceCandidates.leftOver(), Outcome.BAD_SIGNATURE, null, claimed(whole, body), whole))
                 .orElseGet(() -> new Finding(
-                        puzzle.leftOver(),
+                        pieceCandidates.leftOver(),
                         Outcome.INCOMPLETE,
                         null,
                         Contents.unreadable(whole.source(), whole.destination()),

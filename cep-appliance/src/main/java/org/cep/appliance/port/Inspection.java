@@ -15,7 +15,7 @@ public record Inspection(boolean up, boolean carrier, int mtu, List<String> merg
         return Link.find(name).map(link -> {
             link.checkEthernet();
             return new Inspection(
-                    link.isUp(), link.hasCarrier(), link.mtu(), Offloads.merging(name), Silence.flaw(name));
+                    link.isUp(), link.hasCarrier(), link.mtu(), Offloads.merging(name), DevicePortIsolation.flaw(name));
         });
     }
 

@@ -21,7 +21,7 @@ public interface Port extends FrameSink, AutoCloseable {
     int OVERSIZED = -1;
 
     /** What {@link #receive} is made of, for a thread that would look before it sleeps. */
-    Intake intake();
+    FrameSource frameSource();
 
     /** Never blocks for long: a full queue or a dead link loses the frame and returns false. */
     @Override

@@ -12,14 +12,14 @@ import org.cep.core.wire.Text;
 
 /** The appliance's two ports, kept open through flaps, MTU changes and unplugging. */
 public final class PortPair implements AutoCloseable {
-    private final PortKeeper device;
-    private final PortKeeper bus;
+    private final PortReopener device;
+    private final PortReopener bus;
     private final boolean followLink;
     private boolean closed;
 
     private PortPair(PortSettings settings, boolean busyPoll, Consumer<String> log) {
-        device = new PortKeeper(Side.DEVICE, settings.device(), settings.capture(), busyPoll, log);
-        bus = new PortKeeper(Side.BUS, settings.bus(), settings.capture(), busyPoll, log);
+        device = new PortReopener(Side.DEVICE, settings.device(), settings.capture(), busyPoll, log);
+        bus = new PortReopener(Side.BUS, settings.bus(), settings.capture(), busyPoll, log);
         followLink = settings.followLink();
     }
 
@@ -52,7 +52,8 @@ public final class PortPair implements AutoCloseable {
                 if (Link.find(name).isEmpty()) {
                     found.add(Link.missing(name));
                 } else if (name.equals(settings.device())) {
-                    Silence.flaw(name).ifPresent(flaw -> found.add("device port " + Text.quote(name) + ": " + flaw));
+                    DevicePortIsolation.flaw(name)
+                            .ifPresent(flaw -> found.add("device port " + Text.quote(name) + ": " + flaw));
                 }
             } catch (Problem problem) {
                 found.add(problem.getMessage());
@@ -99,7 +100,7 @@ public final class PortPair implements AutoCloseable {
     }
 
     /** For one thread that serves both: the device is port 0, and the bus is port 1. */
-    public Intake intake() {
+    public FrameSource frameSource() {
         return device.port().with(bus.port());
     }
 

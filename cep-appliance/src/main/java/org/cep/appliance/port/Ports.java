@@ -36,7 +36,7 @@ public final class Ports {
     }
 
     private static Port steady(SocketPort socket, boolean busyPoll) {
-        SteadyPort port = new SteadyPort(busyPoll);
+        ReopenablePort port = new ReopenablePort(busyPoll);
         port.attach(socket);
         return port;
     }

@@ -33,7 +33,7 @@ public final class AllowRequest {
         return CANCEL + "\nwhich=" + Text.printable(which.strip());
     }
 
-    public static Reply answer(String request, RuleBook book, long nowNanos) {
+    public static Reply answer(String request, ActiveRules book, long nowNanos) {
         String[] lines = request.split("\n", -1);
         Map<String, String> options = new HashMap<>();
         Stream.of(lines)

@@ -22,7 +22,7 @@ public final class KernelRules {
     private static final long AUDIT_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final KernelTable table;
-    private final RuleBook book;
+    private final ActiveRules book;
     private final Consumer<String> log;
     private Rules rules;
     private KernelShare wanted;
@@ -31,7 +31,7 @@ public final class KernelRules {
     private long auditedNanos = System.nanoTime();
     private volatile @Nullable String failure;
 
-    private KernelRules(Config config, RuleBook book, Consumer<String> log) {
+    private KernelRules(Config config, ActiveRules book, Consumer<String> log) {
         table = new KernelTable(config.state(), config.ports());
         this.book = book;
         this.log = log;
@@ -40,7 +40,7 @@ public final class KernelRules {
     }
 
     /** Call it before the ports open. It fails only if an earlier run's table can be neither replaced nor removed. */
-    public static KernelRules start(Config config, RuleBook book, Consumer<String> log) {
+    public static KernelRules start(Config config, ActiveRules book, Consumer<String> log) {
         KernelRules kernel = new KernelRules(config, book, log);
         try {
             kernel.reload(config.rules(), () -> {});

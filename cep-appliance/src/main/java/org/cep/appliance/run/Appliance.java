@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
-import org.cep.appliance.doctor.Capabilities;
+import org.cep.appliance.doctor.CapabilityChecks;
 import org.cep.appliance.evidence.EvidenceWriter;
 import org.cep.appliance.port.PortState;
+import org.cep.appliance.rules.ActiveRules;
 import org.cep.appliance.rules.AllowRequest;
 import org.cep.appliance.rules.KernelRules;
-import org.cep.appliance.rules.RuleBook;
 import org.cep.appliance.state.CepState;
 import org.cep.appliance.state.DirectoryWriter;
 import org.cep.appliance.status.AdminSocket;
@@ -30,7 +30,7 @@ import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.keying.Alarm;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.Self;
+import org.cep.core.keying.LocalCep;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Lifetime;
 import org.cep.host.cli.Signals;
@@ -53,13 +53,13 @@ public final class Appliance {
     private final Log log;
     private final DirectoryWriter writer;
     private final EvidenceWriter evidence;
-    private final RuleBook rules;
+    private final ActiveRules rules;
     private final KernelRules kernel;
     private final DataPlane data;
     private final ControlPlane control;
     private final KeyRotation rotation;
     private final Reloader reloader;
-    private final Warmer warmer;
+    private final WarmUpScheduler warmUp;
     private final Events events;
     private final MetricsPort metrics;
     private volatile Directory directory;
@@ -73,13 +73,13 @@ public final class Appliance {
         metrics = new MetricsPort(config.metrics(), this::status, lifetime::controlFault);
         writer = new DirectoryWriter(CepState.at(config.state()));
         evidence = new EvidenceWriter(config.state());
-        rules = new RuleBook(log);
+        rules = new ActiveRules(log);
         // Before the ports open, so that they hold no frame that an earlier run's table has forwarded.
         kernel = KernelRules.start(config, rules, log);
         data = new DataPlane(config, random, log);
         rules.publishTo(data.bridge().snapshots());
-        Self self =
-                new Self(membership, stored.signer(), config.listen(), HostCiphers.TABLE, random, random.nextLong());
+        LocalCep self = new LocalCep(
+                membership, stored.signer(), config.listen(), HostCiphers.TABLE, random, random.nextLong());
         control = new ControlPlane(
                 self,
                 stored.directory(),
@@ -89,7 +89,7 @@ public final class Appliance {
                 evidence,
                 lifetime::controlFault);
         rotation = new KeyRotation(CepState.at(config.state()), control, random, log);
-        warmer = new Warmer(config, data.bridge().snapshots(), log);
+        warmUp = new WarmUpScheduler(config, data.bridge().snapshots(), log);
         reloader = new Reloader(file, config, this::apply, log);
     }
 
@@ -118,25 +118,25 @@ public final class Appliance {
                 membership.name() + " is forwarding between " + config.ports().device() + " and "
                         + config.ports().bus() + " with " + config.ports().capture());
         notice("started", "the CEP is forwarding", Map.of("bus", membership.bus()));
-        Threads.every("warm-up", JOURNAL_MILLIS, warmer::catchUp);
+        Threads.every("warm-up", JOURNAL_MILLIS, warmUp::catchUp);
         Threads.every("exceptions", JOURNAL_MILLIS, () -> rules.expire(System.nanoTime()));
         Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, System.nanoTime()));
-        Supervisor.attend(warmer::isWarm, watchdog::isContent, log);
+        Supervisor.attend(warmUp::isWarm, watchdog::isContent, log);
         control.start(watchdog);
         Threads.every("identity", JOURNAL_MILLIS, rotation::check);
         Threads.every("watchdog", Watchdog.CHECK_MILLIS, watchdog::check);
         Threads.start("admin", () -> admin.serve(this::answer));
-        Headroom headroom = new Headroom(Headroom::raiseSoftLimit);
-        Journal journal = new Journal(log, events);
+        HeapSizer heapSizer = new HeapSizer(HeapSizer::raiseSoftLimit);
+        StatusChangeLog changeLog = new StatusChangeLog(log, events);
         Threads.every("journal", JOURNAL_MILLIS, () -> {
-            if (journal.isDue(System.nanoTime())) {
-                headroom.fit(
+            if (changeLog.isDue(System.nanoTime())) {
+                heapSizer.fit(
                         directory.bindings().size(),
                         data.bridge().snapshots().keys().algorithms());
                 control.listen();
                 metrics.listen(System.nanoTime());
                 Status status = status();
-                journal.observe(status, System.nanoTime());
+                changeLog.observe(status, System.nanoTime());
                 control.report(StatusHealth.of(status));
             }
         });
@@ -161,7 +161,7 @@ public final class Appliance {
     private void apply(Config config) {
         kernel.reload(config.rules(), data::awaitDrained);
         control.reconfigure(config.protection());
-        warmer.expect(config);
+        warmUp.expect(config);
         notice(
                 "reloaded",
                 "the configuration was reloaded",
@@ -174,12 +174,12 @@ public final class Appliance {
             case AdminSocket.STATUS_JSON -> status().reply(StatusJson::of);
             case AdminSocket.RELOAD -> reloader.reload();
             case AdminSocket.FORGET_SILENT -> {
-                data.observer().forgetSilent(System.nanoTime());
+                data.monitor().forgetSilent(System.nanoTime());
                 notice("silence-forgotten", "an operator had the silent streams forgotten", Map.of());
                 yield new Reply(0, "", "");
             }
             case AdminSocket.CAPABILITIES ->
-                new Reply(0, Long.toHexString(Capabilities.effective(Path.of("/proc"))), "");
+                new Reply(0, Long.toHexString(CapabilityChecks.effective(Path.of("/proc"))), "");
             case String text
             when text.startsWith(AllowRequest.PREFIX) -> AllowRequest.answer(text, rules, System.nanoTime());
             case String text when text.startsWith(ROTATE_KEY) -> rotation.rotate(text.substring(ROTATE_KEY.length()));
@@ -204,7 +204,7 @@ public final class Appliance {
                 .flatMap(Function.identity())
                 .toList();
         List<PortState> ports = data.portStates();
-        Status.Traffic traffic = data.observer().observe(ports, System.nanoTime());
-        return Status.of(membership, warmer.isWarm(), keying, directory, data.bridge(), ports, traffic, alarms);
+        Status.Traffic traffic = data.monitor().observe(ports, System.nanoTime());
+        return Status.of(membership, warmUp.isWarm(), keying, directory, data.bridge(), ports, traffic, alarms);
     }
 }

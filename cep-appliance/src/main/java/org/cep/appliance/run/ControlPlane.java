@@ -12,8 +12,8 @@ import org.cep.core.keying.Alarm;
 import org.cep.core.keying.Attestation;
 import org.cep.core.keying.Keying;
 import org.cep.core.keying.KeyingStatus;
+import org.cep.core.keying.LocalCep;
 import org.cep.core.keying.Protection;
-import org.cep.core.keying.Self;
 import org.cep.core.keying.Timing;
 import org.cep.core.pipeline.Bridge;
 import org.cep.core.pipeline.Outbound;
@@ -36,7 +36,7 @@ final class ControlPlane {
 
     /** The bridge has its first keys when this returns. */
     ControlPlane(
-            Self self,
+            LocalCep self,
             SignedDirectory directory,
             Protection protection,
             Bridge bridge,

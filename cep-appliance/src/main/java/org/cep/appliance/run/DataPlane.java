@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.cep.appliance.config.Config;
-import org.cep.appliance.port.Intake;
+import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.port.Scheduling;
@@ -13,9 +13,9 @@ import org.cep.appliance.port.Tuning;
 import org.cep.core.keying.Alarm;
 import org.cep.core.meter.Meters;
 import org.cep.core.pipeline.Bridge;
-import org.cep.core.pipeline.Detour;
 import org.cep.core.pipeline.Inbound;
 import org.cep.core.pipeline.Outbound;
+import org.cep.core.pipeline.SignatureQueue;
 import org.cep.core.pipeline.Snapshots;
 
 /** The ports, the bridge between them, and the threads that move frames. They last as long as the process. */
@@ -28,7 +28,7 @@ final class DataPlane {
     private final Bridge bridge;
     private final Meters departures;
     private final Meters arrivals;
-    private final Observer observer;
+    private final TrafficMonitor monitor;
     private final Worker signer = new Worker();
     private final Worker verifier = new Worker();
     private final Tuning tuning;
@@ -41,20 +41,21 @@ final class DataPlane {
         arrivals = new Meters(snapshots);
         bridge = new Bridge(
                 snapshots,
-                new Outbound(snapshots, ports.bus(), new Detour(signer, ports.device()::wake), random),
-                new Inbound(snapshots, arrivals.before(ports.device()), new Detour(verifier, ports.bus()::wake)));
-        observer = new Observer(bridge, departures, arrivals);
+                new Outbound(snapshots, ports.bus(), new SignatureQueue(signer, ports.device()::wake), random),
+                new Inbound(
+                        snapshots, arrivals.before(ports.device()), new SignatureQueue(verifier, ports.bus()::wake)));
+        monitor = new TrafficMonitor(bridge, departures, arrivals);
         describeBus();
     }
 
     void start(Watchdog watchdog) {
-        Pump.Lane outbound = new Pump.Lane(bridge.outbound(), departures);
-        Pump.Lane inbound = new Pump.Lane(bridge.inbound(), arrivals);
+        ForwardingLoop.Lane outbound = new ForwardingLoop.Lane(bridge.outbound(), departures);
+        ForwardingLoop.Lane inbound = new ForwardingLoop.Lane(bridge.inbound(), arrivals);
         if (tuning.sharesThread(Runtime.getRuntime().availableProcessors())) {
-            pump("frames", 0, ports.intake(), List.of(outbound, inbound), watchdog);
+            forwardingLoop("frames", 0, ports.frameSource(), List.of(outbound, inbound), watchdog);
         } else {
-            pump("outbound", 0, ports.device().intake(), List.of(outbound), watchdog);
-            pump("inbound", 1, ports.bus().intake(), List.of(inbound), watchdog);
+            forwardingLoop("outbound", 0, ports.device().frameSource(), List.of(outbound), watchdog);
+            forwardingLoop("inbound", 1, ports.bus().frameSource(), List.of(inbound), watchdog);
         }
         work("signer", signer, watchdog);
         work("verifier", verifier, watchdog);
@@ -68,8 +69,8 @@ final class DataPlane {
         return bridge;
     }
 
-    Observer observer() {
-        return observer;
+    TrafficMonitor monitor() {
+        return monitor;
     }
 
     void awaitDrained() {
@@ -91,13 +92,14 @@ final class DataPlane {
                                         : port.open() ? " has no link" : " is missing or down")));
     }
 
-    private void pump(String name, int index, Intake intake, List<Pump.Lane> lanes, Watchdog watchdog) {
-        Pump pump = new Pump(intake, lanes, tuning.spinAfterFrame());
+    private void forwardingLoop(
+            String name, int index, FrameSource frameSource, List<ForwardingLoop.Lane> lanes, Watchdog watchdog) {
+        ForwardingLoop forwardingLoop = new ForwardingLoop(frameSource, lanes, tuning.spinAfterFrame());
         Threads.start(name, () -> {
             Scheduling.apply(tuning, index);
-            pump.run();
+            forwardingLoop.run();
         });
-        watchdog.watch(name, pump::turns, DATA_STALL_SECONDS);
+        watchdog.watch(name, forwardingLoop::turns, DATA_STALL_SECONDS);
     }
 
     private static void work(String name, Worker worker, Watchdog watchdog) {

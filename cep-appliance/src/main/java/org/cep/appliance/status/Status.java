@@ -23,7 +23,7 @@ import org.cep.core.keying.Scope;
 import org.cep.core.keying.StreamTable;
 import org.cep.core.meter.Flow;
 import org.cep.core.pipeline.Bridge;
-import org.cep.core.pipeline.Tally;
+import org.cep.core.pipeline.VerdictCounts;
 import org.cep.host.cli.Program;
 import org.cep.host.net.Reply;
 
@@ -68,8 +68,8 @@ public record Status(
                 .map(diagnosis::of)
                 .sorted(StreamStatus.URGENT_FIRST)
                 .toList();
-        Tally out = bridge.outbound().tally();
-        Tally in = bridge.inbound().tally();
+        VerdictCounts out = bridge.outbound().counts();
+        VerdictCounts in = bridge.inbound().counts();
         Map<String, Long> frames = new LinkedHashMap<>();
         frames.put("sealed", out.count(Passed.SEALED));
         frames.put("opened", in.count(Passed.OPENED));
@@ -101,7 +101,7 @@ public record Status(
                         .toList());
     }
 
-    private static List<Dropped> drops(Tally in, Tally out, long kernel) {
+    private static List<Dropped> drops(VerdictCounts in, VerdictCounts out, long kernel) {
         return Arrays.stream(Drop.values())
                 .map(reason -> new Dropped(
                         reason,

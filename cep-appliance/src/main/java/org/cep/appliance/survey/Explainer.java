@@ -3,12 +3,12 @@ package org.cep.appliance.survey;
 import java.util.List;
 import org.cep.core.bypass.Action;
 import org.cep.core.bypass.Classifier;
-import org.cep.core.bypass.Evidence;
+import org.cep.core.bypass.FrameDescription;
 import org.cep.core.bypass.KernelShare;
+import org.cep.core.bypass.MatchExplanation;
 import org.cep.core.bypass.Rule;
 import org.cep.core.bypass.Rules;
 import org.cep.core.bypass.Side;
-import org.cep.core.bypass.Sight;
 import org.cep.core.envelope.Envelope;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
@@ -41,7 +41,7 @@ public final class Explainer {
     private final Rules rules;
     private final Side side;
     private final Classifier classifier = new Classifier();
-    private final Evidence evidence = new Evidence();
+    private final MatchExplanation evidence = new MatchExplanation();
     private final Envelope envelope = new Envelope();
 
     private record Fate(String action, String outcome) {}
@@ -68,8 +68,8 @@ public final class Explainer {
                 captured.number(),
                 new MacAddress(frame.source()),
                 captured.destinationGuessed() ? null : new MacAddress(frame.destination()),
-                Sight.protocol(frame)
-                        + Sight.streamName(frame)
+                FrameDescription.protocol(frame)
+                        + FrameDescription.streamName(frame)
                                 .map(name -> " " + Text.quote(name))
                                 .orElse(""),
                 rule == null ? null : rule.name(),

@@ -13,9 +13,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.core.bypass.FrameDescription;
 import org.cep.core.bypass.Match;
 import org.cep.core.bypass.Preset;
-import org.cep.core.bypass.Sight;
 import org.cep.core.envelope.Envelope;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
@@ -67,17 +67,17 @@ public final class Survey {
         destinationsUnknown |= captured.destinationGuessed();
         Frame frame = new Frame().wrap(captured.bytes(), captured.bytes().length);
         MacAddress source = new MacAddress(frame.source());
-        String protocol = Sight.protocol(frame);
+        String protocol = FrameDescription.protocol(frame);
         if (source.bits() != 0 && !MacAddress.isGroup(source.bits())) {
             Row device = row(devices, source, captured);
             note(device.items, protocol);
-            Sight.ipAddress(frame, Match.End.SOURCE).ifPresent(address -> note(device.addresses, address));
+            FrameDescription.ipAddress(frame, Match.End.SOURCE).ifPresent(address -> note(device.addresses, address));
         }
         if (frame.isStream()) {
             row(streams, streamOf(frame, protocol, captured.destinationGuessed()), captured);
         } else {
             note(row(protocols, protocol, captured).addresses, source.toString());
-            Sight.preset(frame).ifPresent(presets::add);
+            FrameDescription.preset(frame).ifPresent(presets::add);
         }
     }
 
@@ -128,7 +128,7 @@ public final class Survey {
         if (frame.hasHsrTag()) {
             notes.add("HSR tag");
         }
-        String name = Sight.streamName(frame).orElse("-");
+        String name = FrameDescription.streamName(frame).orElse("-");
         return new StreamId(
                 new MacAddress(frame.source()),
                 type,

@@ -62,11 +62,11 @@ class DoctorTest {
     @Test
     void callersLackOfCapabilitiesIsNoFaultButTheServicesIs() throws IOException {
         write("self/status", "Name:\tjava\nCapPrm:\t000001ffffffffff\nCapEff:\t0000000000806000");
-        long effective = Capabilities.effective(root);
-        assertThat(Capabilities.check(effective, false))
+        long effective = CapabilityChecks.effective(root);
+        assertThat(CapabilityChecks.check(effective, false))
                 .extracting(Finding::level)
                 .containsExactly(Finding.Level.WARNING);
-        assertThat(Capabilities.check(effective, true)).singleElement().satisfies(finding -> {
+        assertThat(CapabilityChecks.check(effective, true)).singleElement().satisfies(finding -> {
             assertThat(finding.level()).isEqualTo(Finding.Level.FAULT);
             assertThat(finding.fix()).contains("AmbientCapabilities=CAP_NET_ADMIN");
         });
@@ -75,8 +75,9 @@ class DoctorTest {
     @Test
     void offloadsMatterOnlyOnceTheCepHasFailedToTurnThemOff() {
         Inspection merging = new Inspection(true, true, 1500, List.of("rx-gro"), Optional.empty());
-        assertThat(fixes(new Wiring(PORTS, false, _ -> Optional.of(merging)))).isEmpty();
-        assertThat(fixes(new Wiring(PORTS, true, _ -> Optional.of(merging))))
+        assertThat(fixes(new PortChecks(PORTS, false, _ -> Optional.of(merging))))
+                .isEmpty();
+        assertThat(fixes(new PortChecks(PORTS, true, _ -> Optional.of(merging))))
                 .hasSize(2)
                 .allMatch(fix -> fix.startsWith("ethtool -K eth"));
     }
@@ -86,7 +87,7 @@ class DoctorTest {
         Map<String, Inspection> ports = new HashMap<>(Map.of(
                 "eth1", new Inspection(false, false, 1500, List.of(), Optional.empty()),
                 "eth0", new Inspection(true, false, 1400, List.of(), Optional.empty())));
-        Wiring wiring = new Wiring(PORTS, true, name -> Optional.ofNullable(ports.get(name)));
+        PortChecks wiring = new PortChecks(PORTS, true, name -> Optional.ofNullable(ports.get(name)));
         assertThat(fixes(wiring))
                 .containsExactly(
                         "restore the link of eth0",
@@ -105,23 +106,25 @@ class DoctorTest {
             Endpoint alive = new Endpoint("127.0.0.1", listening.getLocalPort());
             Endpoint dead = new Endpoint("127.0.0.1", deaf.getLocalPort());
 
-            assertThat(Reach.check(List.of(dead, alive), new TreeMap<>(Map.of("q1", alive, "q2", dead))))
+            assertThat(ReachabilityChecks.check(List.of(dead, alive), new TreeMap<>(Map.of("q1", alive, "q2", dead))))
                     .map(finding -> finding.level() + " " + finding.detail())
                     .containsExactly("ok " + alive + " answers", "fault q2 at " + dead + ": Connection refused");
-            assertThat(Reach.check(List.of(dead), new TreeMap<>()).getFirst().level())
+            assertThat(ReachabilityChecks.check(List.of(dead), new TreeMap<>())
+                            .getFirst()
+                            .level())
                     .isEqualTo(Finding.Level.FAULT);
         }
     }
 
-    private static List<String> fixes(Wiring wiring) {
+    private static List<String> fixes(PortChecks wiring) {
         return wiring.check().stream()
                 .map(Finding::fix)
                 .filter(fix -> !fix.isEmpty())
                 .toList();
     }
 
-    private Hardware hardware() {
-        return new Hardware(root, root);
+    private HardwareChecks hardware() {
+        return new HardwareChecks(root, root);
     }
 
     private void plug(String driver) throws IOException {

@@ -91,7 +91,7 @@ class VerifyTest {
     void floodOfForgedPiecesAccusesNobody() throws IOException {
         bay.export(bay.relay.attestations());
         List<byte[]> trip = bay.trip(1);
-        List<byte[]> flood = IntStream.range(0, Puzzle.MAX_VERSIONS)
+        List<byte[]> flood = IntStream.range(0, PieceCandidates.MAX_VERSIONS)
                 .mapToObj(bit -> Frames.flipped(trip.getFirst(), IN_THE_BODY + bit))
                 .toList();
 
@@ -147,7 +147,7 @@ class VerifyTest {
     @Test
     void statementCannotBePinnedOnAnotherCep() throws IOException {
         Attestation real = bay.relay.attestations().getFirst();
-        bay.export(List.of(new Attestation(bay.breaker.binding().unit(), real.statement(), real.directory())));
+        bay.export(List.of(new Attestation(bay.breaker.binding().cepId(), real.statement(), real.directory())));
 
         Case.Ran ran = bay.verify(bay.trip(1));
 

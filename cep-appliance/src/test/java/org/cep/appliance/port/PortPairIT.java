@@ -140,23 +140,23 @@ class PortPairIT {
     @Test
     void oneIntakeServesBothPortsAndFollowsAReplacedOne() {
         start(false);
-        Intake intake = pair.intake();
-        assertTakes(intake, 0, device);
-        assertTakes(intake, 1, bus);
+        FrameSource frameSource = pair.frameSource();
+        assertTakes(frameSource, 0, device);
+        assertTakes(frameSource, 1, bus);
 
         bus.close();
         checkUntil(() -> !pair.busState().open());
-        assertTakes(intake, 0, device);
+        assertTakes(frameSource, 0, device);
         bus.plug("");
         awaitBothLive();
-        assertTakes(intake, 1, bus);
+        assertTakes(frameSource, 1, bus);
     }
 
-    private void assertTakes(Intake intake, int port, Cable cable) {
+    private void assertTakes(FrameSource frameSource, int port, Cable cable) {
         byte[] buffer = new byte[Frame.MAX_LENGTH];
         try (Port far = Ports.open(cable.far(), capture, false)) {
             send(far, frame(port));
-            await(() -> (intake.await() & 1 << port) != 0 && intake.take(port, buffer) > 0 && buffer[0] == 1);
+            await(() -> (frameSource.await() & 1 << port) != 0 && frameSource.take(port, buffer) > 0 && buffer[0] == 1);
         }
         assertThat(buffer).startsWith(frame(port));
     }

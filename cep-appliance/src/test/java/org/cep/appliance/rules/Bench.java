@@ -7,8 +7,8 @@ import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.pipeline.Bridge;
-import org.cep.core.pipeline.Detour;
 import org.cep.core.pipeline.Direction;
+import org.cep.core.pipeline.SignatureQueue;
 
 /** The live pipeline with no keys, following a rule book. */
 final class Bench {
@@ -17,13 +17,13 @@ final class Bench {
     private final Bridge bridge;
     private boolean sent;
 
-    Bench(RuleBook book) {
+    Bench(ActiveRules book) {
         FrameSink sink = (_, _) -> sent = true;
         bridge = Bridge.between(
                 sink,
                 sink,
-                new Detour(Runnable::run, () -> {}),
-                new Detour(Runnable::run, () -> {}),
+                new SignatureQueue(Runnable::run, () -> {}),
+                new SignatureQueue(Runnable::run, () -> {}),
                 new SecureRandom());
         bridge.snapshots().setBusPort(1500, HOST);
         book.publishTo(bridge.snapshots());

@@ -72,7 +72,7 @@ class KernelAgreementIT {
     void kernelTakesExactlyWhatThePipelineLeaves(String rules) throws IOException {
         String yaml = "state: .\nports: {device: '%s', bus: '%s'}\ncontrol: {listen: '192.0.2.1:1'}\nbypass: [%s, %s]"
                 .formatted(DEVICE, BUS, MARKER, rules);
-        RuleBook book = new RuleBook(_ -> {});
+        ActiveRules book = new ActiveRules(_ -> {});
         Bench pipeline = new Bench(book);
         KernelRules kernel = KernelRules.start(
                 ConfigFile.read(yaml.getBytes(StandardCharsets.UTF_8), folder.resolve("cep.yaml")), book, _ -> {});

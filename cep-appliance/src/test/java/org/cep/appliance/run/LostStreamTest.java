@@ -39,24 +39,24 @@ class LostStreamTest {
 
     private final Rig rig = new Rig();
     private final Cep relay = rig.enrol("relay");
-    private final Cep unit = rig.enrol("unit");
+    private final Cep cepId = rig.enrol("unit");
     private final List<Event> events = new ArrayList<>();
-    private final Journal journal = new Journal(_ -> {}, events::add);
+    private final StatusChangeLog changeLog = new StatusChangeLog(_ -> {}, events::add);
     private final Meters arrivals;
-    private final Observer observer;
+    private final TrafficMonitor monitor;
     private boolean busLink = true;
     private long kernelDrops;
     private long now;
 
     LostStreamTest() {
-        unit.choices().algorithms("AES-256-GCM");
+        cepId.choices().algorithms("AES-256-GCM");
         rig.start();
         arrivals = new Meters(relay.bridge().snapshots());
-        observer = new Observer(relay.bridge(), new Meters(relay.bridge().snapshots()), arrivals);
+        monitor = new TrafficMonitor(relay.bridge(), new Meters(relay.bridge().snapshots()), arrivals);
         relay.plug((_, _) -> true, arrivals.before((_, _) -> true));
         for (int i = 0; i < 4; i++) {
             now += SECOND;
-            arrive(unit.seal(Frames.goose(unit, 1, LIFETIME_MILLIS)));
+            arrive(cepId.seal(Frames.goose(cepId, 1, LIFETIME_MILLIS)));
         }
     }
 
@@ -76,14 +76,14 @@ class LostStreamTest {
         assertThat(cause())
                 .isEqualTo(
                         "nothing arrives; its publisher's CEP unit answers, so see cep status there, then the switches");
-        rig.wires().kill(unit.control());
+        rig.wires().kill(cepId.control());
         rig.passMillis(100);
         assertThat(cause()).endsWith("unit does not answer either");
         forge();
         assertThat(cause()).startsWith("frames from 02:00:00:00:00:02 are dropped as bad-tag");
         forge();
         assertThat(cause()).contains("bad-tag");
-        rig.tell(relay, rig.change(directory -> directory.with(Revocation.of(unit.binding()))));
+        rig.tell(relay, rig.change(directory -> directory.with(Revocation.of(cepId.binding()))));
         assertThat(cause()).isEqualTo("its publisher's CEP was revoked");
         busLink = false;
         assertThat(cause()).isEqualTo("the port eth0 has no link");
@@ -95,7 +95,7 @@ class LostStreamTest {
                 .filteredOn(event -> event.message().startsWith("alarm stream-silent"))
                 .hasSize(1);
         assertThat(events).extracting(Event::type).contains("peer-removed");
-        observer.forgetSilent(now);
+        monitor.forgetSilent(now);
         assertThat(alarms()).doesNotContain(Alarm.Kind.STREAM_SILENT);
     }
 
@@ -113,7 +113,7 @@ class LostStreamTest {
 
     @Test
     void forgedNameShowsInTheStatusAsTextAndNowhereElse() {
-        arrive(Frames.of(Frames.MULTICAST, unit.address(), Packets.goose(9, false, "evil\033[2J\n")));
+        arrive(Frames.of(Frames.MULTICAST, cepId.address(), Packets.goose(9, false, "evil\033[2J\n")));
 
         assertThat(StatusText.of(status())).containsPattern("evil\\?\\[2J\\? +frames from .* dropped as unprotected");
         assertThat(StatusMetrics.of(status()).toString()).doesNotContain("evil");
@@ -124,7 +124,7 @@ class LostStreamTest {
     @Test
     void namesThatPrintAlikeMakeOneSeries() {
         for (String name : List.of("a\"\1", "a\"\2")) {
-            arrive(unit.seal(Frames.of(Frames.MULTICAST, unit.address(), Packets.goose(9, false, name))));
+            arrive(cepId.seal(Frames.of(Frames.MULTICAST, cepId.address(), Packets.goose(9, false, name))));
         }
         assertThat(StatusMetrics.of(status()).toString().lines().map(line -> line.replaceAll(" [^ ]+$", "")))
                 .doesNotHaveDuplicates()
@@ -170,7 +170,7 @@ class LostStreamTest {
     }
 
     private String cause() {
-        journal.observe(status(), now);
+        changeLog.observe(status(), now);
         return StatusHealth.of(status()).flows().getFirst().trouble();
     }
 
@@ -179,7 +179,7 @@ class LostStreamTest {
     }
 
     private void forge() {
-        arrive(Frames.flipped(unit.seal(Frames.goose(unit, 1, LIFETIME_MILLIS)), 8 * 40));
+        arrive(Frames.flipped(cepId.seal(Frames.goose(cepId, 1, LIFETIME_MILLIS)), 8 * 40));
     }
 
     private void arrive(byte[] frame) {
@@ -197,7 +197,7 @@ class LostStreamTest {
                 rig.directory(),
                 relay.bridge(),
                 ports,
-                observer.observe(ports, now),
+                monitor.observe(ports, now),
                 List.of());
     }
 }

@@ -26,10 +26,10 @@ import org.junit.jupiter.api.Test;
 class ReportingTest {
     private final Rig rig = new Rig();
     private final Cep relay = rig.enrol("relay");
-    private final Cep unit = rig.enrol("unit");
+    private final Cep cepId = rig.enrol("unit");
     private final List<String> log = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
-    private final Journal journal = new Journal(log::add, events::add);
+    private final StatusChangeLog changeLog = new StatusChangeLog(log::add, events::add);
     private final List<Alarm> alarms = new ArrayList<>();
     private boolean warm = true;
     private boolean portOpen = true;
@@ -61,7 +61,7 @@ class ReportingTest {
     @Test
     void everyDropShowsWithItsReasonAndSource() throws IOException {
         rig.start();
-        relay.fromBus(unit.seal(Frames.goose(unit)));
+        relay.fromBus(cepId.seal(Frames.goose(cepId)));
         forge(3);
         JsonNode json = new ObjectMapper().readTree(StatusJson.of(status()));
 
@@ -112,11 +112,11 @@ class ReportingTest {
     }
 
     private void forge(int count) {
-        relay.receive(Collections.nCopies(count, Frames.flipped(unit.seal(Frames.goose(unit)), 8 * 40)));
+        relay.receive(Collections.nCopies(count, Frames.flipped(cepId.seal(Frames.goose(cepId)), 8 * 40)));
     }
 
     private void observe(int second) {
-        journal.observe(status(), second * 1_000_000_000L);
+        changeLog.observe(status(), second * 1_000_000_000L);
     }
 
     private String text() {

@@ -11,8 +11,8 @@ public final class Classifier {
     /** The index in {@link Rules#list()} of the first rule that matches, or {@link #NO_RULE}. */
     public int first(Rules rules, Side side, Frame frame) {
         headers.wrap(frame);
-        for (Sieve sieve : rules.sieves(side)) {
-            int rule = sieve.first(headers);
+        for (ClauseFilter clauseFilter : rules.clauseFilters(side)) {
+            int rule = clauseFilter.first(headers);
             if (rule != NO_RULE) {
                 return rule;
             }

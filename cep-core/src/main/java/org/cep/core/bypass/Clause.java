@@ -6,7 +6,7 @@ import java.util.List;
 
 /**
  * One way to match a rule: every term must hold. Alternatives are spread over clauses of their own, where a
- * {@link Sieve} can index them; those that would multiply too far stay whole, as one term.
+ * {@link ClauseFilter} can index them; those that would multiply too far stay whole, as one term.
  */
 record Clause(int rule, List<Condition> terms) {
     private static final int MAX_PRODUCT = 16;

@@ -19,7 +19,7 @@ sealed interface Condition {
         return Junction.of(false, parts);
     }
 
-    record Test(Probe probe, Values values) implements Condition {
+    record Test(FieldReader probe, Values values) implements Condition {
         @Override
         public boolean holds(Headers headers) {
             return values.contains(probe.read(headers));
@@ -35,11 +35,11 @@ sealed interface Condition {
     record Junction(boolean all, List<Condition> parts) implements Condition {
         /** Flattens junctions of the same kind and merges the tests of each probe into one. */
         private static Condition of(boolean all, List<Condition> parts) {
-            Map<Probe, Values> tests = new LinkedHashMap<>();
+            Map<FieldReader, Values> tests = new LinkedHashMap<>();
             List<Condition> nested = new ArrayList<>();
             for (Condition part : parts) {
                 for (Condition term : part instanceof Junction same && same.all == all ? same.parts : List.of(part)) {
-                    if (term instanceof Test(Probe probe, Values values)) {
+                    if (term instanceof Test(FieldReader probe, Values values)) {
                         tests.merge(probe, values, all ? Values::intersection : Values::union);
                     } else {
                         nested.add(term);

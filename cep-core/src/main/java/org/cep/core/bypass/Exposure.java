@@ -34,7 +34,7 @@ public record Exposure(Rule rule, List<String> protocols) {
             if (!rule.from().contains(Side.BUS)) {
                 continue;
             }
-            Condition condition = Lowering.of(rule.match());
+            Condition condition = MatchCompiler.of(rule.match());
             List<String> protocols = undecided.stream()
                     .filter(forgery -> judge(condition, forgery) != Holds.NEVER)
                     .map(forgery -> forgery.etherType() == EtherType.GOOSE ? "GOOSE" : "SV")
@@ -56,17 +56,17 @@ public record Exposure(Rule rule, List<String> protocols) {
                         ? verdicts.min(Comparator.naturalOrder()).orElse(Holds.ALWAYS)
                         : verdicts.max(Comparator.naturalOrder()).orElse(Holds.NEVER);
             }
-            case Condition.Test(Probe probe, Values values) -> {
+            case Condition.Test(FieldReader probe, Values values) -> {
                 OptionalLong known = known(probe, forgery);
                 yield known.isEmpty() ? Holds.MAYBE : values.contains(known.getAsLong()) ? Holds.ALWAYS : Holds.NEVER;
             }
         };
     }
 
-    private static OptionalLong known(Probe probe, Forgery forgery) {
+    private static OptionalLong known(FieldReader probe, Forgery forgery) {
         OptionalLong absent = OptionalLong.of(Frame.ABSENT);
         return switch (probe) {
-            case Probe.OfField(Field field) ->
+            case FieldReader.OfField(Field field) ->
                 switch (field) {
                     case ETHERTYPE -> OptionalLong.of(forgery.etherType());
                     case VLAN_ID, VLAN_PRIORITY ->
@@ -75,7 +75,7 @@ public record Exposure(Rule rule, List<String> protocols) {
                     case IP_VERSION, IP_PROTOCOL, IP_FRAGMENT, IP_OPTIONS, SOURCE_PORT, DESTINATION_PORT, ICMP_TYPE ->
                         absent;
                 };
-            case Probe.OfBytes(Anchor anchor, int offset, int size, long mask) ->
+            case FieldReader.OfBytes(OffsetBase anchor, int offset, int size, long mask) ->
                 switch (anchor) {
                     case IP_PAYLOAD, DATA -> absent;
                     case PAYLOAD, NAME -> OptionalLong.empty();

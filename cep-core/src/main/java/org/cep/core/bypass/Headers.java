@@ -41,7 +41,7 @@ final class Headers {
     }
 
     /** Up to seven bytes as a number, with only the mask's bits kept, or {@code ABSENT}. */
-    long word(Anchor anchor, int offset, int size, long mask) {
+    long word(OffsetBase anchor, int offset, int size, long mask) {
         int start = start(anchor);
         int at = start + offset;
         if (start == ABSENT || at + size > end(anchor)) {
@@ -58,7 +58,7 @@ final class Headers {
         return word & mask;
     }
 
-    private int start(Anchor anchor) {
+    private int start(OffsetBase anchor) {
         return switch (anchor) {
             case FRAME -> 0;
             case PAYLOAD -> frame.payloadOffset();
@@ -68,7 +68,7 @@ final class Headers {
         };
     }
 
-    private int end(Anchor anchor) {
+    private int end(OffsetBase anchor) {
         return switch (anchor) {
             case FRAME, PAYLOAD -> frame.length();
             case IP_PAYLOAD, DATA -> ip().end();

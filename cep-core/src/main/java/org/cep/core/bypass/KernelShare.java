@@ -51,7 +51,7 @@ public final class KernelShare {
             return;
         }
         List<Condition> conditions =
-                rules.stream().map(rule -> Lowering.of(rule.match())).toList();
+                rules.stream().map(rule -> MatchCompiler.of(rule.match())).toList();
         BitSet useful = new BitSet();
         for (Side side : Side.values()) {
             chains.put(entry(side), new ArrayList<>());

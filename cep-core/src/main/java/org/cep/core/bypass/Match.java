@@ -69,14 +69,14 @@ public sealed interface Match {
     }
 
     /** The bytes are there, and equal {@code value} in the bits that {@code mask} has set. Both are in hexadecimal. */
-    record Bytes(Anchor anchor, int offset, String value, String mask) implements Match {
+    record Bytes(OffsetBase anchor, int offset, String value, String mask) implements Match {
         public Bytes {
             int size = HexFormat.of().parseHex(value).length;
             require(size > 0 && HexFormat.of().parseHex(mask).length == size, "a mask is as long as its value");
             require(0 <= offset && offset < Frame.MAX_LENGTH, "an offset lies within the longest frame");
         }
 
-        public Bytes(Anchor anchor, int offset, String value) {
+        public Bytes(OffsetBase anchor, int offset, String value) {
             this(anchor, offset, value, "f".repeat(value.length()));
         }
     }

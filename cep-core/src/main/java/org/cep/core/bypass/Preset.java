@@ -1,8 +1,5 @@
 package org.cep.core.bypass;
 
-import static org.cep.core.bypass.Anchor.DATA;
-import static org.cep.core.bypass.Anchor.IP_PAYLOAD;
-import static org.cep.core.bypass.Anchor.PAYLOAD;
 import static org.cep.core.bypass.Field.DESTINATION_PORT;
 import static org.cep.core.bypass.Field.ETHERTYPE;
 import static org.cep.core.bypass.Field.ICMP_TYPE;
@@ -14,6 +11,9 @@ import static org.cep.core.bypass.Field.SOURCE_PORT;
 import static org.cep.core.bypass.Match.all;
 import static org.cep.core.bypass.Match.any;
 import static org.cep.core.bypass.Match.is;
+import static org.cep.core.bypass.OffsetBase.DATA;
+import static org.cep.core.bypass.OffsetBase.IP_PAYLOAD;
+import static org.cep.core.bypass.OffsetBase.PAYLOAD;
 
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -75,7 +75,7 @@ public enum Preset {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static Match ptpVersion2(Anchor anchor) {
+    private static Match ptpVersion2(OffsetBase anchor) {
         return all(new Bytes(anchor, 1, "02", "0f"), holds(anchor, 34));
     }
 
@@ -115,7 +115,7 @@ public enum Preset {
         return all(is(IP_PROTOCOL, protocol), is(IP_FRAGMENT, 0), is(IP_OPTIONS, 0));
     }
 
-    private static Match holds(Anchor anchor, int size) {
+    private static Match holds(OffsetBase anchor, int size) {
         return new Bytes(anchor, size - 1, "00", "00");
     }
 

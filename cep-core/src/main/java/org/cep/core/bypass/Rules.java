@@ -14,14 +14,14 @@ public final class Rules {
     public static final Rules NONE = of(List.of());
 
     private final List<Rule> list;
-    private final Sieve[] fromDevice;
-    private final Sieve[] fromBus;
+    private final ClauseFilter[] fromDevice;
+    private final ClauseFilter[] fromBus;
 
     private Rules(List<Rule> list) {
         this.list = list;
         List<Clause> clauses = new ArrayList<>();
         for (int rule = 0; rule < list.size(); rule++) {
-            clauses.addAll(Clause.expand(rule, Lowering.of(list.get(rule).match())));
+            clauses.addAll(Clause.expand(rule, MatchCompiler.of(list.get(rule).match())));
         }
         fromDevice = compile(clauses, Side.DEVICE);
         fromBus = compile(clauses, Side.BUS);
@@ -41,18 +41,20 @@ public final class Rules {
         return list;
     }
 
-    Sieve[] sieves(Side side) {
+    ClauseFilter[] clauseFilters(Side side) {
         return side == Side.DEVICE ? fromDevice : fromBus;
     }
 
-    private Sieve[] compile(List<Clause> clauses, Side side) {
+    private ClauseFilter[] compile(List<Clause> clauses, Side side) {
         List<Clause> own = clauses.stream()
                 .filter(clause -> list.get(clause.rule()).from().contains(side))
                 .toList();
-        Sieve[] sieves = new Sieve[Math.ceilDiv(own.size(), Sieve.WIDTH)];
+        ClauseFilter[] clauseFilters = new ClauseFilter[Math.ceilDiv(own.size(), ClauseFilter.WIDTH)];
         Arrays.setAll(
-                sieves, n -> new Sieve(own.subList(n * Sieve.WIDTH, Math.min(own.size(), (n + 1) * Sieve.WIDTH))));
-        return sieves;
+                clauseFilters,
+                n -> new ClauseFilter(
+                        own.subList(n * ClauseFilter.WIDTH, Math.min(own.size(), (n + 1) * ClauseFilter.WIDTH))));
+        return clauseFilters;
     }
 
     @Override

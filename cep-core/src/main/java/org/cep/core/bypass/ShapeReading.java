@@ -73,8 +73,8 @@ record ShapeReading(Shape shape, boolean tagged) {
     /** Among frames of this shape, holds for those that satisfy the condition. */
     Formula of(Condition condition) {
         return switch (condition) {
-            case Condition.Test(Probe.OfField(Field field), Values values) -> field(field, values);
-            case Condition.Test(Probe.OfBytes bytes, Values values) -> bytes(bytes, values);
+            case Condition.Test(FieldReader.OfField(Field field), Values values) -> field(field, values);
+            case Condition.Test(FieldReader.OfBytes bytes, Values values) -> bytes(bytes, values);
             case Condition.Junction(boolean all, List<Condition> parts) -> {
                 Formula sofar = Formula.of(all);
                 for (Condition part : parts) {
@@ -109,9 +109,9 @@ record ShapeReading(Shape shape, boolean tagged) {
         };
     }
 
-    private Formula bytes(Probe.OfBytes probe, Values values) {
+    private Formula bytes(FieldReader.OfBytes probe, Values values) {
         Formula absent = Formula.of(values.contains(Frame.ABSENT));
-        int inPayload = probe.offset() - (probe.anchor() == Anchor.FRAME ? headerLength() : 0);
+        int inPayload = probe.offset() - (probe.anchor() == OffsetBase.FRAME ? headerLength() : 0);
         return switch (probe.anchor()) {
             case FRAME, PAYLOAD ->
                 within(
@@ -127,7 +127,7 @@ record ShapeReading(Shape shape, boolean tagged) {
         };
     }
 
-    private Formula inPacket(int skipped, Probe.OfBytes probe, Values values) {
+    private Formula inPacket(int skipped, FieldReader.OfBytes probe, Values values) {
         int offset = skipped + probe.offset();
         return within(
                 ipLength(),

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.cep.core.frame.Frame;
 
-/** A set of the numbers that a {@link Probe} can return. */
+/** A set of the numbers that a {@link FieldReader} can return. */
 final class Values {
     static final Values NONE = new Values();
 

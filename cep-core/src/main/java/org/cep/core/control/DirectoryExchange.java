@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DirectoryExchange {
     /** Where directories come from and go to. */
-    public interface Shelf {
+    public interface Store {
         /** The encoded Update for one who holds the directory with this digest. Many may be sent the same array. */
         byte[] updateFrom(Bytes base);
 
@@ -46,7 +46,7 @@ public final class DirectoryExchange {
     }
 
     private final Link link;
-    private final Shelf shelf;
+    private final Store directoryStore;
     private final Algorithms algorithms;
     private int wantsAllowed;
     private String announcedBus = "";
@@ -58,10 +58,10 @@ public final class DirectoryExchange {
     private @Nullable Announcement latest;
     private @Nullable LongConsumer parked;
 
-    public DirectoryExchange(Link link, Shelf shelf, Algorithms algorithms) {
+    public DirectoryExchange(Link link, Store directoryStore, Algorithms algorithms) {
         this.algorithms = algorithms;
         this.link = link;
-        this.shelf = shelf;
+        this.directoryStore = directoryStore;
     }
 
     public void announce(Announcement announcement) {
@@ -90,14 +90,14 @@ public final class DirectoryExchange {
             case Want(Bytes base)
             when wantsAllowed > 0 -> {
                 wantsAllowed--;
-                link.send(shelf.updateFrom(base));
+                link.send(directoryStore.updateFrom(base));
             }
             case WantSuccessor(int generation)
             when wantsAllowed > 0 && generation > successorsSent -> introduce(generation);
             case Successor(Succession succession)
             when unverified != null -> {
                 // Another connection may have brought this key meanwhile.
-                learnt = succession.generation() > shelf.trusted().generation()
+                learnt = succession.generation() > directoryStore.trusted().generation()
                         ? key().after(succession, algorithms)
                         : learnt;
                 pursue(requireNonNull(unverified));
@@ -112,7 +112,7 @@ public final class DirectoryExchange {
 
     private void consider(Announcement announcement, long nowNanos) {
         latest = fetching ? announcement : null;
-        if (!fetching && shelf.wants(announcement, nowNanos)) {
+        if (!fetching && directoryStore.wants(announcement, nowNanos)) {
             pursue(announcement);
         }
     }
@@ -128,14 +128,16 @@ public final class DirectoryExchange {
         announcement.verify(key(), algorithms);
         // The answer may be a later and larger directory than the one announced.
         link.allow(Link.STRANGER_LIMIT + 2 * Math.clamp(announcement.length(), 0, Directory.MAX_BYTES));
-        link.send(new Want(shelf.held(announcement.bus())
+        link.send(new Want(directoryStore
+                        .held(announcement.bus())
                         .map(SignedDirectory::digest)
                         .orElse(Bytes.EMPTY))
                 .encode());
     }
 
     private void introduce(int generation) {
-        List<Succession> chain = shelf.held(announcedBus)
+        List<Succession> chain = directoryStore
+                .held(announcedBus)
                 .map(held -> held.directory().successions())
                 .orElse(List.of());
         if (generation > chain.size()) {
@@ -146,19 +148,20 @@ public final class DirectoryExchange {
     }
 
     private AuthorityKey key() {
-        AuthorityKey trusted = shelf.trusted();
+        AuthorityKey trusted = directoryStore.trusted();
         return learnt != null && learnt.generation() > trusted.generation() ? learnt : trusted;
     }
 
     private void apply(Delta delta, long nowNanos) {
         fetching = false;
 
-        Optional<SignedDirectory> base = shelf.held(delta.announcement().bus())
+        Optional<SignedDirectory> base = directoryStore
+                .held(delta.announcement().bus())
                 .filter(held -> held.digest().equals(delta.base()));
         if (delta.announcement().generation() == key().generation()
                 && (base.isPresent() || delta.base().length() == 0)) {
             delta.announcement().verify(key(), algorithms);
-            shelf.take(
+            directoryStore.take(
                     delta.applyTo(base.<Map<String, Bytes>>map(
                                     held -> held.directory().entries())
                             .orElse(Map.of())),

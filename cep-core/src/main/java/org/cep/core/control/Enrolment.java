@@ -119,10 +119,10 @@ public final class Enrolment implements Conversation {
     private void finish(Identity key, SignedDirectory signed) {
         Directory directory = signed.directory();
         Binding own = directory
-                .byUnit(signer.identity().unit())
+                .byCepId(signer.identity().cepId())
                 .orElseThrow(() -> new Problem("the authority's directory lacks this CEP"));
         requireNonNull(link).close();
         done.accept(
-                new Accepted(new Membership(own.name(), own.unit(), directory.bus(), key, token.endpoints()), signed));
+                new Accepted(new Membership(own.name(), own.cepId(), directory.bus(), key, token.endpoints()), signed));
     }
 }

@@ -7,7 +7,7 @@ import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
 
 /** What a CEP keeps from its enrolment, beside its private key and the directory. */
-public record Membership(String name, long unit, String bus, Identity authority, List<Endpoint> authorityEndpoints) {
+public record Membership(String name, long cepId, String bus, Identity authority, List<Endpoint> authorityEndpoints) {
     private static final int VERSION = 1;
 
     public static Membership decode(byte[] stored) {
@@ -24,7 +24,7 @@ public record Membership(String name, long unit, String bus, Identity authority,
 
     public byte[] encode() {
         return authority
-                .write(new WireWriter().u8(VERSION).text(name).i64(unit).text(bus))
+                .write(new WireWriter().u8(VERSION).text(name).i64(cepId).text(bus))
                 .list(authorityEndpoints, (item, endpoint) -> item.text(endpoint.toString()))
                 .toArray();
     }

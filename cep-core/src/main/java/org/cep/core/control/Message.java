@@ -207,12 +207,12 @@ public sealed interface Message {
     }
 
     /** A CEP asks for pushed directories, states its control address, and offers a one-time KEM key. */
-    record Subscribe(String bus, long unit, Endpoint control, String kem, Bytes publicKey) implements Message {
+    record Subscribe(String bus, long cepId, Endpoint control, String kem, Bytes publicKey) implements Message {
         @Override
         public WireWriter write(WireWriter out) {
             return out.u8(50)
                     .text(bus)
-                    .i64(unit)
+                    .i64(cepId)
                     .text(control.toString())
                     .text(kem)
                     .blob(publicKey);

@@ -57,8 +57,8 @@ public final class Transcript {
     }
 
     /** What a CEP's key signs to show that it exists, before an Amend asks to have it bound. */
-    public byte[] rotationStatement(long unit) {
-        return Label.ROTATION.begin().fixed(afterHello).i64(unit).toArray();
+    public byte[] rotationStatement(long cepId) {
+        return Label.ROTATION.begin().fixed(afterHello).i64(cepId).toArray();
     }
 
     private byte[] toBeSigned(Message content, Identity sender) {

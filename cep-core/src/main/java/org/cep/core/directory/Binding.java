@@ -15,10 +15,10 @@ import org.cep.core.wire.WireWriter;
  * @param control where its peers connect to it
  */
 public record Binding(
-        String name, long unit, Role role, Identity identity, int generation, Endpoint control, Abilities abilities) {
+        String name, long cepId, Role role, Identity identity, int generation, Endpoint control, Abilities abilities) {
     /** The binding of a CEP that has just enrolled. */
-    public Binding(String name, long unit, Role role, Identity identity, Endpoint control) {
-        this(name, unit, role, identity, 0, control, Abilities.UNSTATED);
+    public Binding(String name, long cepId, Role role, Identity identity, Endpoint control) {
+        this(name, cepId, role, identity, 0, control, Abilities.UNSTATED);
     }
 
     static Binding read(WireReader in) {
@@ -33,7 +33,7 @@ public record Binding(
     }
 
     Bytes encode() {
-        WireWriter out = identity.write(role.write(new WireWriter().text(name).i64(unit)));
+        WireWriter out = identity.write(role.write(new WireWriter().text(name).i64(cepId)));
         return abilities.write(out.i32(generation).text(control.toString())).toBytes();
     }
 
@@ -46,18 +46,18 @@ public record Binding(
     }
 
     public Binding withControl(Endpoint endpoint) {
-        return new Binding(name, unit, role, identity, generation, endpoint, abilities);
+        return new Binding(name, cepId, role, identity, generation, endpoint, abilities);
     }
 
     public Binding withRole(Role newRole) {
-        return new Binding(name, unit, newRole, identity, generation, control, abilities);
+        return new Binding(name, cepId, newRole, identity, generation, control, abilities);
     }
 
     public Binding withAbilities(Abilities newAbilities) {
-        return new Binding(name, unit, role, identity, generation, control, newAbilities);
+        return new Binding(name, cepId, role, identity, generation, control, newAbilities);
     }
 
     public Binding withIdentity(Identity newIdentity, int itsGeneration) {
-        return new Binding(name, unit, role, newIdentity, itsGeneration, control, abilities);
+        return new Binding(name, cepId, role, newIdentity, itsGeneration, control, abilities);
     }
 }

@@ -46,7 +46,7 @@ public final class Directory {
     private final long serial;
     private final SortedMap<String, Bytes> entries;
     private final Map<String, Binding> byName = new LinkedHashMap<>();
-    private final Map<Long, Binding> byUnit = new HashMap<>();
+    private final Map<Long, Binding> byCepId = new HashMap<>();
     private final Map<MacAddress, Binding> byDevice = new HashMap<>();
     private final Map<String, Binding> byIed = new HashMap<>();
     private final Map<Long, Revocation> revocations = new LinkedHashMap<>();
@@ -69,7 +69,7 @@ public final class Directory {
             throw new Problem("the directory of bus " + bus + " would exceed " + MAX_ENTRIES + " entries or 16 MiB");
         }
         for (Revocation revocation : entriesOf(REVOCATION, Revocation::read)) {
-            revocations.put(revocation.unit(), revocation);
+            revocations.put(revocation.cepId(), revocation);
             revokedIeds.addAll(revocation.role().ieds());
         }
         entriesOf(BINDING, Binding::read, earlier == null ? Map.of() : earlier.byValue(BINDING, earlier.bindings()))
@@ -115,8 +115,8 @@ public final class Directory {
         return Optional.ofNullable(byName.get(name));
     }
 
-    public Optional<Binding> byUnit(long unit) {
-        return Optional.ofNullable(byUnit.get(unit));
+    public Optional<Binding> byCepId(long cepId) {
+        return Optional.ofNullable(byCepId.get(cepId));
     }
 
     public Optional<Binding> byDevice(MacAddress device) {
@@ -165,8 +165,8 @@ public final class Directory {
         }
     }
 
-    public boolean isRevoked(long unit) {
-        return revocations.containsKey(unit);
+    public boolean isRevoked(long cepId) {
+        return revocations.containsKey(cepId);
     }
 
     /**
@@ -177,7 +177,7 @@ public final class Directory {
         return serial > earlier.serial
                 && revocations.keySet().containsAll(earlier.revocations.keySet())
                 && successions.containsAll(earlier.successions)
-                && earlier.byUnit.values().stream().allMatch(this::carriesOn);
+                && earlier.byCepId.values().stream().allMatch(this::carriesOn);
     }
 
     /** The next directory, with this binding added or updated. */
@@ -188,8 +188,8 @@ public final class Directory {
     /** The next directory, with this unit revoked whether or not it is bound now. */
     public Directory with(Revocation revocation) {
         return edit(next -> {
-            byUnit(revocation.unit()).ifPresent(binding -> next.remove(BINDING + binding.name()));
-            next.put(REVOCATION + HexFormat.of().toHexDigits(revocation.unit()), revocation.encode());
+            byCepId(revocation.cepId()).ifPresent(binding -> next.remove(BINDING + binding.name()));
+            next.put(REVOCATION + HexFormat.of().toHexDigits(revocation.cepId()), revocation.encode());
         });
     }
 
@@ -260,9 +260,9 @@ public final class Directory {
     }
 
     private boolean carriesOn(Binding earlier) {
-        Binding now = byUnit.get(earlier.unit());
+        Binding now = byCepId.get(earlier.cepId());
         return now == null
-                ? isRevoked(earlier.unit())
+                ? isRevoked(earlier.cepId())
                 : now.generation() > earlier.generation() || now.identity().equals(earlier.identity());
     }
 
@@ -297,8 +297,8 @@ public final class Directory {
     }
 
     private void index(Binding binding) {
-        if (isRevoked(binding.unit())
-                || byUnit.put(binding.unit(), binding) != null
+        if (isRevoked(binding.cepId())
+                || byCepId.put(binding.cepId(), binding) != null
                 || byName.put(binding.name(), binding) != null) {
             throw new Problem("the key or name of " + binding.name() + " is revoked or bound twice on bus " + bus);
         }

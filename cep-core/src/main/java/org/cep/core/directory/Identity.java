@@ -25,7 +25,7 @@ public record Identity(String algorithm, Bytes publicKey) {
     }
 
     /** The number by which a CEP that enrols with this key is known from then on. */
-    public long unit() {
+    public long cepId() {
         return BigEndian.i64(fingerprint().array(), 0);
     }
 

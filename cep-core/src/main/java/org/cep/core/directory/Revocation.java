@@ -5,9 +5,9 @@ import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
 
 /** What is remembered for ever of a CEP that was revoked or replaced. */
-public record Revocation(String name, long unit, Role role) {
+public record Revocation(String name, long cepId, Role role) {
     public static Revocation of(Binding binding) {
-        return new Revocation(binding.name(), binding.unit(), binding.role());
+        return new Revocation(binding.name(), binding.cepId(), binding.role());
     }
 
     static Revocation read(WireReader in) {
@@ -15,6 +15,6 @@ public record Revocation(String name, long unit, Role role) {
     }
 
     Bytes encode() {
-        return role.write(new WireWriter().text(name).i64(unit)).toBytes();
+        return role.write(new WireWriter().text(name).i64(cepId)).toBytes();
     }
 }

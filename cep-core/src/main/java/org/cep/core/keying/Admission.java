@@ -26,7 +26,7 @@ final class Admission {
      */
     void follow(Stage ownStage, Optional<Binding> cep, Stage ceiling, boolean revoked, long nowNanos) {
         stage = ownStage;
-        publisher = cep.stream().mapToLong(Binding::unit).findAny();
+        publisher = cep.stream().mapToLong(Binding::cepId).findAny();
         boolean seals = revoked
                 || cep.filter(binding -> binding.stage().earlier(ceiling) != Stage.MONITOR)
                         .isPresent();
@@ -53,6 +53,6 @@ final class Admission {
 
     /** The publisher, while it is what we wait for. */
     LongStream awaited(Progress progress) {
-        return publisher.stream().filter(unit -> isChanging() && !progress.inStep(unit));
+        return publisher.stream().filter(cepId -> isChanging() && !progress.inStep(cepId));
     }
 }

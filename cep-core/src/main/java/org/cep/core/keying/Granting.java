@@ -26,7 +26,7 @@ import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 
 /** The owner's side of the handshakes on one connection to one holder: steps 1 and 3. */
-final class Granting implements Call.Topic {
+final class Granting implements RedialingConnection.Topic {
     private sealed interface Step {}
 
     private record Idle() implements Step {}
@@ -35,24 +35,24 @@ final class Granting implements Call.Topic {
 
     private record AwaitingConfirm(Hpke.Sender context, List<OwnKey> keys, List<Bytes> frames) implements Step {}
 
-    private final Self self;
+    private final LocalCep self;
     private final Peer holder;
     private final OwnKeys ownKeys;
-    private final Supplier<Terms> terms;
+    private final Supplier<EffectiveAlgorithms> terms;
     private final Keying.Output output;
-    private final Call.Session session;
+    private final RedialingConnection.Session session;
     private final Transcript transcript;
     private final long holderBoot;
     private Step step = new Idle();
     private List<Integer> reported = List.of();
 
     Granting(
-            Self self,
+            LocalCep self,
             Peer holder,
             OwnKeys ownKeys,
-            Supplier<Terms> terms,
+            Supplier<EffectiveAlgorithms> terms,
             Keying.Output output,
-            Call.Session session,
+            RedialingConnection.Session session,
             Hello hello,
             long nowNanos) {
         this.self = self;
@@ -68,12 +68,12 @@ final class Granting implements Call.Topic {
 
     /** Starts a handshake if the holder lacks a key, and tells it at once of keys that are finished with. */
     void catchUp(long nowNanos) {
-        if (!ownKeys.idsInUse(holder.unit()).containsAll(reported)) {
+        if (!ownKeys.idsInUse(holder.cepId()).containsAll(reported)) {
             session.beat(nowNanos);
         }
         if (step instanceof Idle
-                && !ownKeys.keysFor(holder.unit()).stream()
-                        .allMatch(key -> key.confirmedBy().contains(holder.unit()))) {
+                && !ownKeys.keysFor(holder.cepId()).stream()
+                        .allMatch(key -> key.confirmedBy().contains(holder.cepId()))) {
             request(nowNanos);
         }
     }
@@ -94,7 +94,7 @@ final class Granting implements Call.Topic {
 
     @Override
     public List<Integer> keysInUse() {
-        reported = ownKeys.idsInUse(holder.unit());
+        reported = ownKeys.idsInUse(holder.cepId());
         return reported;
     }
 
@@ -115,8 +115,8 @@ final class Granting implements Call.Topic {
         step = new AwaitingOffer(chosen.kems(), chosen.psk());
         var request = new Request(
                 self.membership().name(),
-                self.unit(),
-                holder.unit(),
+                self.cepId(),
+                holder.cepId(),
                 self.boot(),
                 self.nonce(),
                 Suite.names(chosen.kems()),
@@ -136,16 +136,17 @@ final class Granting implements Call.Topic {
                 .sender(offer.publicKey().array(), transcript.channelInfo(), proposed.psk.orElse(null), self.random());
         holder.grantedWith(kem);
         holder.runsAs(holderBoot);
-        ownKeys.heardFrom(holder.unit(), offer.accepted(), nowNanos);
-        List<OwnKey> keys = ownKeys.keysFor(holder.unit());
-        List<Bytes> frames = ownKeys.piggybackFor(holder.unit());
+        ownKeys.heardFrom(holder.cepId(), offer.accepted(), nowNanos);
+        List<OwnKey> keys = ownKeys.keysFor(holder.cepId());
+        List<Bytes> frames = ownKeys.piggybackFor(holder.cepId());
         // The floors are read after the holder's fresh offer, so they exceed whatever it delivered before a restart.
-        byte[] parcel =
-                new Parcel(keys.stream().map(key -> key.grantTo(holder.unit())).toList(), frames).encode();
+        byte[] parcel = new GrantPayload(
+                        keys.stream().map(key -> key.grantTo(holder.cepId())).toList(), frames)
+                .encode();
         Grant grant = new Grant(Bytes.of(context.enc()), Bytes.of(context.seal(new byte[0], parcel)));
         Arrays.fill(parcel, (byte) 0);
         session.send(transcript.sign(grant, self.signer()));
-        reported = ownKeys.idsInUse(holder.unit());
+        reported = ownKeys.idsInUse(holder.cepId());
         step = new AwaitingConfirm(context, keys, frames);
     }
 
@@ -154,7 +155,7 @@ final class Granting implements Call.Topic {
         if (!Hashes.equal(expected.reveal(), value.array())) {
             throw new Problem("the confirmation is wrong");
         }
-        awaited.keys.forEach(key -> key.confirmedBy().add(holder.unit()));
+        awaited.keys.forEach(key -> key.confirmedBy().add(holder.cepId()));
         finish(Passed.SEALED);
         session.answered(awaited.context::export, nowNanos);
         ownKeys.advance(nowNanos);

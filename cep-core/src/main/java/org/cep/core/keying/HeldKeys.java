@@ -45,8 +45,9 @@ final class HeldKeys {
     }
 
     /** Takes a grant's keys, all or none. A grant lists every key in use, so any other is finished with. */
-    void install(long boot, List<Parcel.Key> granted, Function<Parcel.Key, OpeningKey> open, long nowNanos) {
-        Map<Integer, Parcel.Key> byId = new LinkedHashMap<>();
+    void install(
+            long boot, List<GrantPayload.Key> granted, Function<GrantPayload.Key, OpeningKey> open, long nowNanos) {
+        Map<Integer, GrantPayload.Key> byId = new LinkedHashMap<>();
         granted.forEach(key -> byId.putIfAbsent(key.statement().keyId(), key));
         if (!Collections.disjoint(byId.keySet(), erasedSinceOffer)) {
             // Its window is gone, and this floor may be below frames that were delivered.
@@ -57,7 +58,7 @@ final class HeldKeys {
                 .map(open)
                 .toList();
         for (OpeningKey key : fresh) {
-            Parcel.Key grant = requireNonNull(byId.get(key.id()));
+            GrantPayload.Key grant = requireNonNull(byId.get(key.id()));
             Scope scope = grant.statement().scope();
             grantedNanos.put(key.id(), nowNanos);
             keys.put(
@@ -160,8 +161,8 @@ final class HeldKeys {
     }
 
     /** Whether there is a live key for both scopes that every owner uses towards us. */
-    boolean isKeyed(long ownUnit) {
-        return Stream.of(Scope.GROUP, new Scope.Pair(ownUnit))
+    boolean isKeyed(long ownCepId) {
+        return Stream.of(Scope.GROUP, new Scope.Pair(ownCepId))
                 .allMatch(
                         scope -> snapshot.stream().anyMatch(held -> held.scope().equals(scope) && !held.retired()));
     }

@@ -20,13 +20,13 @@ public record KeyStatement(int keyId, Scope scope, String algorithm, Bytes verif
         return fields(out).blob(signature);
     }
 
-    KeyStatement signedBy(Self owner) {
+    KeyStatement signedBy(LocalCep owner) {
         return new KeyStatement(
-                keyId, scope, algorithm, verificationKey, owner.signer().sign(toBeSigned(owner.unit())));
+                keyId, scope, algorithm, verificationKey, owner.signer().sign(toBeSigned(owner.cepId())));
     }
 
     public boolean isSignedBy(Binding owner, Algorithms algorithms) {
-        return owner.identity().signed(toBeSigned(owner.unit()), signature, algorithms);
+        return owner.identity().signed(toBeSigned(owner.cepId()), signature, algorithms);
     }
 
     private byte[] toBeSigned(long owner) {

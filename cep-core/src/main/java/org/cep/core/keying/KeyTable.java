@@ -71,7 +71,7 @@ public record KeyTable(Route group, LongMap<Station> stations, StreamTable strea
      * @param keys the keys held from it
      * @param inCable whether it has left the monitor stage, so that its device can be taken to be behind it
      */
-    public record Remote(long unit, Route route, List<Held> keys, boolean inCable, boolean admitsPlain)
+    public record Remote(long cepId, Route route, List<Held> keys, boolean inCable, boolean admitsPlain)
             implements Station {
         public @Nullable Held key(int id) {
             for (int i = 0; i < keys.size(); i++) {

@@ -41,41 +41,41 @@ public final class Keying implements Listener {
         void leftWithGrant(List<Bytes> frames, Verdict verdict);
     }
 
-    private final Self self;
+    private final LocalCep self;
     private final Dialer dialer;
     private final Output output;
-    private final Replica replica;
+    private final DirectoryReplica replica;
     private final OwnKeys ownKeys;
     private final Peers peers;
     private final Staging staging;
-    private final Call authority;
+    private final RedialingConnection authority;
     private final StatusReader status;
     private final RateLimit memberFetches;
     private final RateLimit strangerFetches;
     private final RateLimit resolutions;
-    private Terms terms;
+    private EffectiveAlgorithms terms;
     private @Nullable Binding attestedAs;
     private StreamTable streams = StreamTable.EMPTY;
 
     /** Hands the first keys to {@code output} at once. Nothing is dialled before the first {@link #tick}. */
     public Keying(
-            Self self, SignedDirectory stored, Protection protection, Dialer dialer, Output output, long nowNanos) {
+            LocalCep self, SignedDirectory stored, Protection protection, Dialer dialer, Output output, long nowNanos) {
         this.self = self;
-        terms = Terms.of(protection, stored.directory(), self.algorithms());
+        terms = EffectiveAlgorithms.of(protection, stored.directory(), self.algorithms());
         this.dialer = dialer;
         this.output = output;
         memberFetches = new RateLimit(4, 2, nowNanos);
         strangerFetches = new RateLimit(4, 2, nowNanos);
         resolutions = new RateLimit(1, 4, nowNanos);
-        replica = new Replica(self, stored, this::directoryChanged);
+        replica = new DirectoryReplica(self, stored, this::directoryChanged);
         ownKeys = new OwnKeys(self, terms.inForce());
         peers = new Peers(self, replica, ownKeys);
         staging = new Staging(self, terms.inForce(), peers);
-        authority = new Call(
+        authority = new RedialingConnection(
                 dialer,
                 self.membership().authorityEndpoints(),
                 replica,
-                replica.shelf(_ -> true),
+                replica.directoryStore(_ -> true),
                 (session, hello, now) ->
                         new Subscription(self, replica, terms.inForce().kems().getFirst(), session, hello, now),
                 this::settle,
@@ -153,7 +153,7 @@ public final class Keying implements Listener {
         return replica.directory();
     }
 
-    Terms terms() {
+    EffectiveAlgorithms terms() {
         return terms;
     }
 
@@ -161,13 +161,13 @@ public final class Keying implements Listener {
         output.attested(new Attestation(owner, statement, replica.current()));
     }
 
-    DirectoryExchange.Shelf shelf(BooleanSupplier isMember) {
-        return replica.shelf(now -> (isMember.getAsBoolean() ? memberFetches : strangerFetches).admits(now));
+    DirectoryExchange.Store directoryStore(BooleanSupplier isMember) {
+        return replica.directoryStore(now -> (isMember.getAsBoolean() ? memberFetches : strangerFetches).admits(now));
     }
 
-    Peer peer(String name, long unit, long nowNanos) {
-        return peers.find(unit).orElseGet(() -> {
-            if (directory().isRevoked(unit) || !isBound()) {
+    Peer peer(String name, long cepId, long nowNanos) {
+        return peers.find(cepId).orElseGet(() -> {
+            if (directory().isRevoked(cepId) || !isBound()) {
                 throw new Problem((isBound() ? name : self.membership().name()) + " was revoked");
             }
             ask(name, nowNanos);
@@ -189,7 +189,7 @@ public final class Keying implements Listener {
 
     /** Acts on whatever the last event changed among our own keys. */
     void settle(long nowNanos) {
-        ownKeys.takeStatements().forEach(statement -> attest(self.unit(), statement));
+        ownKeys.takeStatements().forEach(statement -> attest(self.cepId(), statement));
         if (ownKeys.takeChanged()) {
             streams = staging.table(ownKeys::route);
             publish();
@@ -208,7 +208,7 @@ public final class Keying implements Listener {
     }
 
     private Optional<Binding> own() {
-        return directory().byUnit(self.unit());
+        return directory().byCepId(self.cepId());
     }
 
     private void directoryChanged(long nowNanos) {
@@ -218,7 +218,7 @@ public final class Keying implements Listener {
 
     private void replan(Protection configured, long nowNanos) {
         Protection before = terms.inForce();
-        terms = Terms.of(configured, directory(), self.algorithms());
+        terms = EffectiveAlgorithms.of(configured, directory(), self.algorithms());
         own().ifPresent(own -> follow(own, nowNanos));
         if (terms.inForce().outdates(before)) {
             ownKeys.outdate();
@@ -245,12 +245,12 @@ public final class Keying implements Listener {
         return authority.established().map(session -> (Subscription) session.topic());
     }
 
-    private Call callTo(Peer peer, long nowNanos) {
-        return new Call(
+    private RedialingConnection callTo(Peer peer, long nowNanos) {
+        return new RedialingConnection(
                 dialer,
                 List.of(peer.binding().control()),
                 replica,
-                replica.shelf(_ -> false),
+                replica.directoryStore(_ -> false),
                 (session, hello, now) -> new Granting(self, peer, ownKeys, this::terms, output, session, hello, now),
                 this::settle,
                 nowNanos);

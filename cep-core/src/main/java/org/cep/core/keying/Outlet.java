@@ -50,7 +50,7 @@ final class Outlet {
             boolean inPolicy,
             Stage stage,
             Directory directory,
-            Self self,
+            LocalCep self,
             Protection protection,
             long nowNanos) {
         List<Optional<Binding>> subscribers = policy.subscribers().stream()
@@ -59,8 +59,8 @@ final class Outlet {
                 .toList();
         holders = subscribers.stream()
                 .flatMap(Optional::stream)
-                .map(Binding::unit)
-                .filter(unit -> unit != self.unit())
+                .map(Binding::cepId)
+                .filter(cepId -> cepId != self.cepId())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         // A CEP in the monitor stage may not be in its cable yet, and a stream with no known subscribers may have some.
         boolean allOpen = inPolicy
@@ -85,11 +85,11 @@ final class Outlet {
         changed |= listed.advance(agreed, nowNanos);
         if (compatible
                 && !hasPlainSubscribers
-                && holders.stream().allMatch(unit -> holds(unit, scopesInUse(), progress))) {
+                && holders.stream().allMatch(cepId -> holds(cepId, scopesInUse(), progress))) {
             compatible = false;
             changed = true;
         }
-        if (isSwitching() && holders.stream().noneMatch(unit -> delaysSwitch(unit, progress))) {
+        if (isSwitching() && holders.stream().noneMatch(cepId -> delaysSwitch(cepId, progress))) {
             exclusive |= holders.stream().noneMatch(progress::isKeyed);
             pairwise = isPairwiseDue();
             takenOverNanos = nowNanos;
@@ -136,9 +136,9 @@ final class Outlet {
     /** The subscribers that hold up a change. */
     Stream<Long> awaited(Progress progress) {
         return holders.stream()
-                .filter(unit -> ((sealing.isEnding() || listed.isEnding()) && !progress.inStep(unit))
-                        || (compatible != hasPlainSubscribers && !holds(unit, scopesInUse(), progress))
-                        || (isSwitching() && delaysSwitch(unit, progress)));
+                .filter(cepId -> ((sealing.isEnding() || listed.isEnding()) && !progress.inStep(cepId))
+                        || (compatible != hasPlainSubscribers && !holds(cepId, scopesInUse(), progress))
+                        || (isSwitching() && delaysSwitch(cepId, progress)));
     }
 
     private boolean isPairwiseDue() {
@@ -149,19 +149,19 @@ final class Outlet {
         return wantsOwnKey && (pairwise == null || pairwise != isPairwiseDue());
     }
 
-    private boolean delaysSwitch(long unit, Progress progress) {
-        return progress.isKeyed(unit) && !(progress.inStep(unit) && holds(unit, scopes(isPairwiseDue()), progress));
+    private boolean delaysSwitch(long cepId, Progress progress) {
+        return progress.isKeyed(cepId) && !(progress.inStep(cepId) && holds(cepId, scopes(isPairwiseDue()), progress));
     }
 
     private List<Scope> scopes(boolean copies) {
         return copies
                 ? holders.stream()
-                        .<Scope>map(unit -> new Scope.Copy(id, address, unit))
+                        .<Scope>map(cepId -> new Scope.Copy(id, address, cepId))
                         .toList()
                 : List.of(new Scope.Shared(id, address));
     }
 
-    private static boolean holds(long unit, List<Scope> scopes, Progress progress) {
-        return !scopes.isEmpty() && scopes.stream().allMatch(scope -> progress.holds(unit, scope));
+    private static boolean holds(long cepId, List<Scope> scopes, Progress progress) {
+        return !scopes.isEmpty() && scopes.stream().allMatch(scope -> progress.holds(cepId, scope));
     }
 }

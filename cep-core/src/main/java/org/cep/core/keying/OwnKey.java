@@ -19,7 +19,7 @@ final class OwnKey {
     private final Set<Long> grantedTo = new HashSet<>();
     private final Set<Long> confirmedBy = new HashSet<>();
 
-    OwnKey(Self self, int id, Scope scope, FrameAlgorithm algorithm, boolean exclusive, long nowNanos) {
+    OwnKey(LocalCep self, int id, Scope scope, FrameAlgorithm algorithm, boolean exclusive, long nowNanos) {
         this.exclusive = exclusive;
         SignatureScheme scheme = algorithm.signature();
         SignatureScheme.SigningKey signing =
@@ -47,7 +47,7 @@ final class OwnKey {
     }
 
     /** Signs the statement again, with the identity key that its holders now expect. */
-    void restate(Self self) {
+    void restate(LocalCep self) {
         statement = signedStatement().map(old -> old.signedBy(self)).orElse(statement);
     }
 
@@ -64,9 +64,9 @@ final class OwnKey {
     }
 
     /** From here on the holder is taken to know the key, whether or not it ever confirms. */
-    Parcel.Key grantTo(long holder) {
+    GrantPayload.Key grantTo(long holder) {
         grantedTo.add(holder);
-        return new Parcel.Key(statement, secret, sealing.used(), exclusive);
+        return new GrantPayload.Key(statement, secret, sealing.used(), exclusive);
     }
 
     Set<Long> grantedTo() {

@@ -15,7 +15,7 @@ import org.cep.core.wire.Bytes;
 
 /** The keys that this CEP owns: one rollover for each scope, the choice of algorithm, and who holds what. */
 final class OwnKeys {
-    private final Self self;
+    private final LocalCep self;
     private final Map<Scope, Rollover> scopes = new LinkedHashMap<>();
     private final Map<Long, List<Rollover>> byHolder = new HashMap<>();
 
@@ -29,7 +29,7 @@ final class OwnKeys {
     private long rekeys;
     private boolean changed;
 
-    OwnKeys(Self self, Protection protection) {
+    OwnKeys(LocalCep self, Protection protection) {
         this.self = self;
         this.protection = protection;
         this.nextId = self.random().nextInt();

@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
 final class Peer {
     private final OwnKeys ownKeys;
     private final HeldKeys held = new HeldKeys();
-    private final Call call;
+    private final RedialingConnection call;
     private Binding binding;
     private String kem = "";
     private @Nullable Link incoming;
     private @Nullable Long boot;
 
-    Peer(Binding binding, OwnKeys ownKeys, Function<Peer, Call> call) {
+    Peer(Binding binding, OwnKeys ownKeys, Function<Peer, RedialingConnection> call) {
         this.binding = binding;
         this.ownKeys = ownKeys;
         this.call = call.apply(this);
     }
 
-    long unit() {
-        return binding.unit();
+    long cepId() {
+        return binding.cepId();
     }
 
     Binding binding() {
@@ -36,7 +36,7 @@ final class Peer {
         return held;
     }
 
-    Call call() {
+    RedialingConnection call() {
         return call;
     }
 
@@ -52,11 +52,11 @@ final class Peer {
     void rebind(Binding newBinding, long nowNanos) {
         if (binding.stage() == Stage.MONITOR && newBinding.stage() != Stage.MONITOR) {
             // It may have been out of its cable, so that its windows lack frames which its device has had.
-            ownKeys.outdate(unit());
+            ownKeys.outdate(cepId());
         }
         if (!binding.identity().equals(newBinding.identity())) {
             // Whoever had its old identity key could have been granted these.
-            ownKeys.outdate(unit());
+            ownKeys.outdate(cepId());
         }
         binding = newBinding;
         call.moveTo(List.of(binding.control()), nowNanos);
@@ -75,7 +75,7 @@ final class Peer {
 
     void runsAs(long newBoot) {
         if (boot != null && boot != newBoot) {
-            ownKeys.forgottenBy(unit());
+            ownKeys.forgottenBy(cepId());
         }
         boot = newBoot;
     }

@@ -17,42 +17,42 @@ import org.cep.core.frame.LongMap;
 
 /** The other CEPs on the bus, and what is known of how far each has followed us. */
 final class Peers implements Progress {
-    private final Map<Long, Peer> byUnit = new LinkedHashMap<>();
-    private final Self self;
-    private final Replica replica;
+    private final Map<Long, Peer> byCepId = new LinkedHashMap<>();
+    private final LocalCep self;
+    private final DirectoryReplica replica;
     private final OwnKeys ownKeys;
 
-    Peers(Self self, Replica replica, OwnKeys ownKeys) {
+    Peers(LocalCep self, DirectoryReplica replica, OwnKeys ownKeys) {
         this.self = self;
         this.replica = replica;
         this.ownKeys = ownKeys;
     }
 
     /** Makes the set match the directory. A CEP that is revoked itself has no peers. */
-    void follow(Function<Peer, Call> call, long nowNanos) {
+    void follow(Function<Peer, RedialingConnection> call, long nowNanos) {
         Directory directory = replica.directory();
-        boolean bound = directory.byUnit(self.unit()).isPresent();
+        boolean bound = directory.byCepId(self.cepId()).isPresent();
         for (Peer peer : List.copyOf(all())) {
-            if (!bound || directory.isRevoked(peer.unit())) {
-                byUnit.remove(peer.unit());
+            if (!bound || directory.isRevoked(peer.cepId())) {
+                byCepId.remove(peer.cepId());
                 peer.dismiss();
                 peer.call().hangUp(nowNanos);
             }
         }
         for (Binding binding : directory.bindings()) {
-            if (bound && binding.unit() != self.unit()) {
-                byUnit.computeIfAbsent(binding.unit(), _ -> new Peer(binding, ownKeys, call))
+            if (bound && binding.cepId() != self.cepId()) {
+                byCepId.computeIfAbsent(binding.cepId(), _ -> new Peer(binding, ownKeys, call))
                         .rebind(binding, nowNanos);
             }
         }
     }
 
     Collection<Peer> all() {
-        return byUnit.values();
+        return byCepId.values();
     }
 
-    Optional<Peer> find(long unit) {
-        return Optional.ofNullable(byUnit.get(unit));
+    Optional<Peer> find(long cepId) {
+        return Optional.ofNullable(byCepId.get(cepId));
     }
 
     /** Every device address in the directory, with what the data threads need to know of it. */
@@ -61,24 +61,24 @@ final class Peers implements Progress {
         BiConsumer<Role, KeyTable.Station> place =
                 (role, station) -> role.devices().forEach(device -> stations.put(device.bits(), station));
         replica.directory().revocations().forEach(revoked -> place.accept(revoked.role(), new KeyTable.Revoked()));
-        replica.directory().byUnit(self.unit()).ifPresent(own -> place.accept(own.role(), new KeyTable.Own()));
+        replica.directory().byCepId(self.cepId()).ifPresent(own -> place.accept(own.role(), new KeyTable.Own()));
         for (Peer peer : all()) {
-            KeyTable.Route route = ownKeys.route(new Scope.Pair(peer.unit()));
+            KeyTable.Route route = ownKeys.route(new Scope.Pair(peer.cepId()));
             place.accept(
                     peer.binding().role(),
                     new KeyTable.Remote(
-                            peer.unit(),
+                            peer.cepId(),
                             route,
                             peer.held().inForce(),
                             peer.binding().stage() != Stage.MONITOR,
-                            admitsPlain.test(peer.unit())));
+                            admitsPlain.test(peer.cepId())));
         }
         return new LongMap<>(stations);
     }
 
     @Override
-    public boolean inStep(long unit) {
-        Peer peer = byUnit.get(unit);
+    public boolean inStep(long cepId) {
+        Peer peer = byCepId.get(cepId);
         return peer == null
                 || peer.call()
                         .established()
@@ -88,12 +88,12 @@ final class Peers implements Progress {
     }
 
     @Override
-    public boolean isKeyed(long unit) {
-        return ownKeys.hasHeardFrom(unit);
+    public boolean isKeyed(long cepId) {
+        return ownKeys.hasHeardFrom(cepId);
     }
 
     @Override
-    public boolean holds(long unit, Scope scope) {
-        return ownKeys.serves(unit, scope);
+    public boolean holds(long cepId, Scope scope) {
+        return ownKeys.serves(cepId, scope);
     }
 }

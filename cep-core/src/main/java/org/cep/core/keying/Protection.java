@@ -48,7 +48,7 @@ public record Protection(
         Suite accepts = Suite.of(kind -> all.get(kind).stream()
                 .filter(name -> accept.contains(kind == Suite.Kind.IDENTITY ? IDENTITY + name : name))
                 .toList());
-        return new Abilities(choices(), accepts, Respondent.publicKey(signer, table));
+        return new Abilities(choices(), accepts, RollCallProver.publicKey(signer, table));
     }
 
     Suite choices() {

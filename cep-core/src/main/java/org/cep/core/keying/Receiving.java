@@ -38,7 +38,7 @@ final class Receiving implements Conversation {
 
     private record AwaitingGrant(long boot, Kem kem, Kem.PrivateKey oneTimeKey, Optional<Psk> psk) {}
 
-    private final Self self;
+    private final LocalCep self;
     private final Keying keying;
     private final Link link;
     private final Transcript transcript;
@@ -48,13 +48,13 @@ final class Receiving implements Conversation {
     private @Nullable AwaitingGrant awaited;
     private @Nullable Heartbeat heartbeat;
 
-    Receiving(Self self, Keying keying, Link link, long nowNanos) {
+    Receiving(LocalCep self, Keying keying, Link link, long nowNanos) {
         this.self = self;
         this.keying = keying;
         this.link = link;
         Hello hello = new Hello(self.nonce(), self.boot(), keying.directory().serial());
         transcript = new Transcript(hello);
-        exchange = new DirectoryExchange(link, keying.shelf(() -> owner != null), self.algorithms());
+        exchange = new DirectoryExchange(link, keying.directoryStore(() -> owner != null), self.algorithms());
         handshakes = new RateLimit(HANDSHAKES_PER_SECOND, 2 * HANDSHAKES_PER_SECOND, nowNanos);
         link.send(hello.encode());
     }
@@ -104,10 +104,10 @@ final class Receiving implements Conversation {
         if (!handshakes.admits(nowNanos)) {
             throw new Problem("more than " + HANDSHAKES_PER_SECOND + " handshakes a second");
         }
-        if (request.holder() != self.unit() || (owner != null && owner.unit() != request.owner())) {
+        if (request.holder() != self.cepId() || (owner != null && owner.cepId() != request.owner())) {
             throw new Problem("this is " + self.membership().name() + ", and the request is for another CEP");
         }
-        Terms terms = keying.terms();
+        EffectiveAlgorithms terms = keying.terms();
         Protection protection = terms.inForce();
         Peer peer = keying.peer(request.name(), request.owner(), nowNanos);
         transcript.verify(signed, terms.identityOf(peer.binding()), self.algorithms());
@@ -149,7 +149,7 @@ final class Receiving implements Conversation {
                                     + peer.binding().name() + " hold different keys",
                             problem);
         }
-        Parcel parcel = Parcel.decode(plaintext);
+        GrantPayload parcel = GrantPayload.decode(plaintext);
         Arrays.fill(plaintext, (byte) 0);
         peer.held().install(pending.boot, parcel.keys(), key -> open(peer.binding(), key), nowNanos);
         parcel.keys().forEach(key -> key.secret().erase());
@@ -164,7 +164,7 @@ final class Receiving implements Conversation {
         }
     }
 
-    private OpeningKey open(Binding binding, Parcel.Key key) {
+    private OpeningKey open(Binding binding, GrantPayload.Key key) {
         KeyStatement statement = key.statement();
         FrameAlgorithm algorithm = self.algorithms()
                 .frame(statement.algorithm())
@@ -172,8 +172,8 @@ final class Receiving implements Conversation {
                 .orElseThrow(
                         () -> new Problem("the algorithm " + Text.quote(statement.algorithm()) + " is not accepted"));
         if (key.floor() < 0
-                || (statement.scope() instanceof Scope.Pair pair && pair.holder() != self.unit())
-                || (statement.scope() instanceof Scope.Copy copy && copy.holder() != self.unit())) {
+                || (statement.scope() instanceof Scope.Pair pair && pair.holder() != self.cepId())
+                || (statement.scope() instanceof Scope.Copy copy && copy.holder() != self.cepId())) {
             throw new Problem("a granted key has a wrong floor or scope");
         }
         SignatureScheme scheme = algorithm.signature();
@@ -181,7 +181,7 @@ final class Receiving implements Conversation {
             throw new Problem("the signature on a key statement is wrong");
         }
         if (scheme != null) {
-            keying.attest(binding.unit(), statement);
+            keying.attest(binding.cepId(), statement);
         }
         var verifying = scheme == null
                 ? null

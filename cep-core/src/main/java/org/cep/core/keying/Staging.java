@@ -17,7 +17,7 @@ import org.cep.core.directory.StreamPolicy;
 
 /** Turns the directory's stages and stream policy into the keys to make and the way to treat each frame, step by step. */
 final class Staging {
-    private final Self self;
+    private final LocalCep self;
     private final Progress progress;
     private final Map<Long, Admission> peers = new LinkedHashMap<>();
     private final Map<Long, StreamState> streams = new LinkedHashMap<>();
@@ -29,7 +29,7 @@ final class Staging {
     private boolean bound;
     private long followedNanos;
 
-    Staging(Self self, Protection protection, Progress progress) {
+    Staging(LocalCep self, Protection protection, Progress progress) {
         this.self = self;
         this.protection = protection;
         this.progress = progress;
@@ -38,7 +38,7 @@ final class Staging {
     void follow(Directory directory, Protection newProtection, long nowNanos) {
         Mode before = mode();
         boolean admittedStrangers = stage != Stage.ENFORCE;
-        Binding own = directory.byUnit(self.unit()).orElse(null);
+        Binding own = directory.byCepId(self.cepId()).orElse(null);
         protection = newProtection;
         followedNanos = nowNanos;
         bound = own != null;
@@ -48,13 +48,13 @@ final class Staging {
         multicast = stage == Stage.ENFORCE
                 ? protection.algorithms()
                 : Need.readable(protection.algorithms(), directory, self.algorithms());
-        peers.keySet().removeIf(unit -> !bound || directory.isRevoked(unit));
+        peers.keySet().removeIf(cepId -> !bound || directory.isRevoked(cepId));
         if (own == null) {
             streams.clear();
         } else {
             for (Binding peer : directory.bindings()) {
-                if (peer.unit() != own.unit()) {
-                    peers.computeIfAbsent(peer.unit(), _ -> new Admission(admittedStrangers))
+                if (peer.cepId() != own.cepId()) {
+                    peers.computeIfAbsent(peer.cepId(), _ -> new Admission(admittedStrangers))
                             .follow(stage, Optional.of(peer), Stage.ENFORCE, false, nowNanos);
                 }
             }
@@ -86,8 +86,8 @@ final class Staging {
 
             needs.put(Scope.GROUP, new Need(new LinkedHashSet<>(peers.keySet()), multicast, false));
             peers.keySet()
-                    .forEach(unit ->
-                            needs.put(new Scope.Pair(unit), new Need(Set.of(unit), protection.algorithms(), false)));
+                    .forEach(cepId ->
+                            needs.put(new Scope.Pair(cepId), new Need(Set.of(cepId), protection.algorithms(), false)));
             streams.values().forEach(stream -> stream.addNeeds(needs));
         }
         return needs;
@@ -102,8 +102,8 @@ final class Staging {
         return !sealing.isOn() ? Mode.PLAIN : stage == Stage.ENFORCE ? Mode.SEALED : Mode.COMPATIBLE;
     }
 
-    boolean admitsPlainFrom(long unit) {
-        Admission peer = peers.get(unit);
+    boolean admitsPlainFrom(long cepId) {
+        Admission peer = peers.get(cepId);
         return peer != null && peer.admitsPlain();
     }
 
@@ -114,15 +114,15 @@ final class Staging {
 
     /** The peers that have held up a change for long enough to tell anyone. */
     Set<Long> awaited(long nowNanos) {
-        Set<Long> units = new HashSet<>();
+        Set<Long> cepIds = new HashSet<>();
         if (nowNanos - followedNanos >= Timing.SILENCE_NANOS) {
             peers.keySet().stream()
-                    .filter(unit -> sealing.isEnding() && !progress.inStep(unit))
-                    .forEach(units::add);
-            peers.values().forEach(peer -> peer.awaited(progress).forEach(units::add));
-            changing.forEach(stream -> stream.awaited(progress).forEach(units::add));
+                    .filter(cepId -> sealing.isEnding() && !progress.inStep(cepId))
+                    .forEach(cepIds::add);
+            peers.values().forEach(peer -> peer.awaited(progress).forEach(cepIds::add));
+            changing.forEach(stream -> stream.awaited(progress).forEach(cepIds::add));
         }
-        return units;
+        return cepIds;
     }
 
     private void followStreams(Directory directory, Binding own, Mode before, long nowNanos) {
@@ -136,7 +136,7 @@ final class Staging {
                             policy,
                             directory
                                     .byIed(policy.publisher())
-                                    .filter(cep -> admitsPlainFrom(cep.unit()))
+                                    .filter(cep -> admitsPlainFrom(cep.cepId()))
                                     .isPresent()));
         }
         streams.forEach(

@@ -12,16 +12,22 @@ import org.cep.core.keying.KeyingStatus.PeerStatus;
 
 /** Reads the control plane's status, alarms included, from its parts. */
 final class StatusReader {
-    private final Self self;
-    private final Replica replica;
-    private final Call authority;
+    private final LocalCep self;
+    private final DirectoryReplica replica;
+    private final RedialingConnection authority;
     private final Peers peers;
     private final OwnKeys ownKeys;
     private final Staging staging;
     // The stored directory may lack peers, so the authority gets one chance to say so before we call ourselves keyed.
     private boolean informed;
 
-    StatusReader(Self self, Replica replica, Call authority, Peers peers, OwnKeys ownKeys, Staging staging) {
+    StatusReader(
+            LocalCep self,
+            DirectoryReplica replica,
+            RedialingConnection authority,
+            Peers peers,
+            OwnKeys ownKeys,
+            Staging staging) {
         this.self = self;
         this.replica = replica;
         this.authority = authority;
@@ -30,7 +36,7 @@ final class StatusReader {
         this.staging = staging;
     }
 
-    KeyingStatus read(Terms terms, long nowNanos) {
+    KeyingStatus read(EffectiveAlgorithms terms, long nowNanos) {
         Directory directory = replica.directory();
         List<PeerStatus> states = peers.all().stream().map(this::status).toList();
         informed |= authority.hasFailed()
@@ -38,11 +44,11 @@ final class StatusReader {
                         .established()
                         .filter(session -> session.theirSerial() > 0 && session.theirSerial() <= directory.serial())
                         .isPresent();
-        boolean bound = directory.byUnit(self.unit()).isPresent();
+        boolean bound = directory.byCepId(self.cepId()).isPresent();
         List<KeyStatus> keys = Stream.concat(
                         ownKeys.status(
-                                unit -> directory
-                                        .byUnit(unit)
+                                cepId -> directory
+                                        .byCepId(cepId)
                                         .map(Binding::name)
                                         .orElse(""),
                                 nowNanos),
@@ -69,8 +75,8 @@ final class StatusReader {
                 peer.binding().name(),
                 peer.binding().control(),
                 peer.call().isUp(),
-                ownKeys.serves(peer.unit()),
-                peer.held().isKeyed(self.unit()),
+                ownKeys.serves(peer.cepId()),
+                peer.held().isKeyed(self.cepId()),
                 peer.kem(),
                 peer.binding().identity().algorithm());
     }
@@ -102,13 +108,13 @@ final class StatusReader {
             peer.call()
                     .outage(nowNanos)
                     .ifPresent(why -> raise.accept(Alarm.Kind.PEER_UNREACHABLE, name + " at " + why));
-            ownKeys.refusedBy(peer.unit())
+            ownKeys.refusedBy(peer.cepId())
                     .ifPresent(algorithm ->
                             raise.accept(Alarm.Kind.ALGORITHM_REFUSED, name + " does not accept " + algorithm));
-            if (overdue.contains(peer.unit())) {
+            if (overdue.contains(peer.cepId())) {
                 raise.accept(Alarm.Kind.REKEY_OVERDUE, name + " has not confirmed the next key");
             }
-            if (awaited.contains(peer.unit())) {
+            if (awaited.contains(peer.cepId())) {
                 raise.accept(Alarm.Kind.CHANGE_PENDING, "a change of stage or policy waits for " + name);
             }
         }

@@ -33,7 +33,7 @@ final class StreamState {
             @Nullable StreamPolicy current,
             Directory directory,
             Binding own,
-            Self self,
+            LocalCep self,
             Protection protection,
             Mode before,
             long nowNanos) {
@@ -42,14 +42,14 @@ final class StreamState {
         stage = own.stage().earlier(policy.stage());
         subscribed = policy.subscribers().stream().anyMatch(own.role().ieds()::contains);
         Optional<Binding> cep = directory.byIed(policy.publisher());
-        publisher = cep.stream().mapToLong(Binding::unit).findAny();
+        publisher = cep.stream().mapToLong(Binding::cepId).findAny();
         admission.follow(
                 listed ? stage : Stage.ENFORCE,
                 cep,
                 policy.stage(),
                 directory.isRevokedIed(policy.publisher()),
                 nowNanos);
-        if (!publisher.equals(OptionalLong.of(own.unit()))) {
+        if (!publisher.equals(OptionalLong.of(own.cepId()))) {
             outlet = null;
         } else if (outlet == null && listed) {
             outlet = new Outlet(policy, before);

@@ -21,15 +21,15 @@ import org.cep.core.wire.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** The handshake with the authority, and what the CEP tells it afterwards. The authority pushes directories. */
-final class Subscription implements Call.Topic {
-    private final Self self;
-    private final Replica replica;
+final class Subscription implements RedialingConnection.Topic {
+    private final LocalCep self;
+    private final DirectoryReplica replica;
     private final Signer signer;
-    private final Call.Session session;
+    private final RedialingConnection.Session session;
     private final Transcript transcript;
     private final Kem kem;
     private final byte[] info;
-    private final Respondent respondent;
+    private final RollCallProver respondent;
     private Kem.@Nullable PrivateKey oneTimeKey;
 
     /** What was last held against the binding, so that each difference is reported once. */
@@ -39,17 +39,23 @@ final class Subscription implements Call.Topic {
     private @Nullable Health reported;
     private long reportedNanos;
 
-    Subscription(Self self, Replica replica, Kem kem, Call.Session session, Hello hello, long nowNanos) {
+    Subscription(
+            LocalCep self,
+            DirectoryReplica replica,
+            Kem kem,
+            RedialingConnection.Session session,
+            Hello hello,
+            long nowNanos) {
         this.self = self;
         this.replica = replica;
         this.kem = kem;
         this.session = session;
         signer = self.credentials().forSubscription();
-        respondent = new Respondent(signer, self.algorithms(), self.random());
+        respondent = new RollCallProver(signer, self.algorithms(), self.random());
         transcript = new Transcript(hello);
         oneTimeKey = kem.generate(self.random());
         var request = new Subscribe(
-                self.membership().bus(), self.unit(), self.control(), kem.name(), Bytes.of(oneTimeKey.publicKey()));
+                self.membership().bus(), self.cepId(), self.control(), kem.name(), Bytes.of(oneTimeKey.publicKey()));
         session.ask(transcript.sign(request, signer), nowNanos);
         info = transcript.channelInfo();
     }
@@ -87,7 +93,7 @@ final class Subscription implements Call.Topic {
         compared = now;
         Abilities abilities = configured.abilities(wanted, self.algorithms());
         if (!abilities.equals(bound.abilities()) || !wanted.identity().equals(bound.identity())) {
-            Bytes proof = wanted.sign(transcript.rotationStatement(self.unit()));
+            Bytes proof = wanted.sign(transcript.rotationStatement(self.cepId()));
             session.send(transcript.sign(new Amend(abilities, wanted.identity(), proof), signer));
         }
     }

@@ -51,7 +51,7 @@ public record Flow(
     /** A recent drop that came after the last frame that passed, if the stream is not flowing. */
     public Optional<LastDrop> stoppedBy() {
         return lastDrop.filter(drop -> state != State.FLOWING
-                && drop.agoNanos < Math.min(Silence.PATIENCE_NANOS, quietNanos.orElse(Long.MAX_VALUE)));
+                && drop.agoNanos < Math.min(SilenceLimits.PATIENCE_NANOS, quietNanos.orElse(Long.MAX_VALUE)));
     }
 
     public String type() {

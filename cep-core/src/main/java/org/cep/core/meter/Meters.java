@@ -92,10 +92,10 @@ public final class Meters {
             return;
         }
         // Reserved now, so that a flood cannot keep the reason for this stream's loss from being noted.
-        if (sealed && !meter.wasSealedBy(frame.source()) && find(Traits.ofEnvelopes(frame)) == null) {
-            proven.add(Traits.ofEnvelopes(frame), frame);
+        if (sealed && !meter.wasSealedBy(frame.source()) && find(StreamTraits.ofEnvelopes(frame)) == null) {
+            proven.add(StreamTraits.ofEnvelopes(frame), frame);
         }
-        meter.pass(frame.source(), sealed, Traits.lifetimeMillis(frame, header), nowNanos);
+        meter.pass(frame.source(), sealed, StreamTraits.lifetimeMillis(frame, header), nowNanos);
     }
 
     private void drop(Drop reason) {
@@ -105,7 +105,7 @@ public final class Meters {
         if (frame.isStream() && reason != Drop.DUPLICATE) {
             meter = meter(false, !routine);
         } else if (frame.etherType() == EtherType.ENVELOPE && !routine) {
-            long id = Traits.ofEnvelopes(frame);
+            long id = StreamTraits.ofEnvelopes(frame);
             meter = find(id);
             meter = meter != null ? meter : unproven.add(id, frame);
         }
@@ -115,13 +115,13 @@ public final class Meters {
     }
 
     private @Nullable Meter meter(boolean sealed, boolean mayAdd) {
-        StreamTable.Entry entry = Traits.entry(snapshots.keys(), frame, header);
-        long id = Traits.of(entry, frame, header);
+        StreamTable.Entry entry = StreamTraits.entry(snapshots.keys(), frame, header);
+        long id = StreamTraits.of(entry, frame, header);
         Meter meter = find(id);
         if (meter != null || !mayAdd) {
             return meter;
         }
-        return (sealed || (entry != null && Traits.concernsUs(entry)) ? proven : unproven).add(id, frame);
+        return (sealed || (entry != null && StreamTraits.concernsUs(entry)) ? proven : unproven).add(id, frame);
     }
 
     private @Nullable Meter find(long id) {

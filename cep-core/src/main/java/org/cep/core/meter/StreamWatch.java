@@ -35,8 +35,8 @@ public final class StreamWatch {
 
     /** Every metered stream, and those that the policy expects. With {@code forget}, silent ones start afresh. */
     public List<Flow> observe(KeyTable keys, boolean forget, long nowNanos) {
-        Map<Boolean, List<Meter>> all =
-                meters.all().stream().collect(Collectors.partitioningBy(m -> m.id == Traits.ofEnvelopes(m.sample)));
+        Map<Boolean, List<Meter>> all = meters.all().stream()
+                .collect(Collectors.partitioningBy(m -> m.id == StreamTraits.ofEnvelopes(m.sample)));
         List<Meter> envelopes = all.getOrDefault(true, List.of());
         WrappedDrops wrapped = new WrappedDrops(keys, envelopes, nowNanos);
         Map<Long, StreamTable.Entry> expected = expected(keys, forget, nowNanos);
@@ -45,17 +45,17 @@ public final class StreamWatch {
         List<Flow> flows = new ArrayList<>();
         Set<Long> reserved = new HashSet<>();
         for (Meter meter : all.getOrDefault(false, List.of())) {
-            StreamTable.Entry entry = Traits.entry(keys, meter.sample, header);
+            StreamTable.Entry entry = StreamTraits.entry(keys, meter.sample, header);
             Flow flow = flow(meter, entry, earlier.get(meter), wrapped, nowNanos);
             // After a change of policy, the stream's frames count under another id.
-            if (meter.id != Traits.of(entry, meter.sample, header) || isOver(flow, forget)) {
+            if (meter.id != StreamTraits.of(entry, meter.sample, header) || isOver(flow, forget)) {
                 meters.remove(meter);
             } else {
                 flows.add(flow);
                 expected.remove(meter.id);
                 flow.source()
-                        .ifPresent(
-                                source -> reserved.add(Traits.ofEnvelopes(meter.sample.destination(), source.bits())));
+                        .ifPresent(source ->
+                                reserved.add(StreamTraits.ofEnvelopes(meter.sample.destination(), source.bits())));
             }
         }
         expected.values().forEach(entry -> flows.add(unseen(entry, wrapped, nowNanos)));
@@ -93,15 +93,17 @@ public final class StreamWatch {
         Meter.Reading reading = meter.read();
         boolean seen = reading.frames() > 0;
         long quiet = Math.max(0, nowNanos - reading.lastNanos());
-        boolean flowing = seen && quiet <= Silence.limitNanos(sample.etherType(), reading);
+        boolean flowing = seen && quiet <= SilenceLimits.limitNanos(sample.etherType(), reading);
         Rate rate = Rate.after(earlier, reading);
         if (seen) {
             rates.put(meter, rate);
         }
         Optional<MacAddress> source = seen ? Optional.of(new MacAddress(reading.source())) : Optional.empty();
-        boolean due = entry == null ? Silence.isKnown(reading) && !header.simulated() : isDue(entry);
+        boolean due = entry == null ? SilenceLimits.isKnown(reading) && !header.simulated() : isDue(entry);
         return new Flow(
-                entry == null ? Traits.name(sample, header) : entry.policy().name(),
+                entry == null
+                        ? StreamTraits.name(sample, header)
+                        : entry.policy().name(),
                 sending,
                 entry == null
                         ? new StreamAddress(sample.etherType(), new MacAddress(sample.destination()), header.appId())
@@ -138,7 +140,7 @@ public final class StreamWatch {
     }
 
     private boolean isOverdue(long stream, long nowNanos) {
-        return nowNanos - expectedSinceNanos.getOrDefault(stream, nowNanos) > Silence.PATIENCE_NANOS;
+        return nowNanos - expectedSinceNanos.getOrDefault(stream, nowNanos) > SilenceLimits.PATIENCE_NANOS;
     }
 
     private static Optional<Flow.LastDrop> latest(Stream<Flow.LastDrop> drops) {
@@ -149,13 +151,14 @@ public final class StreamWatch {
         if (flow.state() == Flow.State.FLOWING || forget) {
             return flow.state() != Flow.State.FLOWING;
         }
-        long memory = flow.lost() ? Silence.MEMORY_NANOS : Silence.PATIENCE_NANOS;
+        long memory = flow.lost() ? SilenceLimits.MEMORY_NANOS : SilenceLimits.PATIENCE_NANOS;
         return !(flow.lost() && flow.entry().isPresent())
                 && flow.quietNanos().orElse(Long.MAX_VALUE) > memory
                 && !isRecent(flow.lastDrop());
     }
 
     private static boolean isRecent(Optional<Flow.LastDrop> drop) {
-        return drop.filter(last -> last.agoNanos() <= Silence.PATIENCE_NANOS).isPresent();
+        return drop.filter(last -> last.agoNanos() <= SilenceLimits.PATIENCE_NANOS)
+                .isPresent();
     }
 }

@@ -33,7 +33,7 @@ final class WrappedDrops {
     Stream<Flow.LastDrop> maybeOf(StreamTable.Entry stream) {
         return to(stream.policy().address().destination().bits())
                 .filter(drop -> !(keys.stations().get(drop.source().bits()) instanceof KeyTable.Remote sender)
-                        || stream.publisher().equals(OptionalLong.of(sender.unit())));
+                        || stream.publisher().equals(OptionalLong.of(sender.cepId())));
     }
 
     private Stream<Flow.LastDrop> to(long destination) {

@@ -14,7 +14,7 @@ import org.cep.core.wire.Bytes;
 /** Both directions, and the one place where the control plane meets them. */
 public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
     public static Bridge between(
-            FrameSink device, FrameSink bus, Detour signing, Detour verifying, SecureRandom random) {
+            FrameSink device, FrameSink bus, SignatureQueue signing, SignatureQueue verifying, SecureRandom random) {
         Snapshots snapshots = new Snapshots();
         return new Bridge(
                 snapshots, new Outbound(snapshots, bus, signing, random), new Inbound(snapshots, device, verifying));
@@ -58,6 +58,6 @@ public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
 
     /** The count of a verdict over both directions. */
     public long count(Verdict verdict) {
-        return outbound.tally().count(verdict) + inbound.tally().count(verdict);
+        return outbound.counts().count(verdict) + inbound.counts().count(verdict);
     }
 }

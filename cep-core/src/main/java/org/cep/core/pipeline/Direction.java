@@ -13,8 +13,8 @@ public sealed interface Direction permits Outbound, Inbound {
     /** Counts a frame of which the port could capture only the Ethernet header. */
     void oversized(byte[] header);
 
-    Tally tally();
+    VerdictCounts counts();
 
     /** The frames that passed only because of the stage, each under the reason for which enforcing would drop it. */
-    Tally spared();
+    VerdictCounts spared();
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Gate {
     private final Snapshots snapshots;
     private final FrameSink device;
-    private final Tally spared = new Tally();
+    private final VerdictCounts spared = new VerdictCounts();
     private final PlainCopies plainCopies = new PlainCopies();
     private final Classifier classifier = new Classifier();
     private final StreamHeader header = new StreamHeader();
@@ -30,7 +30,7 @@ final class Gate {
         this.device = device;
     }
 
-    Tally spared() {
+    VerdictCounts spared() {
         return spared;
     }
 
@@ -111,7 +111,7 @@ final class Gate {
         if (stream == null || !stream.listed()) {
             return null;
         }
-        if (stream.publisher().isEmpty() || stream.publisher().getAsLong() != sender.unit()) {
+        if (stream.publisher().isEmpty() || stream.publisher().getAsLong() != sender.cepId()) {
             return Drop.FOREIGN_STREAM;
         }
         if (!stream.subscribed()) {

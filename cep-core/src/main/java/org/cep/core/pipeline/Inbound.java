@@ -23,9 +23,9 @@ import org.cep.core.wire.Bytes;
 public final class Inbound implements Direction {
     private final Snapshots snapshots;
     private final Gate gate;
-    private final Detour detour;
-    private final Tally tally = new Tally();
-    private final Opener opener = new Opener(source -> tally.record(Drop.INCOMPLETE, source));
+    private final SignatureQueue detour;
+    private final VerdictCounts counts = new VerdictCounts();
+    private final Opener opener = new Opener(source -> counts.record(Drop.INCOMPLETE, source));
     private final Frame frame = new Frame();
     private final Envelope envelope = new Envelope();
 
@@ -34,7 +34,7 @@ public final class Inbound implements Direction {
 
     private final Set<Verifying> verifying = new HashSet<>();
 
-    public Inbound(Snapshots snapshots, FrameSink device, Detour detour) {
+    public Inbound(Snapshots snapshots, FrameSink device, SignatureQueue detour) {
         this.snapshots = snapshots;
         this.gate = new Gate(snapshots, device);
         this.detour = detour;
@@ -44,18 +44,18 @@ public final class Inbound implements Direction {
     public Verdict process(byte[] bytes, int length, long nowNanos) {
         detour.runErrands();
         if (length < Frame.HEADER) {
-            return tally.record(Drop.MALFORMED, 0);
+            return counts.record(Drop.MALFORMED, 0);
         }
         frame.wrap(bytes, length);
         Verdict verdict = frame.destination() == snapshots.hostAddress()
                 ? Passed.HOST
                 : envelope.wrap(frame) ? open(nowNanos) : plain();
-        return tally.record(verdict, frame.source());
+        return counts.record(verdict, frame.source());
     }
 
     private Verdict plain() {
         return detour.wouldOvertake(frame) && frame.isStream() && gate.admitsPlain(frame)
-                ? detour.inTurn(frame, tally, gate::plain)
+                ? detour.inTurn(frame, counts, gate::plain)
                 : gate.plain(frame);
     }
 
@@ -94,7 +94,7 @@ public final class Inbound implements Direction {
 
     private Verdict unproven(Frame plain, Drop reason) {
         return detour.wouldOvertake(plain)
-                ? detour.inTurn(plain, tally, copy -> gate.unproven(copy, reason))
+                ? detour.inTurn(plain, counts, copy -> gate.unproven(copy, reason))
                 : gate.unproven(plain, reason);
     }
 
@@ -109,7 +109,7 @@ public final class Inbound implements Direction {
         byte[] signature = opener.signature();
         Verdict verdict = detour.take(copy, () -> verifier == null || verifier.verify(message, signature), signed -> {
             verifying.remove(ticket);
-            tally.record(signed ? accept(copy, held, counter, twin) : Drop.BAD_SIGNATURE, copy.source());
+            counts.record(signed ? accept(copy, held, counter, twin) : Drop.BAD_SIGNATURE, copy.source());
         });
         if (verdict == Passed.HELD) {
             verifying.add(ticket);
@@ -127,7 +127,7 @@ public final class Inbound implements Direction {
             long position = -frames.size();
             for (Bytes bytes : frames) {
                 if (bytes.length() < Frame.HEADER || bytes.length() > Frame.MAX_LENGTH) {
-                    tally.record(Drop.MALFORMED, 0);
+                    counts.record(Drop.MALFORMED, 0);
                     continue;
                 }
                 frame.wrap(bytes.array(), bytes.length());
@@ -135,7 +135,7 @@ public final class Inbound implements Direction {
                 boolean inScope = stations.get(frame.source()) instanceof KeyTable.Remote sender
                         && sender.keys().stream().anyMatch(other -> other.key().equals(held.key()))
                         && stations.get(frame.destination()) instanceof KeyTable.Own;
-                tally.record(
+                counts.record(
                         inScope ? gate.authentic(frame, held, position++, false) : Drop.OUT_OF_SCOPE, frame.source());
             }
         });
@@ -151,16 +151,16 @@ public final class Inbound implements Direction {
     public void oversized(byte[] header) {
         frame.wrap(header, Frame.HEADER);
         // On a virtual link the host's own TCP segments arrive unsplit.
-        tally.record(frame.destination() == snapshots.hostAddress() ? Passed.HOST : Drop.OVERSIZED, frame.source());
+        counts.record(frame.destination() == snapshots.hostAddress() ? Passed.HOST : Drop.OVERSIZED, frame.source());
     }
 
     @Override
-    public Tally tally() {
-        return tally;
+    public VerdictCounts counts() {
+        return counts;
     }
 
     @Override
-    public Tally spared() {
+    public VerdictCounts spared() {
         return gate.spared();
     }
 }

@@ -36,11 +36,11 @@ public final class Outbound implements Direction {
 
     private final Snapshots snapshots;
     private final FrameSink bus;
-    private final Detour detour;
+    private final SignatureQueue detour;
     private final SecureRandom random;
     private final Sealer sealer;
-    private final Tally tally = new Tally();
-    private final Tally spared = new Tally();
+    private final VerdictCounts counts = new VerdictCounts();
+    private final VerdictCounts spared = new VerdictCounts();
     private final Classifier classifier = new Classifier();
     private final Frame frame = new Frame();
     private final StreamHeader header = new StreamHeader();
@@ -50,7 +50,7 @@ public final class Outbound implements Direction {
     private final Map<Waiting, Long> queues = new LinkedHashMap<>();
     private volatile boolean anyWaiting;
 
-    public Outbound(Snapshots snapshots, FrameSink bus, Detour detour, SecureRandom random) {
+    public Outbound(Snapshots snapshots, FrameSink bus, SignatureQueue detour, SecureRandom random) {
         this.snapshots = snapshots;
         this.bus = bus;
         this.detour = detour;
@@ -63,7 +63,7 @@ public final class Outbound implements Direction {
         KeyTable keys = snapshots.keys();
         attend(keys, nowNanos);
         if (length < Frame.HEADER) {
-            return tally.record(Drop.MALFORMED, 0);
+            return counts.record(Drop.MALFORMED, 0);
         }
         frame.wrap(bytes, length);
         Action action = snapshots.rules().decide(classifier, Side.DEVICE, frame);
@@ -72,7 +72,7 @@ public final class Outbound implements Direction {
                 : action == Action.DROP
                         ? Drop.RULE
                         : action == Action.KERNEL ? Passed.BYPASSED : sendAsIs(frame, Passed.BYPASSED);
-        return tally.record(verdict, frame.source());
+        return counts.record(verdict, frame.source());
     }
 
     private Verdict protect(KeyTable keys, long nowNanos) {
@@ -106,7 +106,7 @@ public final class Outbound implements Direction {
     private Verdict sendStream(List<Route> routes, Mode mode) {
         Verdict verdict = send(routes.get(0), mode, true);
         for (int i = 1; i < routes.size() && mode != Mode.PLAIN; i++) {
-            tally.record(verdict, frame.source());
+            counts.record(verdict, frame.source());
             verdict = send(routes.get(i), mode, false);
         }
         return verdict;
@@ -121,7 +121,7 @@ public final class Outbound implements Direction {
         if (mode == Mode.COMPATIBLE && !Sealer.staysReadable(frame, key.algorithm(), wrapping, snapshots.busMtu())) {
             wrapping = Wrapping.TWIN;
             if (firstCopy) {
-                tally.record(sendPlain(), frame.source());
+                counts.record(sendPlain(), frame.source());
             }
         }
 
@@ -142,7 +142,7 @@ public final class Outbound implements Direction {
                 () -> signer == null
                         ? Sealer.UNSIGNED
                         : Bytes.of(signer.sign(Sealer.toBeSigned(copy, key.id(), counter), random)),
-                signature -> tally.record(
+                signature -> counts.record(
                         sealer.seal(copy, key, counter, signature, wrapping, snapshots.busMtu()), copy.source()));
     }
 
@@ -157,7 +157,7 @@ public final class Outbound implements Direction {
 
     private Verdict sendPlain() {
         return detour.wouldOvertake(frame)
-                ? detour.inTurn(frame, tally, copy -> sendAsIs(copy, Passed.PLAIN))
+                ? detour.inTurn(frame, counts, copy -> sendAsIs(copy, Passed.PLAIN))
                 : sendAsIs(frame, Passed.PLAIN);
     }
 
@@ -183,16 +183,16 @@ public final class Outbound implements Direction {
 
     @Override
     public void oversized(byte[] start) {
-        tally.record(Drop.OVERSIZED, frame.wrap(start, Frame.HEADER).source());
+        counts.record(Drop.OVERSIZED, frame.wrap(start, Frame.HEADER).source());
     }
 
     @Override
-    public Tally tally() {
-        return tally;
+    public VerdictCounts counts() {
+        return counts;
     }
 
     @Override
-    public Tally spared() {
+    public VerdictCounts spared() {
         return spared;
     }
 
@@ -206,7 +206,7 @@ public final class Outbound implements Direction {
     /** Gives held frames that the control side took their final verdict. Any thread may call. */
     void count(List<Bytes> frames, Verdict verdict) {
         detour.post(() -> frames.forEach(held ->
-                tally.record(verdict, frame.wrap(held.array(), held.length()).source())));
+                counts.record(verdict, frame.wrap(held.array(), held.length()).source())));
     }
 
     /** The last unicast destination that the directory lacked, once. Any thread may call. */
@@ -228,7 +228,7 @@ public final class Outbound implements Direction {
     /** Drops what is overdue and seals what now has a key. Returns whether nothing is left. */
     private boolean release(Waiting waiting, KeyTable.@Nullable Station station, long nowNanos) {
         for (Bytes overdue; (overdue = waiting.pollOverdue(nowNanos)) != null; ) {
-            tally.record(
+            counts.record(
                     Drop.KEY_TIMEOUT,
                     frame.wrap(overdue.array(), overdue.length()).source());
         }
@@ -237,7 +237,7 @@ public final class Outbound implements Direction {
             boolean samePeer = remote.route().waiting().equals(waiting);
             for (Bytes held : waiting.drain()) {
                 frame.wrap(held.array(), held.length());
-                tally.record(samePeer ? send(remote.route(), Mode.SEALED, true) : Drop.KEY_TIMEOUT, frame.source());
+                counts.record(samePeer ? send(remote.route(), Mode.SEALED, true) : Drop.KEY_TIMEOUT, frame.source());
             }
         }
         return waiting.isEmpty();

@@ -79,10 +79,11 @@ class ClassifierTest {
     void manyChoicesDoNotMultiply() {
         Match choices = new Match.All(IntStream.range(0, 60)
                 .mapToObj(n -> Match.any(
-                        new Match.Bytes(Anchor.PAYLOAD, 2 * n, "00"), new Match.Bytes(Anchor.PAYLOAD, 2 * n + 1, "00")))
+                        new Match.Bytes(OffsetBase.PAYLOAD, 2 * n, "00"),
+                        new Match.Bytes(OffsetBase.PAYLOAD, 2 * n + 1, "00")))
                 .toList());
         Rules rules = Rules.of(List.of(rule(0, choices)));
-        assertThat(rules.sieves(Side.BUS)).hasSize(1);
+        assertThat(rules.clauseFilters(Side.BUS)).hasSize(1);
         assertThat(classifier.first(rules, Side.BUS, frame("9000" + "0100".repeat(60))))
                 .isZero();
         assertThat(classifier.first(rules, Side.BUS, frame("9000" + "0100".repeat(59) + "0101")))
@@ -164,7 +165,7 @@ class ClassifierTest {
             case 3 ->
                 new Match.StreamName(pick(List.of(EtherType.GOOSE, EtherType.SV)), pick(NAMES), random.nextBoolean());
             case 4 -> {
-                Anchor anchor = pick(List.of(Anchor.values()));
+                OffsetBase anchor = pick(List.of(OffsetBase.values()));
                 int offset = random.nextInt(model.part(anchor).length + 1);
                 int size = 1 + random.nextInt(pick(List.of(2, 16)));
                 String value = HexFormat.of().formatHex(Arrays.copyOfRange(model.part(anchor), offset, offset + size));

@@ -44,7 +44,7 @@ final class NaiveMatcher {
             }
             case Match.Prefix prefix -> holdsPrefix(prefix);
             case Match.StreamName name -> {
-                String found = new String(part(Anchor.NAME), StandardCharsets.ISO_8859_1);
+                String found = new String(part(OffsetBase.NAME), StandardCharsets.ISO_8859_1);
                 yield frame.etherType() == name.etherType()
                         && stream.nameOffset() != ABSENT
                         && (name.prefix() ? found.startsWith(name.text()) : found.equals(name.text()));
@@ -62,7 +62,7 @@ final class NaiveMatcher {
         };
     }
 
-    byte[] part(Anchor anchor) {
+    byte[] part(OffsetBase anchor) {
         return switch (anchor) {
             case FRAME -> frame.copy();
             case PAYLOAD -> slice(frame.payloadOffset(), frame.length());
@@ -96,7 +96,7 @@ final class NaiveMatcher {
         boolean source = prefix.end() == Match.End.SOURCE;
         int at = network.length == 4 ? (source ? 12 : 16) : (source ? 8 : 24);
         return ip.version() == (network.length == 4 ? 4 : 6)
-                && new BigInteger(1, part(Anchor.PAYLOAD), at, network.length)
+                && new BigInteger(1, part(OffsetBase.PAYLOAD), at, network.length)
                                 .xor(new BigInteger(1, network))
                                 .bitLength()
                         <= network.length * 8 - prefix.length();

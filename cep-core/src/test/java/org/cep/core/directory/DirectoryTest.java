@@ -17,42 +17,44 @@ import org.junit.jupiter.api.Test;
 class DirectoryTest {
     private final Rig rig = new Rig();
     private final Binding relay = rig.enrol("relay").binding();
-    private final Binding unit = rig.enrol("unit").binding();
+    private final Binding cepId = rig.enrol("unit").binding();
 
     @Test
     void resolvesByNameAndByAddressHoweverItIsWritten() {
         assertThat(rig.directory().resolve("relay")).contains(relay);
-        assertThat(rig.directory().resolve("02-00-00-00-00-02")).contains(unit);
+        assertThat(rig.directory().resolve("02-00-00-00-00-02")).contains(cepId);
         assertThat(rig.directory().resolve("02:00:00:00:00:03")).isEmpty();
         assertThat(rig.directory().resolve("nobody")).isEmpty();
     }
 
     @Test
     void addressIsBoundOnceAndARevokedKeyNeverAgain() {
-        assertThatThrownBy(() -> rig.directory().with(unit.withRole(unit.role().withDevices(relay.devices()))))
+        assertThatThrownBy(
+                        () -> rig.directory().with(cepId.withRole(cepId.role().withDevices(relay.devices()))))
                 .hasMessage("02:00:00:00:00:01 is bound to both relay and unit");
-        assertThatThrownBy(() -> rig.directory().with(Revocation.of(unit)).with(unit))
+        assertThatThrownBy(() -> rig.directory().with(Revocation.of(cepId)).with(cepId))
                 .hasMessageContaining("revoked or bound twice");
     }
 
     @Test
     void deltaBetweenAnyTwoEditionsGivesTheLaterOne() {
-        List<SignedDirectory> editions = new ArrayList<>(List.of(rig.signed()));
+        List<SignedDirectory> publishedDirectories = new ArrayList<>(List.of(rig.signed()));
         rig.enrol("third");
-        editions.add(rig.signed());
-        editions.add(rig.change(directory -> directory.with(relay.withControl(Rig.STRANGER))));
-        editions.add(rig.change(directory -> directory.with(Revocation.of(unit))));
+        publishedDirectories.add(rig.signed());
+        publishedDirectories.add(rig.change(directory -> directory.with(relay.withControl(Rig.STRANGER))));
+        publishedDirectories.add(rig.change(directory -> directory.with(Revocation.of(cepId))));
 
-        for (int from = 0; from < editions.size(); from++) {
-            for (SignedDirectory target : editions.subList(from + 1, editions.size())) {
-                Delta delta = Delta.between(editions.get(from), target);
+        for (int from = 0; from < publishedDirectories.size(); from++) {
+            for (SignedDirectory target : publishedDirectories.subList(from + 1, publishedDirectories.size())) {
+                Delta delta = Delta.between(publishedDirectories.get(from), target);
                 Map<String, Bytes> base = delta.base().length() == 0
                         ? Map.of()
-                        : editions.get(from).directory().entries();
+                        : publishedDirectories.get(from).directory().entries();
                 assertThat(delta.applyTo(base).encode()).isEqualTo(target.encode());
-                assertThat(target.directory().follows(editions.get(from).directory()))
+                assertThat(target.directory()
+                                .follows(publishedDirectories.get(from).directory()))
                         .isTrue();
-                assertThat(editions.get(from).directory().follows(target.directory()))
+                assertThat(publishedDirectories.get(from).directory().follows(target.directory()))
                         .isFalse();
             }
         }

@@ -140,8 +140,8 @@ class HandshakeAttackTest {
         Caller caller = rig.call(holder.control());
         var request = new Request(
                 "stranger",
-                stranger.binding().unit(),
-                holder.binding().unit(),
+                stranger.binding().cepId(),
+                holder.binding().cepId(),
                 1,
                 caller.hello().nonce(),
                 List.of("ML-KEM-512"),

@@ -33,7 +33,7 @@ class ForgeryTest {
     void everyAlteredBitAndEveryTruncationIsDroppedAndCounted(FrameAlgorithm algorithm) {
         sender.choices().algorithms(algorithm.name());
         rig.start();
-        Tally tally = receiver.bridge().inbound().tally();
+        VerdictCounts counts = receiver.bridge().inbound().counts();
         for (byte[] frame : List.of(Frames.goose(sender), Frames.unicast(sender, receiver, 60))) {
             List<byte[]> envelopes = sender.send(frame);
             byte[] envelope = envelopes.getLast();
@@ -44,16 +44,16 @@ class ForgeryTest {
                                     .mapToObj(bit -> Frames.flipped(envelope, bit)),
                             IntStream.range(0, envelope.length).mapToObj(length -> Arrays.copyOf(envelope, length)))
                     .toList();
-            long before = tally.dropped();
+            long before = counts.dropped();
 
             assertThat(receiver.receive(altered)).isEmpty();
-            assertThat(tally.dropped() - before).isEqualTo(altered.size());
+            assertThat(counts.dropped() - before).isEqualTo(altered.size());
             assertThat(receiver.receive(envelopes))
                     .as("the genuine frame afterwards")
                     .containsExactly(frame);
             assertThat(receiver.fromBus(envelope)).isEqualTo(Drop.REPLAY);
         }
-        assertThat(tally.lastSource(Drop.BAD_TAG)).contains(new MacAddress(sender.address()));
+        assertThat(counts.lastSource(Drop.BAD_TAG)).contains(new MacAddress(sender.address()));
     }
 
     @Test
@@ -141,7 +141,7 @@ class ForgeryTest {
     void signingBacklogIsBounded() {
         sender.choices().algorithms("ML-DSA-44");
         rig.start();
-        for (int i = 0; i < Detour.CAPACITY; i++) {
+        for (int i = 0; i < SignatureQueue.CAPACITY; i++) {
             assertThat(sender.fromDevice(Frames.goose(sender))).isEqualTo(Passed.HELD);
         }
         assertThat(sender.fromDevice(Frames.goose(sender))).isEqualTo(Drop.OVERLOADED);

@@ -17,9 +17,9 @@ import org.cep.core.keying.Alarm;
 import org.cep.core.keying.Attestation;
 import org.cep.core.keying.Keying;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.Self;
+import org.cep.core.keying.LocalCep;
 import org.cep.core.pipeline.Bridge;
-import org.cep.core.pipeline.Detour;
+import org.cep.core.pipeline.SignatureQueue;
 import org.cep.core.wire.Endpoint;
 
 /** One CEP of a {@link Rig}. The test carries frames between its ports and the others'. */
@@ -53,7 +53,7 @@ public final class Cep {
         jobs.clear();
         if (next != null
                 && stored.directory()
-                        .byUnit(binding.unit())
+                        .byCepId(binding.cepId())
                         .orElseThrow()
                         .identity()
                         .equals(next.identity())) {
@@ -63,8 +63,8 @@ public final class Cep {
         bridge = Bridge.between(
                 (frame, length) -> device.send(frame, length),
                 (frame, length) -> bus.send(frame, length),
-                new Detour(jobs::add, () -> {}),
-                new Detour(jobs::add, () -> {}),
+                new SignatureQueue(jobs::add, () -> {}),
+                new SignatureQueue(jobs::add, () -> {}),
                 rig.random());
         keying = new Keying(
                 self(),
@@ -86,10 +86,10 @@ public final class Cep {
     }
 
     /** Who a new process of this CEP would be. */
-    public Self self() {
+    public LocalCep self() {
         var membership = new Membership(
-                binding.name(), binding.unit(), "default", rig.authority().identity(), List.of(Rig.AUTHORITY));
-        return new Self(
+                binding.name(), binding.cepId(), "default", rig.authority().identity(), List.of(Rig.AUTHORITY));
+        return new LocalCep(
                 membership,
                 signer,
                 control(),

@@ -50,7 +50,7 @@ public final class Rig {
         int number = ceps.size() + 1;
         Binding binding = new Binding(
                 name,
-                signer.identity().unit(),
+                signer.identity().cepId(),
                 Role.of(name, List.of(new MacAddress(0x0200_0000_0000L + number))),
                 signer.identity(),
                 0,

@@ -52,7 +52,7 @@ public final class Subject {
 
     private static Subject of(Binding binding) {
         return new Subject("CEP " + binding.name())
-                .with("unit", HexFormat.of().toHexDigits(binding.unit()))
+                .with("unit", HexFormat.of().toHexDigits(binding.cepId()))
                 .with(binding.role())
                 .with("control", binding.control())
                 .with("key", brief(binding.identity()))
@@ -68,7 +68,7 @@ public final class Subject {
 
     private static Subject of(Revocation revocation) {
         return new Subject("the revocation of " + revocation.name())
-                .with("unit", HexFormat.of().toHexDigits(revocation.unit()));
+                .with("unit", HexFormat.of().toHexDigits(revocation.cepId()));
     }
 
     private static Subject of(StreamPolicy stream) {

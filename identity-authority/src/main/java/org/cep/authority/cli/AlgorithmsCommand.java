@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.cep.authority.registry.Proposal;
 import org.cep.authority.registry.Registrar;
-import org.cep.authority.registry.Stranding;
+import org.cep.authority.registry.WithdrawalImpact;
 import org.cep.authority.store.Database;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Binding;
@@ -44,7 +44,7 @@ final class AlgorithmsCommand extends StateCommand {
     private boolean json;
 
     @Mixin
-    private Consent consent = new Consent();
+    private ChangeConfirmation consent = new ChangeConfirmation();
 
     private final Algorithms table = Algorithms.standard();
     private final Suite known = Suite.of(table);
@@ -85,7 +85,7 @@ final class AlgorithmsCommand extends StateCommand {
             return 0;
         }
         List<String> stranded = buses.stream()
-                .flatMap(bus -> Stranding.by(bus, after, table).stream())
+                .flatMap(bus -> WithdrawalImpact.by(bus, after, table).stream())
                 .toList();
         out.forEach(name -> out().println("Withdraw " + name + "."));
         in.forEach(name -> out().println("Allow " + name + "."));

@@ -33,7 +33,7 @@ final class AssignCommand extends StateCommand {
     private List<MacAddress> devices = new ArrayList<>();
 
     @Mixin
-    private Consent consent = new Consent();
+    private ChangeConfirmation consent = new ChangeConfirmation();
 
     @Override
     public Integer call() {

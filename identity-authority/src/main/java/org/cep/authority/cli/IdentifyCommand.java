@@ -6,9 +6,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.server.Authority;
-import org.cep.authority.server.Presence.Answer;
+import org.cep.authority.server.SessionState.Answer;
+import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Home;
 import org.cep.core.directory.Binding;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
@@ -32,7 +32,7 @@ final class IdentifyCommand extends StateCommand {
 
     @Override
     public Integer call() {
-        Home home = home();
+        AuthorityState home = home();
         Binding cep;
         try (Database database = home.open()) {
             cep = new Registrar(database, new SecureRandom())
@@ -41,8 +41,8 @@ final class IdentifyCommand extends StateCommand {
                             "no enrolled CEP is named " + Text.quote(name) + "; cep-authority list shows them"))
                     .binding();
         }
-        Reply reply =
-                CommandSocket.ask(home.folder().file(SOCKET), "authority", "cep-authority serve", REQUEST + cep.unit());
+        Reply reply = CommandSocket.ask(
+                home.folder().file(SOCKET), "authority", "cep-authority serve", REQUEST + cep.cepId());
         if (reply.status() != 0) {
             throw new Problem(cep.name() + " " + reply.err());
         }
@@ -51,7 +51,7 @@ final class IdentifyCommand extends StateCommand {
     }
 
     /** The serving side. Everything else works without it, so a socket that cannot be made is only logged. */
-    static void answerFrom(Home home, Authority authority, ControlNetwork network, Consumer<String> log) {
+    static void answerFrom(AuthorityState home, Authority authority, ControlNetwork network, Consumer<String> log) {
         try {
             CommandSocket socket = CommandSocket.open(home.folder().file(SOCKET));
             Thread.ofPlatform()
@@ -64,14 +64,14 @@ final class IdentifyCommand extends StateCommand {
     }
 
     private static Reply answer(String request, Authority authority, ControlNetwork network) {
-        long unit;
+        long cepId;
         try {
-            unit = Long.parseLong(request.replaceFirst("^" + REQUEST, ""));
+            cepId = Long.parseLong(request.replaceFirst("^" + REQUEST, ""));
         } catch (NumberFormatException e) {
             return new Reply(1, "", "cannot be called by this release");
         }
         CompletableFuture<Answer> asked = new CompletableFuture<>();
-        network.execute(() -> authority.identify(unit, asked::complete, System.nanoTime()));
+        network.execute(() -> authority.identify(cepId, asked::complete, System.nanoTime()));
         Answer answer = asked.completeOnTimeout(Answer.SILENT, PATIENCE_SECONDS, TimeUnit.SECONDS)
                 .join();
         return answer == Answer.IDENTIFIED ? new Reply(0, answer.words(), "") : new Reply(1, "", answer.words());

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.cep.authority.policy.PolicyText;
 import org.cep.authority.policy.SclPolicy;
-import org.cep.authority.policy.Words;
 import org.cep.authority.registry.Proposal;
 import org.cep.authority.scl.SclStream;
 import org.cep.authority.scl.Station;
+import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Home;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Names;
 import org.cep.host.cli.Json;
@@ -62,7 +62,7 @@ final class ImportCommand extends Subcommand {
     private BusOption bus = new BusOption();
 
     @Mixin
-    private Consent consent = new Consent();
+    private ChangeConfirmation consent = new ChangeConfirmation();
 
     @Override
     public Integer call() throws IOException {
@@ -74,7 +74,7 @@ final class ImportCommand extends Subcommand {
             show(station, SclPolicy.of(station, List.of(), true).warnings());
             return 0;
         }
-        try (Database database = Home.at(state).open()) {
+        try (Database database = AuthorityState.at(state).open()) {
             Directory directory = bus.directory(this, database);
             boolean whole = !merge && file.toString().toLowerCase(Locale.ROOT).endsWith(".scd");
             SclPolicy policy = SclPolicy.of(station, directory.streams(), whole);
@@ -102,7 +102,7 @@ final class ImportCommand extends Subcommand {
                     stream.name(),
                     stream.type(),
                     stream.mac(),
-                    Words.appId(stream.address()),
+                    PolicyText.appId(stream.address()),
                     Objects.toString(stream.vlan(), "-"),
                     stream.subscribers().isEmpty() ? "-" : String.join(" ", stream.subscribers()));
         }

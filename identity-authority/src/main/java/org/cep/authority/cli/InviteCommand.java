@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Objects;
 import org.cep.authority.policy.Review;
 import org.cep.authority.registry.Registrar;
+import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Home;
 import org.cep.authority.store.Invitation;
 import org.cep.authority.store.Settings;
 import org.cep.core.control.Token;
@@ -62,7 +62,7 @@ final class InviteCommand extends StateCommand {
 
     @Override
     public Integer call() {
-        Home home = home();
+        AuthorityState home = home();
         Settings settings = home.settings();
         Bytes fingerprint = home.signer().identity().fingerprint();
         try (Database database = home.open()) {

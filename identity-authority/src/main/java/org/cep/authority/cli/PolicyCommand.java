@@ -55,7 +55,7 @@ final class PolicyCommand extends Subcommand {
         private BusOption bus = new BusOption();
 
         @Mixin
-        private Consent consent = new Consent();
+        private ChangeConfirmation consent = new ChangeConfirmation();
 
         @Override
         public Integer call() {
@@ -94,7 +94,7 @@ final class PolicyCommand extends Subcommand {
         private @Nullable String bus;
 
         @Mixin
-        private Consent consent = new Consent();
+        private ChangeConfirmation consent = new ChangeConfirmation();
 
         @Override
         public Integer call() {

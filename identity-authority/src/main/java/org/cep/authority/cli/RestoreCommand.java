@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.cep.authority.audit.Change;
 import org.cep.authority.registry.Merger;
+import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Backup;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Home;
 import org.cep.authority.store.Invitation;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
@@ -25,7 +25,7 @@ final class RestoreCommand extends StateCommand {
 
     @Override
     public Integer call() throws IOException {
-        Home home = home();
+        AuthorityState home = home();
         try (Backup backup = Backup.open(file, home)) {
             if (Backup.hasDatabase(home)) {
                 backup.installMissing(home);
@@ -37,7 +37,7 @@ final class RestoreCommand extends StateCommand {
         return 0;
     }
 
-    private void merge(Database backup, Home home) {
+    private void merge(Database backup, AuthorityState home) {
         try (Database live = openLive(home)) {
             List<String> changes = live.atomically(() -> backup.directories().stream()
                     .flatMap(directory -> Merger.merge(live, directory).stream())
@@ -50,14 +50,14 @@ final class RestoreCommand extends StateCommand {
             }
             for (Directory old : backup.directories()) {
                 old.bindings().stream()
-                        .filter(binding -> live.directory(old.bus()).isRevoked(binding.unit()))
+                        .filter(binding -> live.directory(old.bus()).isRevoked(binding.cepId()))
                         .forEach(binding ->
                                 out().println(binding.name() + " was revoked after the backup, and stays revoked."));
             }
         }
     }
 
-    private static Database openLive(Home home) {
+    private static Database openLive(AuthorityState home) {
         try {
             return home.open();
         } catch (Problem e) {
@@ -65,7 +65,7 @@ final class RestoreCommand extends StateCommand {
         }
     }
 
-    private void rebuild(Backup backup, Home home) throws IOException {
+    private void rebuild(Backup backup, AuthorityState home) throws IOException {
         Database database = backup.database();
         List<Directory> directories = database.directories();
         List<Invitation> invitations = database.openInvitations();

@@ -3,8 +3,8 @@ package org.cep.authority.cli;
 import java.security.SecureRandom;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.AuthorityKeys;
+import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Home;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.directory.Signer;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ final class RotateKeyCommand extends StateCommand {
 
     @Override
     public Integer call() {
-        Home home = home();
+        AuthorityState home = home();
         try (Database database = home.open()) {
             AuthorityKeys keys = new AuthorityKeys(home, database);
             SignatureScheme scheme = IdentityOption.named(

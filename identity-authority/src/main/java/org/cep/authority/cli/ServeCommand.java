@@ -5,12 +5,12 @@ import java.security.SecureRandom;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.cep.authority.server.Authority;
-import org.cep.authority.station.Survey;
+import org.cep.authority.station.StationSnapshot;
 import org.cep.authority.store.AuthorityKeys;
+import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Home;
 import org.cep.authority.store.Settings;
-import org.cep.authority.web.Lookout;
+import org.cep.authority.web.MonitoringServices;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.wire.Endpoint;
 import org.cep.host.cli.Lifetime;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Command;
 final class ServeCommand extends StateCommand {
     @Override
     public Integer call() throws IOException {
-        Home home = home();
+        AuthorityState home = home();
         Settings settings = home.settings();
         Log log = new Log(System.err);
         Lifetime lifetime = new Lifetime(log);
@@ -49,10 +49,11 @@ final class ServeCommand extends StateCommand {
             settings.listen().forEach(endpoint -> network.listen(endpoint, authority));
             network.every(Authority.POLL_NANOS, authority::poll);
             IdentifyCommand.answerFrom(home, authority, network, log);
-            Supplier<Survey> survey =
-                    () -> new Survey(authority.directories(), authority.presences(), System.nanoTime());
-            try (Lookout lookout = new Lookout(home, () -> network.call(survey), log, lifetime::controlFault)) {
-                lookout.start(settings, events);
+            Supplier<StationSnapshot> survey =
+                    () -> new StationSnapshot(authority.directories(), authority.presences(), System.nanoTime());
+            try (MonitoringServices monitoring =
+                    new MonitoringServices(home, () -> network.call(survey), log, lifetime::controlFault)) {
+                monitoring.start(settings, events);
                 Supervisor.attend(() -> true, () -> network.call(() -> true), log);
                 log.accept("serving on "
                         + settings.listen().stream().map(Endpoint::toString).collect(Collectors.joining(", ")));

@@ -38,7 +38,7 @@ final class StageCommand extends StateCommand {
     private @Nullable String bus;
 
     @Mixin
-    private Consent consent = new Consent();
+    private ChangeConfirmation consent = new ChangeConfirmation();
 
     @Override
     public Integer call() {

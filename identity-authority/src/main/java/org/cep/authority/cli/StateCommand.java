@@ -1,7 +1,7 @@
 package org.cep.authority.cli;
 
 import java.nio.file.Path;
-import org.cep.authority.store.Home;
+import org.cep.authority.store.AuthorityState;
 import org.cep.host.cli.Subcommand;
 import picocli.CommandLine.Option;
 
@@ -10,7 +10,7 @@ abstract class StateCommand extends Subcommand {
     @Option(names = "--state", required = true, paramLabel = "DIR", description = "The authority's state directory.")
     private Path state = Path.of("");
 
-    Home home() {
-        return Home.at(state);
+    AuthorityState home() {
+        return AuthorityState.at(state);
     }
 }

@@ -18,15 +18,15 @@ final class Changes {
     static List<String> between(Directory before, Directory after) {
         List<String> lines = new ArrayList<>();
         for (Binding binding : after.bindings()) {
-            Role old = before.byUnit(binding.unit()).orElse(binding).role();
+            Role old = before.byCepId(binding.cepId()).orElse(binding).role();
             List<String> parts = new ArrayList<>();
             compare(parts, "stage", old.stage(), binding.stage());
             compare(
                     parts,
                     "IEDs",
-                    Words.all(old.ieds()),
-                    Words.all(binding.role().ieds()));
-            compare(parts, "devices", Words.all(old.devices()), Words.all(binding.devices()));
+                    PolicyText.all(old.ieds()),
+                    PolicyText.all(binding.role().ieds()));
+            compare(parts, "devices", PolicyText.all(old.devices()), PolicyText.all(binding.devices()));
             if (!parts.isEmpty()) {
                 lines.add("~ CEP " + binding.name() + ": " + String.join("; ", parts));
             }
@@ -37,7 +37,7 @@ final class Changes {
         List<StreamPolicy> differing = after.streams().stream()
                 .filter(stream -> !gone.remove(stream.name(), stream))
                 .toList();
-        for (StreamPolicy stream : Words.byName(differing)) {
+        for (StreamPolicy stream : PolicyText.byName(differing)) {
             StreamPolicy old = gone.remove(stream.name());
             if (old == null) {
                 lines.add("+ " + stream.name() + ": " + describe(stream));
@@ -45,13 +45,13 @@ final class Changes {
                 lines.add("~ " + stream.name() + ": " + difference(old, stream));
             }
         }
-        Words.byName(gone.values()).forEach(stream -> lines.add("- " + stream.name() + ": " + describe(stream)));
+        PolicyText.byName(gone.values()).forEach(stream -> lines.add("- " + stream.name() + ": " + describe(stream)));
         return lines;
     }
 
     private static String describe(StreamPolicy stream) {
-        return Words.address(stream.address()) + "; publisher " + stream.publisher() + "; subscribers "
-                + Words.all(stream.subscribers())
+        return PolicyText.address(stream.address()) + "; publisher " + stream.publisher() + "; subscribers "
+                + PolicyText.all(stream.subscribers())
                 + (stream.stage() == Stage.ENFORCE ? "" : "; stage " + stream.stage())
                 + (stream.pairwise() ? "; pairwise" : "")
                 + (stream.algorithm().isEmpty() ? "" : "; " + stream.algorithm());
@@ -59,7 +59,7 @@ final class Changes {
 
     private static String difference(StreamPolicy old, StreamPolicy stream) {
         List<String> parts = new ArrayList<>();
-        compare(parts, "address", Words.address(old.address()), Words.address(stream.address()));
+        compare(parts, "address", PolicyText.address(old.address()), PolicyText.address(stream.address()));
         compare(parts, "reference", Text.quote(old.reference()), Text.quote(stream.reference()));
         compare(parts, "publisher", old.publisher(), stream.publisher());
         stream.subscribers().stream()

@@ -17,19 +17,19 @@ import org.cep.core.directory.StreamPolicy;
 final class Impact {
     private record Cut(String subscriber, String reason, boolean isNew) {}
 
-    private final Roster before;
-    private final Roster after;
+    private final BusRoles before;
+    private final BusRoles after;
     private final Map<Cut, List<String>> cuts = new LinkedHashMap<>();
     private final List<String> losses = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
     /** The subscriptions of the {@code described} IEDs are known to be complete, even if they have none. */
-    Impact(Roster before, Roster after, Set<String> described) {
+    Impact(BusRoles before, BusRoles after, Set<String> described) {
         this.before = before;
         this.after = after;
         List<StreamPolicy> added = followStreams();
         cuts.forEach((cut, streams) -> (cut.isNew ? losses : warnings)
-                .add(cut.subscriber + (cut.isNew ? " would lose " : " does not get ") + Words.some(streams) + ": "
+                .add(cut.subscriber + (cut.isNew ? " would lose " : " does not get ") + PolicyText.some(streams) + ": "
                         + cut.reason));
         Set<String> inPolicy = iedsOf(after.streams());
         after.roles().forEach((cep, role) -> {
@@ -40,8 +40,8 @@ final class Impact {
                         .map(StreamPolicy::name)
                         .toList();
                 if (!closed.isEmpty()) {
-                    losses.add("CEP " + cep + " would lose " + Words.some(closed) + ": the file does not say what "
-                            + Words.some(role.ieds()) + " subscribes to; if its IED has another name, use assign");
+                    losses.add("CEP " + cep + " would lose " + PolicyText.some(closed) + ": the file does not say what "
+                            + PolicyText.some(role.ieds()) + " subscribes to; if its IED has another name, use assign");
                 }
             }
         });
@@ -66,11 +66,11 @@ final class Impact {
 
     /** Returns the streams that enter the policy. */
     private List<StreamPolicy> followStreams() {
-        Lineage lineage = new Lineage(before.streams());
+        EarlierStreams earlierStreams = new EarlierStreams(before.streams());
         Set<StreamPolicy> gone = new HashSet<>(before.streams());
         List<StreamPolicy> added = new ArrayList<>();
-        for (StreamPolicy stream : Words.byName(after.streams())) {
-            Optional<StreamPolicy> earlier = lineage.of(stream);
+        for (StreamPolicy stream : PolicyText.byName(after.streams())) {
+            Optional<StreamPolicy> earlier = earlierStreams.of(stream);
             earlier.ifPresentOrElse(gone::remove, () -> added.add(stream));
             // Outside the policy, a stream is treated by the CEPs' own stages and algorithms.
             StreamPolicy old = earlier.orElseGet(() -> new StreamPolicy(
@@ -93,7 +93,7 @@ final class Impact {
                 losses.add(old.publisher() + " could no longer publish " + stream.name());
             }
         }
-        for (StreamPolicy stream : Words.byName(gone)) {
+        for (StreamPolicy stream : PolicyText.byName(gone)) {
             stream.subscribers()
                     .forEach(ied -> cut(
                             ied,
@@ -115,7 +115,7 @@ final class Impact {
         Role old = before.roles().get(cep);
         boolean stranger = !inPolicy.isEmpty() && role.ieds().stream().noneMatch(inPolicy::contains);
         if (stranger && !role.equals(old)) {
-            String text = "CEP " + cep + " is tied to " + Words.some(role.ieds())
+            String text = "CEP " + cep + " is tied to " + PolicyText.some(role.ieds())
                     + ", which no stream of the policy names, so past monitor it can neither publish nor receive one";
             (old != null && old.stage() == Stage.MONITOR && role.stage() != Stage.MONITOR ? losses : warnings)
                     .add(text);
@@ -142,9 +142,9 @@ final class Impact {
                 .toList();
         boolean isNew = !sealedBefore.isEmpty() || !before.cepsAt(Stage.ENFORCE).containsAll(enforcing);
         (isNew ? losses : warnings)
-                .add("the enforcing CEPs (" + Words.some(enforcing)
+                .add("the enforcing CEPs (" + PolicyText.some(enforcing)
                         + ") drop traffic outside the policy, such as MMS, from those in monitor ("
-                        + Words.some(monitoring) + ")");
+                        + PolicyText.some(monitoring) + ")");
     }
 
     private void cut(String subscriber, StreamPolicy stream, String reason, boolean isNew) {

@@ -41,14 +41,14 @@ public final class PolicyFile {
     public static String write(List<StreamPolicy> streams) {
         StringBuilder yaml =
                 new StringBuilder("version: " + VERSION + "\nstreams:" + (streams.isEmpty() ? " []\n" : "\n"));
-        for (StreamPolicy stream : Words.byName(streams)) {
+        for (StreamPolicy stream : PolicyText.byName(streams)) {
             List<String> subscribers =
                     stream.subscribers().stream().map(PolicyFile::scalar).toList();
             List<String> lines = new ArrayList<>(List.of(
                     "name: " + scalar(stream.name()),
                     "type: " + StreamType.of(stream.address()).name().toLowerCase(Locale.ROOT),
                     "mac: '" + stream.address().destination() + "'",
-                    "appid: " + Words.appId(stream.address())));
+                    "appid: " + PolicyText.appId(stream.address())));
             if (!stream.reference().isEmpty()) {
                 lines.add("reference: " + scalar(stream.reference()));
             }
@@ -85,11 +85,11 @@ public final class PolicyFile {
             }
             streams.add(stream);
         }
-        for (List<StreamPolicy> sharing : Lineage.byAddress(streams)) {
-            if (!Lineage.canBeToldApart(sharing)) {
+        for (List<StreamPolicy> sharing : EarlierStreams.byAddress(streams)) {
+            if (!EarlierStreams.canBeToldApart(sharing)) {
                 throw requireNonNull(places.get(sharing.getLast().name()))
                         .problem(
-                                Words.some(sharing.stream()
+                                PolicyText.some(sharing.stream()
                                                 .map(StreamPolicy::name)
                                                 .toList())
                                         + " share an address and APPID, so each needs a 'reference' of its own: its gocbRef or svID");

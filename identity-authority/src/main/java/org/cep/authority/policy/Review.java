@@ -28,8 +28,8 @@ import org.cep.core.directory.StreamPolicy;
 public record Review(List<String> changes, List<String> warnings, List<String> losses) {
     /** The subscriptions of the {@code described} IEDs are known to be complete, even if they have none. */
     public static Review of(Database database, Proposal proposal, Set<String> described) {
-        Roster after = new Roster(proposal.after(), List.of());
-        Impact impact = new Impact(new Roster(proposal.before(), List.of()), after, described);
+        BusRoles after = new BusRoles(proposal.after(), List.of());
+        Impact impact = new Impact(new BusRoles(proposal.before(), List.of()), after, described);
         List<String> warnings = new ArrayList<>(impact.warnings());
         warnings.addAll(slowStreams(proposal));
         warnings.addAll(mixedAttachment(database, proposal.after(), _ -> true));
@@ -44,8 +44,8 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
     /** What to heed before an invited CEP goes into the cable. */
     public static List<String> ofInvitation(Database database, Invitation invitation) {
         Directory directory = database.directory(invitation.bus());
-        Roster now = new Roster(directory, List.of());
-        Impact impact = new Impact(now, new Roster(directory, List.of(invitation)), Set.of());
+        BusRoles now = new BusRoles(directory, List.of());
+        Impact impact = new Impact(now, new BusRoles(directory, List.of(invitation)), Set.of());
         List<String> known = new Impact(now, now, Set.of()).warnings();
         return Stream.of(
                         impact.losses(),
@@ -69,7 +69,7 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
         Predicate<StreamPolicy> signed = stream -> signing.contains(stream.algorithm());
         Set<StreamPolicy> unchanged =
                 proposal.before().streams().stream().filter(signed).collect(Collectors.toSet());
-        return Words.byName(proposal.after().streams().stream()
+        return PolicyText.byName(proposal.after().streams().stream()
                         .filter(signed.and(stream -> !unchanged.contains(stream)))
                         .toList())
                 .stream()
@@ -85,16 +85,16 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
     private static List<String> mixedAttachment(
             Database database, Directory directory, Predicate<StreamPolicy> wanted) {
         List<Invitation> invited = database.openInvitations();
-        Roster here = new Roster(directory, invited);
+        BusRoles here = new BusRoles(directory, invited);
         Map<String, List<String>> streamsByMix = new LinkedHashMap<>();
         SortedSet<String> buses = new TreeSet<>(database.serials().keySet());
         invited.forEach(invitation -> buses.add(invitation.bus()));
         buses.remove(directory.bus());
         for (String bus : buses) {
-            Roster there = new Roster(database.directory(bus), invited);
+            BusRoles there = new BusRoles(database.directory(bus), invited);
             Set<StreamAddress> carried =
                     there.streams().stream().map(StreamPolicy::address).collect(Collectors.toSet());
-            for (StreamPolicy stream : Words.byName(directory.streams())) {
+            for (StreamPolicy stream : PolicyText.byName(directory.streams())) {
                 if (!wanted.test(stream) || (!carried.isEmpty() && !carried.contains(stream.address()))) {
                     continue;
                 }
@@ -107,8 +107,9 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
                 if (!both.isEmpty() && !one.isEmpty()) {
                     streamsByMix
                             .computeIfAbsent(
-                                    "IEDs with a CEP on both " + here.bus() + " and " + bus + " (" + Words.some(both)
-                                            + ") share a stream with IEDs that have only one (" + Words.some(one) + ")",
+                                    "IEDs with a CEP on both " + here.bus() + " and " + bus + " ("
+                                            + PolicyText.some(both) + ") share a stream with IEDs that have only one ("
+                                            + PolicyText.some(one) + ")",
                                     _ -> new ArrayList<>())
                             .add(stream.name());
                 }
@@ -116,7 +117,7 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
         }
         return streamsByMix.entrySet().stream()
                 .map(mix -> mix.getKey() + "; with PRP, that defeats duplicate discard and redundancy for "
-                        + Words.some(mix.getValue()))
+                        + PolicyText.some(mix.getValue()))
                 .toList();
     }
 }

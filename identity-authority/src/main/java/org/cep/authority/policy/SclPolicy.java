@@ -27,7 +27,7 @@ public record SclPolicy(List<StreamPolicy> streams, Set<String> described, List<
     /** Unless the file describes the {@code whole} bus, it removes neither streams nor subscribers. */
     public static SclPolicy of(Station station, List<StreamPolicy> current, boolean whole) {
         List<String> warnings = new ArrayList<>(station.warnings());
-        Lineage lineage = new Lineage(current);
+        EarlierStreams earlierStreams = new EarlierStreams(current);
         Map<String, StreamPolicy> next = new LinkedHashMap<>();
         if (!whole) {
             current.forEach(stream -> next.put(
@@ -36,7 +36,7 @@ public record SclPolicy(List<StreamPolicy> streams, Set<String> described, List<
         List<StreamPolicy> imported = named(station, warnings);
         Set<String> names = imported.stream().map(StreamPolicy::name).collect(Collectors.toSet());
         for (StreamPolicy fresh : imported) {
-            Optional<StreamPolicy> old = lineage.of(fresh);
+            Optional<StreamPolicy> old = earlierStreams.of(fresh);
             if (old.isPresent() && !whole) {
                 if (!names.contains(old.get().name()) && old.get().publisher().equals(fresh.publisher())) {
                     next.remove(old.get().name());
@@ -99,9 +99,10 @@ public record SclPolicy(List<StreamPolicy> streams, Set<String> described, List<
     /** Guessing between streams whose frames look the same could block a trip, so they are joined or left out. */
     private static List<StreamPolicy> distinguishable(Collection<StreamPolicy> streams, List<String> warnings) {
         List<StreamPolicy> kept = new ArrayList<>();
-        for (List<StreamPolicy> sharing : Lineage.byAddress(streams)) {
-            String names = Words.some(sharing.stream().map(StreamPolicy::name).toList());
-            if (Lineage.canBeToldApart(sharing)) {
+        for (List<StreamPolicy> sharing : EarlierStreams.byAddress(streams)) {
+            String names =
+                    PolicyText.some(sharing.stream().map(StreamPolicy::name).toList());
+            if (EarlierStreams.canBeToldApart(sharing)) {
                 kept.addAll(sharing);
             } else if (sharing.stream().map(StreamPolicy::publisher).distinct().count() == 1) {
                 warnings.add("the frames of " + names

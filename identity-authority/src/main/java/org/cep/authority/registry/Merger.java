@@ -44,7 +44,7 @@ public final class Merger {
     private static Directory withRevocations(Directory ours, Directory other, List<String> changes) {
         Directory merged = ours;
         for (Revocation revocation : other.revocations()) {
-            if (!merged.isRevoked(revocation.unit())) {
+            if (!merged.isRevoked(revocation.cepId())) {
                 merged = merged.with(revocation);
                 changes.add(revocation.name() + " had been revoked, and is revoked again");
             }
@@ -71,7 +71,7 @@ public final class Merger {
     private static Directory withKeys(Directory ours, Directory other, List<String> changes) {
         Directory merged = ours;
         for (Binding theirs : other.bindings()) {
-            Binding own = ours.byUnit(theirs.unit()).orElse(theirs);
+            Binding own = ours.byCepId(theirs.cepId()).orElse(theirs);
             if (own.generation() < theirs.generation()) {
                 merged = merged.with(
                         own.withIdentity(theirs.identity(), theirs.generation()).withAbilities(theirs.abilities()));
@@ -93,7 +93,7 @@ public final class Merger {
     private static Directory withRoles(
             Directory ours, Directory newer, BinaryOperator<Role> choose, List<String> changes) {
         List<Binding> changed = ours.bindings().stream()
-                .flatMap(own -> newer.byUnit(own.unit()).stream()
+                .flatMap(own -> newer.byCepId(own.cepId()).stream()
                         .map(theirs -> own.withRole(choose.apply(own.role(), theirs.role())))
                         .filter(next -> !next.equals(own)))
                 .toList();
@@ -106,7 +106,7 @@ public final class Merger {
     private static Directory withBindings(Directory ours, Directory other, List<String> changes) {
         Directory merged = ours;
         for (Binding binding : other.bindings()) {
-            if (ours.isRevoked(binding.unit()) || ours.byUnit(binding.unit()).isPresent()) {
+            if (ours.isRevoked(binding.cepId()) || ours.byCepId(binding.cepId()).isPresent()) {
                 continue;
             }
             boolean taken = ours.byName(binding.name()).isPresent()

@@ -79,7 +79,7 @@ public final class Registrar {
                     .orElseThrow(() -> new Problem("this authority issued no such invitation"));
             Directory directory = database.directory(invitation.bus());
             Optional<Binding> repeated = directory
-                    .byUnit(invitation.usedBy())
+                    .byCepId(invitation.usedBy())
                     .filter(binding -> binding.identity().equals(identity));
             if (invitation.state() == State.USED && repeated.isPresent()) {
                 return new Enrolled(invitation.bus(), repeated.get());
@@ -98,10 +98,10 @@ public final class Registrar {
                 throw new Problem(
                         identity.algorithm() + " is withdrawn; put another algorithm first in protection.identity");
             }
-            Binding binding =
-                    new Binding(invitation.name(), identity.unit(), invitation.role(), identity, 0, control, abilities);
-            database.put(Vetting.bind(directory, binding, invitation.replaces()));
-            database.put(invitation.used(binding.unit()));
+            Binding binding = new Binding(
+                    invitation.name(), identity.cepId(), invitation.role(), identity, 0, control, abilities);
+            database.put(ConflictCheck.bind(directory, binding, invitation.replaces()));
+            database.put(invitation.used(binding.cepId()));
             return new Enrolled(invitation.bus(), binding);
         });
     }
@@ -127,21 +127,21 @@ public final class Registrar {
     }
 
     /** Records a CEP's new control address. */
-    public Directory move(String bus, long unit, Endpoint control) {
+    public Directory move(String bus, long cepId, Endpoint control) {
         return database.atomically(() -> {
             Directory directory = database.directory(bus);
             return directory
-                    .byUnit(unit)
-                    .map(binding -> database.put(Vetting.bind(directory, binding.withControl(control), false)))
+                    .byCepId(cepId)
+                    .map(binding -> database.put(ConflictCheck.bind(directory, binding.withControl(control), false)))
                     .orElse(directory);
         });
     }
 
     /** Records what some CEPs say, in one directory.  */
-    public Directory restate(String bus, List<Restatement> restatements) {
+    public Directory restate(String bus, List<BindingUpdate> restatements) {
         return database.atomically(() -> {
             Directory directory = database.directory(bus);
-            Proposal proposal = Restatement.proposal(directory, restatements);
+            Proposal proposal = BindingUpdate.proposal(directory, restatements);
             return proposal.changesAnything() ? database.put(proposal.after()) : directory;
         });
     }
@@ -179,7 +179,8 @@ public final class Registrar {
                         : unknown(name));
         Binding old = enrolled.binding;
         return new Enrolled(
-                enrolled.bus, old.withRole(Vetting.role(database, old.name(), enrolled.bus, amend.apply(old.role()))));
+                enrolled.bus,
+                old.withRole(ConflictCheck.role(database, old.name(), enrolled.bus, amend.apply(old.role()))));
     }
 
     /** Stores all of the proposals, or none if a directory is no longer the one that the operator was shown. */
@@ -197,9 +198,9 @@ public final class Registrar {
                     + " changed meanwhile, so nothing was applied; run the command again");
         }
         for (Binding binding : proposal.after().bindings()) {
-            Role old = before.byUnit(binding.unit()).orElseThrow().role();
+            Role old = before.byCepId(binding.cepId()).orElseThrow().role();
             if (!old.equals(binding.role())) {
-                Role role = Vetting.role(database, binding.name(), before.bus(), binding.role());
+                Role role = ConflictCheck.role(database, binding.name(), before.bus(), binding.role());
                 openInvitation(binding.name())
                         .ifPresent(spare -> database.put(spare.withRole(new Role(
                                 old.devices().equals(role.devices())
@@ -228,7 +229,7 @@ public final class Registrar {
                 random.nextLong(),
                 Names.check(name),
                 bus,
-                Vetting.role(database, name, bus, role),
+                ConflictCheck.role(database, name, bus, role),
                 Secret.random(Token.SECRET_LENGTH, random),
                 replaces,
                 State.OPEN,

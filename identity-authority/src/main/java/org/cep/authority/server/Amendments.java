@@ -5,8 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.cep.authority.registry.BindingUpdate;
 import org.cep.authority.registry.Registrar;
-import org.cep.authority.registry.Restatement;
 import org.cep.core.control.Message;
 import org.cep.core.wire.Link;
 import org.cep.core.wire.Problem;
@@ -16,7 +16,7 @@ import org.cep.core.wire.Problem;
  * CEP ask at once, and a directory for each would hold up the heartbeats for minutes.
  */
 final class Amendments {
-    private record Asked(Restatement restatement, Link link) {}
+    private record Asked(BindingUpdate restatement, Link link) {}
 
     private final Registrar registrar;
     private final Consumer<String> log;
@@ -27,7 +27,7 @@ final class Amendments {
         this.log = log;
     }
 
-    void add(String bus, Restatement restatement, Link link) {
+    void add(String bus, BindingUpdate restatement, Link link) {
         byBus.computeIfAbsent(bus, _ -> new ArrayList<>()).add(new Asked(restatement, link));
     }
 
@@ -40,7 +40,7 @@ final class Amendments {
                 registrar.restate(bus, requests.stream().map(Asked::restatement).toList());
                 requests.stream()
                         .map(Asked::restatement)
-                        .filter(Restatement::rotates)
+                        .filter(BindingUpdate::rotates)
                         .forEach(asked -> log.accept(asked.asker().name() + " has the new "
                                 + asked.identity().algorithm() + " key "
                                 + asked.identity().fingerprint()));

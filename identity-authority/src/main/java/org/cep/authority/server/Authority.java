@@ -32,10 +32,10 @@ public final class Authority implements Listener {
 
     private final Database database;
     private final Supplier<Signer> keyInForce;
-    private final Desk desk;
+    private final ServerContext server;
     private final Consumer<String> log;
-    private final Map<String, Edition> editions = new HashMap<>();
-    private final Map<Long, Attendance> subscribers = new LinkedHashMap<>();
+    private final Map<String, PublishedDirectory> publishedDirectories = new HashMap<>();
+    private final Map<Long, CepSession> subscribers = new LinkedHashMap<>();
     private Signer signer;
     private List<Identity> keys;
 
@@ -57,22 +57,22 @@ public final class Authority implements Listener {
         signer = keyInForce.get();
         keys = List.of(signer.identity());
         Registrar registrar = new Registrar(database, random);
-        desk = new Desk(registrar, new Amendments(registrar, log), algorithms, random, log);
+        server = new ServerContext(registrar, new Amendments(registrar, log), algorithms, random, log);
         this.log = log;
         poll();
     }
 
     @Override
     public Conversation accept(Link link, long nowNanos) {
-        return new Visit(this, desk, link, nowNanos);
+        return new CepConnection(this, server, link, nowNanos);
     }
 
     /** Signs and announces whatever has changed in the database, in this process or another. */
     public void poll() {
-        desk.amendments().store();
+        server.amendments().store();
         database.serials().forEach((bus, serial) -> {
-            Edition edition = editions.get(bus);
-            if (edition != null && edition.current().serial() >= serial) {
+            PublishedDirectory publishedDirectory = publishedDirectories.get(bus);
+            if (publishedDirectory != null && publishedDirectory.current().serial() >= serial) {
                 return;
             }
             Directory directory = database.directory(bus);
@@ -80,36 +80,37 @@ public final class Authority implements Listener {
                 return;
             }
             SignedDirectory signed = SignedDirectory.sign(directory, signer);
-            if (edition != null) {
-                edition.replace(signed);
+            if (publishedDirectory != null) {
+                publishedDirectory.replace(signed);
             }
-            Edition published = editions.computeIfAbsent(bus, _ -> new Edition(signed));
+            PublishedDirectory published =
+                    publishedDirectories.computeIfAbsent(bus, _ -> new PublishedDirectory(signed));
             log.accept("bus " + bus + " is at directory " + signed.serial() + " with "
                     + signed.directory().bindings().size() + " CEPs");
             subscribers.values().stream()
-                    .filter(cep -> cep.isConnected() && cep.edition().equals(published))
-                    .forEach(Attendance::announce);
+                    .filter(cep -> cep.isConnected() && cep.publishedDirectory().equals(published))
+                    .forEach(CepSession::announce);
         });
     }
 
     /** Each bus's directory as it is published. */
     public List<Directory> directories() {
-        return editions.values().stream()
-                .map(edition -> edition.current().directory())
+        return publishedDirectories.values().stream()
+                .map(publishedDirectory -> publishedDirectory.current().directory())
                 .sorted(Comparator.comparing(Directory::bus))
                 .toList();
     }
 
     /** Every CEP that has subscribed since this process started. */
-    public List<Presence> presences() {
-        return subscribers.values().stream().map(Attendance::presence).toList();
+    public List<SessionState> presences() {
+        return subscribers.values().stream().map(CepSession::presence).toList();
     }
 
     /** Starts a roll call. {@code asker} hears nothing if the connection ends first. */
-    public void identify(long unit, Consumer<Presence.Answer> asker, long nowNanos) {
-        Attendance cep = subscribers.get(unit);
+    public void identify(long cepId, Consumer<SessionState.Answer> asker, long nowNanos) {
+        CepSession cep = subscribers.get(cepId);
         if (cep == null) {
-            asker.accept(Presence.Answer.SILENT);
+            asker.accept(SessionState.Answer.SILENT);
         } else {
             cep.identify(asker, nowNanos);
         }
@@ -124,8 +125,8 @@ public final class Authority implements Listener {
         return keys;
     }
 
-    Optional<Edition> edition(String bus) {
-        return Optional.ofNullable(editions.get(bus));
+    Optional<PublishedDirectory> publishedDirectory(String bus) {
+        return Optional.ofNullable(publishedDirectories.get(bus));
     }
 
     boolean remembers(Announcement announcement) {
@@ -145,8 +146,8 @@ public final class Authority implements Listener {
     }
 
     /** A CEP has one subscription, its latest. */
-    void subscribed(long unit, Attendance cep) {
-        Attendance earlier = subscribers.put(unit, cep);
+    void subscribed(long cepId, CepSession cep) {
+        CepSession earlier = subscribers.put(cepId, cep);
         if (earlier != null) {
             earlier.close();
         }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.cep.authority.server.Presence;
+import org.cep.authority.server.SessionState;
 import org.cep.authority.station.Delivery.End;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Binding;
@@ -20,30 +20,30 @@ import org.jspecify.annotations.Nullable;
 public final class Bus {
     /** A CEP's part in one stream. One that is outside the policy has the id 0, and goes by its name. */
     private record Part(long unit, boolean sending, long stream, String name) {
-        static Part of(Unit unit, Flow flow) {
+        static Part of(CepHealth unit, Flow flow) {
             return new Part(
-                    unit.binding().unit(), flow.sending(), flow.stream(), flow.stream() == 0 ? flow.name() : "");
+                    unit.binding().cepId(), flow.sending(), flow.stream(), flow.stream() == 0 ? flow.name() : "");
         }
     }
 
     private final Directory directory;
-    private final Map<Long, Unit> units = new LinkedHashMap<>();
+    private final Map<Long, CepHealth> units = new LinkedHashMap<>();
     private @Nullable List<Delivery> deliveries;
 
-    private Bus(Directory directory, Map<Long, Presence> presences, long nowNanos) {
+    private Bus(Directory directory, Map<Long, SessionState> presences, long nowNanos) {
         this.directory = directory;
         for (Binding binding : directory.bindings()) {
-            Optional<Presence> presence = Optional.ofNullable(presences.get(binding.unit()));
-            units.put(binding.unit(), new Unit(binding, presence, directory.serial(), nowNanos));
+            Optional<SessionState> presence = Optional.ofNullable(presences.get(binding.cepId()));
+            units.put(binding.cepId(), new CepHealth(binding, presence, directory.serial(), nowNanos));
         }
     }
 
-    static List<Bus> of(Survey survey) {
-        Map<Long, Presence> byUnit = new HashMap<>();
-        survey.presences().forEach(presence -> byUnit.put(presence.unit(), presence));
+    static List<Bus> of(StationSnapshot survey) {
+        Map<Long, SessionState> byCepId = new HashMap<>();
+        survey.presences().forEach(presence -> byCepId.put(presence.cepId(), presence));
         return survey.directories().stream()
                 .sorted(Comparator.comparing(Directory::bus))
-                .map(directory -> new Bus(directory, byUnit, survey.nowNanos()))
+                .map(directory -> new Bus(directory, byCepId, survey.nowNanos()))
                 .toList();
     }
 
@@ -56,7 +56,7 @@ public final class Bus {
     }
 
     /** By name. */
-    public Collection<Unit> units() {
+    public Collection<CepHealth> units() {
         return units.values();
     }
 
@@ -84,8 +84,8 @@ public final class Bus {
         return new End(
                 ied,
                 directory.isRevokedIed(ied),
-                cep.map(binding -> units.get(binding.unit())),
-                cep.map(binding -> flows.get(new Part(binding.unit(), sending, stream, ""))));
+                cep.map(binding -> units.get(binding.cepId())),
+                cep.map(binding -> flows.get(new Part(binding.cepId(), sending, stream, ""))));
     }
 
     private Stream<Delivery> unlisted() {

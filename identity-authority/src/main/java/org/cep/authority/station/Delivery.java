@@ -17,14 +17,14 @@ public record Delivery(
         String stream,
         String publisher,
         String subscriber,
-        Grade grade,
+        HealthLevel grade,
         Stage stage,
         String algorithm,
         int sent,
         int received,
         String note) {
     /** An IED, with its CEP and what that reports of the stream. */
-    record End(String ied, boolean revoked, Optional<Unit> cep, Optional<Flow> flow) {
+    record End(String ied, boolean revoked, Optional<CepHealth> cep, Optional<Flow> flow) {
         String trouble() {
             return flow.map(Flow::trouble).orElse("");
         }
@@ -46,7 +46,7 @@ public record Delivery(
         }
     }
 
-    private record Verdict(Grade grade, String note) {}
+    private record Verdict(HealthLevel grade, String note) {}
 
     static Delivery of(String stream, Stage stage, End from, End to) {
         Verdict verdict = judge(from, to);
@@ -71,27 +71,27 @@ public record Delivery(
     /** Follows the frame's path, so that the first fault on it is the one that is named. */
     private static Verdict judge(End from, End to) {
         if (from.revoked || to.revoked) {
-            return new Verdict(Grade.FAULT, "The CEP of " + (from.revoked ? from : to).ied + " is revoked.");
+            return new Verdict(HealthLevel.FAULT, "The CEP of " + (from.revoked ? from : to).ied + " is revoked.");
         }
         if (from.cep.isPresent() && from.cep.equals(to.cep)) {
-            return new Verdict(Grade.IDLE, "Both are behind one CEP, which does not see this delivery.");
+            return new Verdict(HealthLevel.IDLE, "Both are behind one CEP, which does not see this delivery.");
         }
         if (!from.trouble().isEmpty()) {
-            return new Verdict(Grade.FAULT, "At the publisher's CEP: " + from.trouble() + ".");
+            return new Verdict(HealthLevel.FAULT, "At the publisher's CEP: " + from.trouble() + ".");
         }
         if (!to.trouble().isEmpty()) {
-            return new Verdict(Grade.FAULT, "At the subscriber's CEP: " + to.trouble() + ". " + upstream(from));
+            return new Verdict(HealthLevel.FAULT, "At the subscriber's CEP: " + to.trouble() + ". " + upstream(from));
         }
         if (to.isUnheard()) {
-            return new Verdict(Grade.WARNING, "The subscriber's CEP does not report.");
+            return new Verdict(HealthLevel.WARNING, "The subscriber's CEP does not report.");
         }
         if (to.cep.isEmpty()) {
-            return new Verdict(Grade.IDLE, "The subscriber has no CEP, so nothing checks what it gets.");
+            return new Verdict(HealthLevel.IDLE, "The subscriber has no CEP, so nothing checks what it gets.");
         }
         if (!to.hasSeenFrames()) {
-            return new Verdict(Grade.IDLE, "The subscriber's CEP reports no frame yet. " + upstream(from));
+            return new Verdict(HealthLevel.IDLE, "The subscriber's CEP reports no frame yet. " + upstream(from));
         }
-        return new Verdict(Grade.OK, from.cep.isEmpty() ? upstream(from) : "");
+        return new Verdict(HealthLevel.OK, from.cep.isEmpty() ? upstream(from) : "");
     }
 
     private static String upstream(End from) {

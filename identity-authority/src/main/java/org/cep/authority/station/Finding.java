@@ -15,7 +15,7 @@ import org.cep.core.wire.Text;
  * @param meaning what follows for the traffic, or empty
  * @param advice what to do about it, or empty
  */
-public record Finding(Grade grade, String kind, String detail, String meaning, String advice) {
+public record Finding(HealthLevel grade, String kind, String detail, String meaning, String advice) {
     public static final String NOT_REPORTING = "not-reporting";
     static final String NOT_READY = "not-ready";
     static final String BEHIND = "directory-behind";
@@ -28,7 +28,7 @@ public record Finding(Grade grade, String kind, String detail, String meaning, S
     static Finding of(Health.Trouble alarm) {
         Optional<Alarm.Kind> kind = Optional.ofNullable(KINDS.get(alarm.kind()));
         return new Finding(
-                kind.filter(LOSING_FRAMES::contains).isPresent() ? Grade.FAULT : Grade.WARNING,
+                kind.filter(LOSING_FRAMES::contains).isPresent() ? HealthLevel.FAULT : HealthLevel.WARNING,
                 Text.printable(alarm.kind()),
                 Text.printable(alarm.detail()),
                 kind.map(Alarm.Kind::consequence).orElse(""),

@@ -13,7 +13,7 @@ import org.cep.core.wire.Problem;
  * The authority's private key, through rotations. The database says which key is in force, and that key is in one of two
  * files whenever the power fails.
  */
-public record AuthorityKeys(Home home, Database database) {
+public record AuthorityKeys(AuthorityState home, Database database) {
     private static final String NEXT = "authority-next.key";
 
     /** The key that signs the database's directories. */
@@ -29,7 +29,7 @@ public record AuthorityKeys(Home home, Database database) {
                     .map(home::signer)
                     .filter(next -> next.identity().equals(chain.getLast().successor()))
                     .map(this::install)
-                    .orElseThrow(() -> new Problem(home.folder().file(Home.KEY)
+                    .orElseThrow(() -> new Problem(home.folder().file(AuthorityState.KEY)
                             + " is not the key that the database names; restore the latest backup"));
         });
     }
@@ -63,7 +63,7 @@ public record AuthorityKeys(Home home, Database database) {
     }
 
     private Signer install(Signer next) {
-        home.folder().write(Home.KEY, next.encode().reveal());
+        home.folder().write(AuthorityState.KEY, next.encode().reveal());
         home.folder().delete(NEXT);
         return next;
     }

@@ -46,7 +46,7 @@ public final class Backup implements AutoCloseable {
     }
 
     /** Writes a backup with mode 0600. It appears whole or not at all, and never in place of another file. */
-    public static void write(Home home, Path file) throws IOException {
+    public static void write(AuthorityState home, Path file) throws IOException {
         StateDirectory destination = new StateDirectory(
                 requireNonNull(file.toAbsolutePath().getParent()).toRealPath());
         if (Files.exists(file)) {
@@ -62,11 +62,11 @@ public final class Backup implements AutoCloseable {
             }
             try (Sql copy = new Sql(draft.toString(), false)) {
                 copy.execute("CREATE TABLE file (name TEXT PRIMARY KEY, contents BLOB NOT NULL) STRICT");
-                for (String name : List.of(Home.KEY, Home.SETTINGS)) {
+                for (String name : List.of(AuthorityState.KEY, AuthorityState.SETTINGS)) {
                     copy.execute(
                             "INSERT INTO file VALUES (?, ?)",
                             name,
-                            name.equals(Home.KEY)
+                            name.equals(AuthorityState.KEY)
                                     ? key.encode().reveal()
                                     : Files.readAllBytes(home.folder().file(name)));
                 }
@@ -80,7 +80,7 @@ public final class Backup implements AutoCloseable {
     }
 
     /** Opens a backup that is to go into this home, which must be empty or hold the same authority. */
-    public static Backup open(Path file, Home home) throws IOException {
+    public static Backup open(Path file, AuthorityState home) throws IOException {
         Backup backup = new Backup(file, home.folder().create());
         if (home.exists() && !backup.belongsTo(home)) {
             backup.close();
@@ -95,23 +95,23 @@ public final class Backup implements AutoCloseable {
     }
 
     /** Whether the home has a database, into which the backup must be merged rather than installed. */
-    public static boolean hasDatabase(Home home) {
-        return home.folder().has(Home.DATABASE);
+    public static boolean hasDatabase(AuthorityState home) {
+        return home.folder().has(AuthorityState.DATABASE);
     }
 
     /** Puts back whichever of the home's files are missing. */
-    public void installMissing(Home home) throws IOException {
+    public void installMissing(AuthorityState home) throws IOException {
         StateDirectory folder = home.folder();
         if (!hasDatabase(home)) {
             try (var _ = folder.lock("stop cep-authority serve first, since its database is gone")) {
                 database.close();
-                folder.delete(Home.DATABASE + "-wal");
-                folder.delete(Home.DATABASE + "-shm");
-                Files.move(workingCopy, folder.file(Home.DATABASE));
+                folder.delete(AuthorityState.DATABASE + "-wal");
+                folder.delete(AuthorityState.DATABASE + "-shm");
+                Files.move(workingCopy, folder.file(AuthorityState.DATABASE));
                 folder.sync();
             }
         }
-        for (String name : List.of(Home.SETTINGS, Home.KEY)) {
+        for (String name : List.of(AuthorityState.SETTINGS, AuthorityState.KEY)) {
             if (!folder.has(name)) {
                 folder.write(name, file(name));
             }
@@ -124,8 +124,8 @@ public final class Backup implements AutoCloseable {
         Files.deleteIfExists(workingCopy);
     }
 
-    private boolean belongsTo(Home home) {
-        Identity key = Home.decodeKey(file(Home.KEY)).identity();
+    private boolean belongsTo(AuthorityState home) {
+        Identity key = AuthorityState.decodeKey(file(AuthorityState.KEY)).identity();
         if (home.signer().identity().equals(key) || !hasDatabase(home)) {
             return home.signer().identity().equals(key);
         }

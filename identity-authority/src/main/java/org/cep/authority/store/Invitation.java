@@ -18,8 +18,8 @@ public record Invitation(
         CANCELLED
     }
 
-    public Invitation used(long unit) {
-        return new Invitation(id, name, bus, role, Secret.copyOf(new byte[0]), replaces, State.USED, unit);
+    public Invitation used(long cepId) {
+        return new Invitation(id, name, bus, role, Secret.copyOf(new byte[0]), replaces, State.USED, cepId);
     }
 
     public Invitation cancelled() {

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.cep.authority.audit.Head;
-import org.cep.authority.server.Presence;
+import org.cep.authority.server.SessionState;
 import org.cep.authority.station.Bus;
-import org.cep.authority.station.Unit;
+import org.cep.authority.station.CepHealth;
 import org.cep.core.directory.Directory;
 import org.cep.host.http.Metrics;
 
@@ -27,13 +27,13 @@ final class AuthorityMetrics {
                 "streams",
                 "Streams in the policy.",
                 directory -> directory.streams().size());
-        all.eachCepFlag("connected", "Whether the CEP is connected to the authority.", Unit::isConnected);
-        all.eachCepFlag("ready", "Whether the CEP has lately reported that it is ready.", Unit::isReady);
-        all.eachCepFlag("current", "Whether the CEP holds the latest directory.", Unit::isCurrent);
+        all.eachCepFlag("connected", "Whether the CEP is connected to the authority.", CepHealth::isConnected);
+        all.eachCepFlag("ready", "Whether the CEP has lately reported that it is ready.", CepHealth::isReady);
+        all.eachCepFlag("current", "Whether the CEP holds the latest directory.", CepHealth::isCurrent);
         all.eachCepFlag(
                 "roll_call_failed",
                 "Whether the CEP's answer to the latest roll call was wrong or missing.",
-                unit -> unit.rollCall() == Presence.Answer.WRONG || unit.rollCall() == Presence.Answer.SILENT);
+                unit -> unit.rollCall() == SessionState.Answer.WRONG || unit.rollCall() == SessionState.Answer.SILENT);
         all.eachCep(
                 "alarms",
                 "Alarms in the CEP's last report.",
@@ -54,11 +54,11 @@ final class AuthorityMetrics {
         buses.forEach(bus -> metrics.sample(value.apply(bus.directory()), "bus", bus.name()));
     }
 
-    private void eachCepFlag(String name, String help, Predicate<Unit> value) {
+    private void eachCepFlag(String name, String help, Predicate<CepHealth> value) {
         eachCep(name, help, unit -> value.test(unit) ? 1 : 0);
     }
 
-    private void eachCep(String name, String help, Function<Unit, Number> value) {
+    private void eachCep(String name, String help, Function<CepHealth, Number> value) {
         metrics.gauge("cep_authority_cep_" + name, help);
         for (Bus bus : buses) {
             bus.units().forEach(unit -> metrics.sample(value.apply(unit), "bus", bus.name(), "cep", unit.name()));

@@ -4,8 +4,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.cep.authority.station.CepHealth;
 import org.cep.authority.station.Finding;
-import org.cep.authority.station.Unit;
 import org.cep.core.control.Health;
 import org.cep.core.directory.Binding;
 import org.cep.core.envelope.Drop;
@@ -36,7 +36,7 @@ record CepDetail(
         }
     }
 
-    static CepDetail of(Unit unit) {
+    static CepDetail of(CepHealth unit) {
         Binding binding = unit.binding();
         Health report = unit.lastReport();
         return new CepDetail(

@@ -5,9 +5,9 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.authority.station.CepHealth;
 import org.cep.authority.station.Finding;
-import org.cep.authority.station.Grade;
-import org.cep.authority.station.Unit;
+import org.cep.authority.station.HealthLevel;
 import org.cep.core.control.Health;
 import org.cep.core.directory.Stage;
 import org.cep.core.envelope.Drop;
@@ -21,7 +21,7 @@ import org.cep.core.envelope.Drop;
  */
 record CepRow(
         String name,
-        Grade grade,
+        HealthLevel grade,
         List<String> trouble,
         Stage stage,
         List<String> ieds,
@@ -34,7 +34,7 @@ record CepRow(
     private static final Set<String> ROUTINE =
             Stream.of(Drop.values()).filter(Drop::isRoutine).map(Drop::label).collect(Collectors.toSet());
 
-    static CepRow of(Unit unit) {
+    static CepRow of(CepHealth unit) {
         return new CepRow(
                 unit.name(),
                 unit.grade(),

@@ -2,7 +2,7 @@ package org.cep.authority.web;
 
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.cep.authority.station.Grade;
+import org.cep.authority.station.HealthLevel;
 import org.cep.host.http.Request;
 
 /** What the viewer has narrowed the page to. */
@@ -13,11 +13,11 @@ record Filter(String text, boolean troubleOnly) {
                 !request.parameter("trouble").isEmpty());
     }
 
-    boolean keeps(Grade grade) {
+    boolean keeps(HealthLevel grade) {
         return grade.isTrouble() || !troubleOnly;
     }
 
-    boolean keeps(Grade grade, Stream<?> words) {
+    boolean keeps(HealthLevel grade, Stream<?> words) {
         return keeps(grade) && finds(words);
     }
 

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.cep.authority.station.Delivery;
-import org.cep.authority.station.Grade;
+import org.cep.authority.station.HealthLevel;
 import org.cep.core.directory.Stage;
 
 /**
@@ -32,7 +32,13 @@ record Matrix(List<Row> rows, List<String> subscribers, int pairs) {
      * @param received frames a second, or -1 if that is not known
      */
     record Cell(
-            int column, Grade grade, Stage stage, List<String> algorithms, int streams, long received, String note) {
+            int column,
+            HealthLevel grade,
+            Stage stage,
+            List<String> algorithms,
+            int streams,
+            long received,
+            String note) {
         static Cell of(int column, List<Delivery> deliveries) {
             Delivery worst = Collections.min(deliveries, Comparator.comparing(Delivery::grade));
             return new Cell(
@@ -92,11 +98,11 @@ record Matrix(List<Row> rows, List<String> subscribers, int pairs) {
 
     /** Apart from trouble the order is by name, so that it holds still while someone reads. */
     private static List<String> troubleFirst(List<Delivery> deliveries, Function<Delivery, String> side) {
-        Map<String, Grade> worst = new HashMap<>();
-        deliveries.forEach(
-                delivery -> worst.merge(side.apply(delivery), delivery.grade().worse(Grade.IDLE), Grade::worse));
+        Map<String, HealthLevel> worst = new HashMap<>();
+        deliveries.forEach(delivery ->
+                worst.merge(side.apply(delivery), delivery.grade().worse(HealthLevel.IDLE), HealthLevel::worse));
         return worst.entrySet().stream()
-                .sorted(Map.Entry.<String, Grade>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .sorted(Map.Entry.<String, HealthLevel>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .limit(MAX_SIDE)
                 .map(Map.Entry::getKey)
                 .toList();

@@ -9,12 +9,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.cep.authority.server.Presence;
+import org.cep.authority.server.SessionState;
 import org.cep.authority.station.Bus;
+import org.cep.authority.station.CepHealth;
 import org.cep.authority.station.Delivery;
 import org.cep.authority.station.Finding;
-import org.cep.authority.station.Grade;
-import org.cep.authority.station.Unit;
+import org.cep.authority.station.HealthLevel;
 import org.cep.core.directory.Role;
 
 /** The page's view of one bus. The filter narrows the lists and never the totals. */
@@ -27,8 +27,8 @@ record Overview(String name, Totals totals, Excerpt<Raised> alarms, Matrix matri
     record Totals(
             long serial,
             int current,
-            Map<Grade, Long> ceps,
-            Map<Grade, Long> deliveries,
+            Map<HealthLevel, Long> ceps,
+            Map<HealthLevel, Long> deliveries,
             int streams,
             long sent,
             int identified) {}
@@ -37,11 +37,11 @@ record Overview(String name, Totals totals, Excerpt<Raised> alarms, Matrix matri
     record Raised(Finding finding, Excerpt<String> ceps) {}
 
     static Overview of(Bus bus, Filter filter) {
-        List<Unit> units = bus.units().stream()
+        List<CepHealth> units = bus.units().stream()
                 .filter(unit -> filter.keeps(
                         unit.grade(),
                         Stream.concat(names(unit), unit.findings().stream().map(Finding::kind))))
-                .sorted(Comparator.comparing(Unit::grade))
+                .sorted(Comparator.comparing(CepHealth::grade))
                 .toList();
         Set<String> namedIeds = bus.units().stream()
                 .filter(unit -> filter.finds(names(unit)))
@@ -62,22 +62,22 @@ record Overview(String name, Totals totals, Excerpt<Raised> alarms, Matrix matri
     }
 
     private static Totals totals(Bus bus) {
-        Collection<Unit> units = bus.units();
+        Collection<CepHealth> units = bus.units();
         return new Totals(
                 bus.directory().serial(),
-                (int) units.stream().filter(Unit::isCurrent).count(),
-                units.stream().collect(Collectors.groupingBy(Unit::grade, Collectors.counting())),
+                (int) units.stream().filter(CepHealth::isCurrent).count(),
+                units.stream().collect(Collectors.groupingBy(CepHealth::grade, Collectors.counting())),
                 bus.deliveries().stream().collect(Collectors.groupingBy(Delivery::grade, Collectors.counting())),
                 bus.directory().streams().size(),
                 units.stream().mapToLong(unit -> unit.framesPerSecond(true)).sum(),
                 (int) units.stream()
-                        .filter(unit -> unit.isHeard() && unit.rollCall() == Presence.Answer.IDENTIFIED)
+                        .filter(unit -> unit.isHeard() && unit.rollCall() == SessionState.Answer.IDENTIFIED)
                         .count());
     }
 
     private static Excerpt<Raised> alarms(Bus bus, Filter filter) {
         Map<Finding, List<String>> raised = new LinkedHashMap<>();
-        for (Unit unit : bus.units()) {
+        for (CepHealth unit : bus.units()) {
             unit.findings().stream()
                     .filter(found -> filter.keeps(
                             found.grade(), Stream.concat(names(unit), Stream.of(found.kind(), found.detail()))))
@@ -96,7 +96,7 @@ record Overview(String name, Totals totals, Excerpt<Raised> alarms, Matrix matri
                 alarm -> new Raised(alarm.getKey(), Excerpt.of(alarm.getValue(), MAX_NAMED, name -> name)));
     }
 
-    private static Stream<Object> names(Unit unit) {
+    private static Stream<Object> names(CepHealth unit) {
         Role role = unit.binding().role();
         return Stream.concat(Stream.of(unit.name()), Stream.concat(role.ieds().stream(), role.devices().stream()));
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.cep.authority.store.Home;
+import org.cep.authority.store.AuthorityState;
 import org.cep.core.control.Enrolment;
 import org.cep.core.control.Token;
 import org.cep.core.crypto.Algorithms;
@@ -20,11 +20,11 @@ class AgilityCommandsTest {
     @TempDir
     private Path folder;
 
-    private Office office;
+    private AuthorityFixture office;
 
     @BeforeEach
     void init() {
-        office = new Office(folder.resolve("state")).init();
+        office = new AuthorityFixture(folder.resolve("state")).init();
     }
 
     @Test
@@ -93,10 +93,11 @@ class AgilityCommandsTest {
         office.enrol(office.invite("relay", 1));
         office.succeed("backup", folder.resolve("backup").toString());
         office.succeed("rotate-key");
-        Identity current = Home.at(folder.resolve("state")).signer().identity();
+        Identity current = AuthorityState.at(folder.resolve("state")).signer().identity();
 
         assertThat(office.succeed("restore", folder.resolve("backup").toString()))
                 .contains("Nothing was changed");
-        assertThat(Home.at(folder.resolve("state")).signer().identity()).isEqualTo(current);
+        assertThat(AuthorityState.at(folder.resolve("state")).signer().identity())
+                .isEqualTo(current);
     }
 }

@@ -16,11 +16,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class InvitationsTest {
-    private Office office;
+    private AuthorityFixture office;
 
     @BeforeEach
     void init(@TempDir Path folder) {
-        office = new Office(folder).init();
+        office = new AuthorityFixture(folder).init();
     }
 
     @Test
@@ -30,8 +30,8 @@ class InvitationsTest {
         assertThat(office.roll()).containsExactly("relay invited");
 
         Accepted accepted = office.enrol(Token.parse(printed));
-        assertThat(accepted.directory().directory().resolve("02:00:00:00:00:0a").map(Binding::unit))
-                .contains(accepted.membership().unit());
+        assertThat(accepted.directory().directory().resolve("02:00:00:00:00:0a").map(Binding::cepId))
+                .contains(accepted.membership().cepId());
         assertThat(office.succeed("list", "0200.0000.000a"))
                 .isEqualTo(office.succeed("list", "RELAY"))
                 .contains("enrolled");
@@ -140,9 +140,9 @@ class InvitationsTest {
 
         Accepted spare = (Accepted) office.attempt(token, office.key(), 1);
         Directory directory = spare.directory().directory();
-        assertThat(directory.isRevoked(failed.membership().unit())).isTrue();
-        assertThat(directory.resolve("02:00:00:00:00:01").map(Binding::unit))
-                .contains(spare.membership().unit());
+        assertThat(directory.isRevoked(failed.membership().cepId())).isTrue();
+        assertThat(directory.resolve("02:00:00:00:00:01").map(Binding::cepId))
+                .contains(spare.membership().cepId());
         assertThat(directory.follows(failed.directory().directory())).isTrue();
     }
 }

@@ -9,8 +9,8 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.stream.Stream;
 import org.cep.authority.registry.Registrar;
+import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Home;
 import org.cep.authority.store.Invitation;
 import org.cep.core.directory.Abilities;
 import org.cep.core.directory.Directory;
@@ -83,7 +83,7 @@ final class Operator {
     }
 
     Database open() {
-        return Home.at(state).open();
+        return AuthorityState.at(state).open();
     }
 
     Directory directory() {

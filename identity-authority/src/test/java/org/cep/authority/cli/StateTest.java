@@ -12,7 +12,7 @@ import java.sql.DriverManager;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.cep.authority.store.Home;
+import org.cep.authority.store.AuthorityState;
 import org.cep.core.control.Token;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.wire.Endpoint;
@@ -28,19 +28,19 @@ class StateTest {
     Path folder;
 
     private Path state;
-    private Office office;
+    private AuthorityFixture office;
     private String backup;
 
     @BeforeEach
     void init() {
         state = folder.resolve("state? #1");
         backup = folder.resolve("backup").toString();
-        office = new Office(state).init();
+        office = new AuthorityFixture(state).init();
     }
 
     @Test
     void everyFileIsPrivateAlsoWhileTheDatabaseIsOpen() throws IOException {
-        try (var _ = Home.at(state).open()) {
+        try (var _ = AuthorityState.at(state).open()) {
             office.invite("relay", 1);
             office.succeed("backup", backup);
             try (Stream<Path> files = Files.walk(folder)) {
@@ -61,7 +61,7 @@ class StateTest {
         assertThat(office.refusal("backup", state.resolve("authority.key").toString()))
                 .contains("in the way");
         assertThat(state.resolve("authority.key")).hasBinaryContent(key);
-        assertThat(new Office(folder.resolve("typo")).refusal("list")).contains("holds no authority");
+        assertThat(new AuthorityFixture(folder.resolve("typo")).refusal("list")).contains("holds no authority");
     }
 
     @Test
@@ -83,7 +83,7 @@ class StateTest {
         office.succeed("revoke", "gone");
         SignedDirectory held = office.enrol(usedLater).directory();
 
-        Office rebuilt = new Office(folder.resolve("rebuilt"));
+        AuthorityFixture rebuilt = new AuthorityFixture(folder.resolve("rebuilt"));
         assertThat(rebuilt.run("restore", backup).err()).contains("revoke it again");
         assertThat(rebuilt.refusal(usedLater)).endsWith("was cancelled");
         rebuilt.attempt(rebuilt.invite("meanwhile", 3), office.key(), 50);
@@ -97,7 +97,7 @@ class StateTest {
     void newerBackupIsMergedIntoAnOlderAuthority() {
         office.enrol(office.invite("gone", 1));
         office.succeed("backup", backup);
-        Office standby = new Office(folder.resolve("standby"));
+        AuthorityFixture standby = new AuthorityFixture(folder.resolve("standby"));
         standby.succeed("restore", backup);
         office.succeed("revoke", "gone");
         office.succeed("backup", backup + "2");
@@ -109,7 +109,7 @@ class StateTest {
     @Test
     void foreignOrDamagedBackupChangesNothing() throws IOException {
         office.invite("relay", 1);
-        new Office(folder.resolve("foreign")).init().succeed("backup", backup);
+        new AuthorityFixture(folder.resolve("foreign")).init().succeed("backup", backup);
         assertThat(office.refusal("restore", backup)).contains("another authority");
 
         Path own = folder.resolve("own");

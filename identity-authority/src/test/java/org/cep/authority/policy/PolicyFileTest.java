@@ -42,7 +42,7 @@ class PolicyFileTest {
                         i % 2 == 0,
                         i % 3 == 0 ? "ML-DSA-44" : ""))
                 .toList();
-        assertThat(read(PolicyFile.write(streams))).isEqualTo(Words.byName(streams));
+        assertThat(read(PolicyFile.write(streams))).isEqualTo(PolicyText.byName(streams));
         assertThat(read(PolicyFile.write(List.of()))).isEmpty();
     }
 

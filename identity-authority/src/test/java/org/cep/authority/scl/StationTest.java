@@ -8,7 +8,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.cep.authority.policy.Words;
+import org.cep.authority.policy.PolicyText;
 import org.cep.core.SharedData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -88,7 +88,7 @@ class StationTest {
     @CsvSource({"020,0x0020", "3EE,0x03ee", "ff,0x00ff", "0x4000,0x4000", "00004000,0x4000", "10000,any", "none,any"})
     void appIdIsHexadecimalInAnyWidth(String written, String expected) throws IOException {
         Station station = read(scl(written, ""));
-        assertThat(Words.appId(station.streams().getFirst().address())).isEqualTo(expected);
+        assertThat(PolicyText.appId(station.streams().getFirst().address())).isEqualTo(expected);
         assertThat(station.warnings()).hasSize(expected.equals("any") ? 1 : 0);
     }
 
@@ -174,7 +174,7 @@ class StationTest {
                                 stream.name(),
                                 stream.type(),
                                 stream.mac(),
-                                Words.appId(stream.address()),
+                                PolicyText.appId(stream.address()),
                                 stream.vlan(),
                                 stream.subscribers()))
                 .toList();

@@ -35,17 +35,17 @@ class RotationTest {
         station.run(1000);
 
         Binding bound = station.directory().byName("relay").orElseThrow();
-        assertThat(bound.unit()).isEqualTo(old.identity().unit());
+        assertThat(bound.cepId()).isEqualTo(old.identity().cepId());
         assertThat(bound.identity().algorithm()).isEqualTo("ML-DSA-87");
         station.assertCalm();
         assertThat(relay.attestations()).allMatch(this::isSound);
-        assertThat(station.unit.attestations()).isNotEmpty().allMatch(this::isSound);
+        assertThat(station.cepId.attestations()).isNotEmpty().allMatch(this::isSound);
 
-        Caller thief = rig.call(station.unit.control());
+        Caller thief = rig.call(station.cepId.control());
         var request = new Message.Request(
                 "relay",
-                bound.unit(),
-                station.unit.binding().unit(),
+                bound.cepId(),
+                station.cepId.binding().cepId(),
                 1,
                 thief.hello().nonce(),
                 List.of("ML-KEM-512"),
@@ -156,7 +156,7 @@ class RotationTest {
 
     private boolean isSound(Attestation attestation) {
         Binding owner =
-                attestation.directory().directory().byUnit(attestation.owner()).orElseThrow();
+                attestation.directory().directory().byCepId(attestation.owner()).orElseThrow();
         return attestation.statement().isSignedBy(owner, rig.algorithms());
     }
 }

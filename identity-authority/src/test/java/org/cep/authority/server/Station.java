@@ -17,9 +17,9 @@ import org.cep.core.rig.Rig;
 final class Station implements AutoCloseable {
     final Rig rig = new Rig();
     final Cep relay = rig.enrol("relay");
-    final Cep unit = rig.enrol("unit");
+    final Cep cepId = rig.enrol("unit");
     final Cep breaker = rig.enrol("breaker");
-    final List<Cep> ceps = List.of(relay, unit, breaker);
+    final List<Cep> ceps = List.of(relay, cepId, breaker);
     final Database database = Database.inMemory();
     Authority authority;
     private Signer key = rig.authority();

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 class SubscriptionTest {
     private final Rig rig = new Rig();
     private final Cep relay = rig.enrol("relay");
-    private final Cep unit = rig.enrol("unit");
+    private final Cep cepId = rig.enrol("unit");
     private final Database database = Database.inMemory();
     private Authority authority;
 
@@ -57,7 +57,7 @@ class SubscriptionTest {
         assertThat(relay.status().peers())
                 .extracting(KeyingStatus.PeerStatus::name)
                 .containsExactly("spare");
-        assertThat(unit.alarms()).contains(Alarm.Kind.REVOKED);
+        assertThat(cepId.alarms()).contains(Alarm.Kind.REVOKED);
         assertThat(rig.wires().sent(Message.Update.class))
                 .isNotEmpty()
                 .allMatch(passage ->
@@ -69,11 +69,11 @@ class SubscriptionTest {
         rig.wires().cut(relay.control());
         Binding spare = database.directory("default").byName("spare").orElseThrow();
         for (int port = 1; port <= 20; port++) {
-            new Registrar(database, rig.random()).move("default", spare.unit(), new Endpoint("192.0.2.99", port));
+            new Registrar(database, rig.random()).move("default", spare.cepId(), new Endpoint("192.0.2.99", port));
             authority.poll();
         }
         new Registrar(database, rig.random()).revoke("spare");
-        rig.wires().cut(unit.control());
+        rig.wires().cut(cepId.control());
         authority.poll();
         Bytes held = relay.stored().digest();
 
@@ -94,7 +94,7 @@ class SubscriptionTest {
         authority.poll();
         rig.passMillis(1000);
         long before = database.directory("default").serial();
-        for (Cep cep : List.of(relay, unit)) {
+        for (Cep cep : List.of(relay, cepId)) {
             cep.choices().algorithms("AES-256-GCM");
             cep.reload();
         }
@@ -128,8 +128,8 @@ class SubscriptionTest {
         Caller caller = rig.call(relay.control());
         var request = new Message.Request(
                 "newcomer",
-                newcomer.binding().unit(),
-                relay.binding().unit(),
+                newcomer.binding().cepId(),
+                relay.binding().cepId(),
                 1,
                 caller.hello().nonce(),
                 List.of(),
@@ -144,12 +144,12 @@ class SubscriptionTest {
 
     @Test
     void onlyACepItselfCanMoveItsControlAddress() {
-        assertThat(subscribeFromElsewhere(unit.signer())).isInstanceOf(Message.Refusal.class);
-        assertThat(unit.stored().directory().byName("relay").map(Binding::control))
+        assertThat(subscribeFromElsewhere(cepId.signer())).isInstanceOf(Message.Refusal.class);
+        assertThat(cepId.stored().directory().byName("relay").map(Binding::control))
                 .contains(relay.control());
 
         assertThat(subscribeFromElsewhere(relay.signer())).isInstanceOf(Message.Signed.class);
-        assertThat(unit.stored().directory().byName("relay").map(Binding::control))
+        assertThat(cepId.stored().directory().byName("relay").map(Binding::control))
                 .contains(Rig.STRANGER);
     }
 
@@ -165,9 +165,11 @@ class SubscriptionTest {
     @Test
     void impostorAtTheAuthoritysAddressIsNotBelieved() {
         rig.wires().kill(Rig.AUTHORITY);
-        database.put(rig.directory().with(Revocation.of(unit.binding())));
+        database.put(rig.directory().with(Revocation.of(cepId.binding())));
         rig.wires()
-                .listen(Rig.AUTHORITY, new Authority(database, unit.signer(), rig.algorithms(), rig.random(), _ -> {}));
+                .listen(
+                        Rig.AUTHORITY,
+                        new Authority(database, cepId.signer(), rig.algorithms(), rig.random(), _ -> {}));
         rig.passMillis(3500);
 
         assertThat(relay.status().directorySerial()).isEqualTo(3);
@@ -185,7 +187,7 @@ class SubscriptionTest {
         Kem kem = rig.algorithms().kems().getFirst();
         var request = new Message.Subscribe(
                 "default",
-                relay.binding().unit(),
+                relay.binding().cepId(),
                 Rig.STRANGER,
                 kem.name(),
                 Bytes.of(kem.generate(rig.random()).publicKey()));

@@ -3,7 +3,7 @@ package org.cep.authority.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import org.cep.authority.registry.Stranding;
+import org.cep.authority.registry.WithdrawalImpact;
 import org.cep.core.control.Message;
 import org.cep.core.keying.Alarm;
 import org.cep.core.rig.Cep;
@@ -69,8 +69,8 @@ class WithdrawalTest {
                         "relay would move to AES-256-GCM, which protection.accept excludes at breaker",
                         "unit has no other choice in protection.algorithm than HMAC-SHA256");
 
-        station.unit.choices().algorithms("HMAC-SHA256", "ChaCha20-Poly1305");
-        station.unit.reload();
+        station.cepId.choices().algorithms("HMAC-SHA256", "ChaCha20-Poly1305");
+        station.cepId.reload();
         station.run(200);
         assertThat(stranded("HMAC-SHA256")).hasSize(1);
     }
@@ -103,6 +103,6 @@ class WithdrawalTest {
     }
 
     private List<String> stranded(String... withdrawn) {
-        return Stranding.by(station.directory(), station.without(withdrawn), station.rig.algorithms());
+        return WithdrawalImpact.by(station.directory(), station.without(withdrawn), station.rig.algorithms());
     }
 }

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.cep.authority.server.Presence;
+import org.cep.authority.server.SessionState;
 import org.cep.authority.station.Bus;
+import org.cep.authority.station.CepHealth;
 import org.cep.authority.station.Delivery;
-import org.cep.authority.station.Grade;
-import org.cep.authority.station.Survey;
-import org.cep.authority.station.Unit;
+import org.cep.authority.station.HealthLevel;
+import org.cep.authority.station.StationSnapshot;
 import org.cep.core.control.Health;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Directory;
@@ -19,11 +19,12 @@ import org.junit.jupiter.api.Test;
 class OverviewTest {
     private static final Filter ALL = new Filter("", false);
 
-    private final Survey healthy = Substation.survey(0, Substation.of("bus", 2, 1, 1));
+    private final StationSnapshot healthy = Substation.survey(0, Substation.of("bus", 2, 1, 1));
 
     @Test
     void faultAtThePublisherIsNamedBeforeItsEffect() {
-        Survey survey = withFlows(flow -> withTrouble(flow, flow.sending() ? "the device is silent" : "silent"));
+        StationSnapshot survey =
+                withFlows(flow -> withTrouble(flow, flow.sending() ? "the device is silent" : "silent"));
         assertThat(deliveries(survey))
                 .extracting(Delivery::note)
                 .containsOnly("At the publisher's CEP: the device is silent.");
@@ -31,18 +32,22 @@ class OverviewTest {
 
     @Test
     void streamThatLeavesButDoesNotArrivePointsAtTheBus() {
-        Survey survey = withFlows(flow -> withTrouble(flow, flow.sending() ? "" : "silent"));
+        StationSnapshot survey = withFlows(flow -> withTrouble(flow, flow.sending() ? "" : "silent"));
         assertThat(deliveries(survey))
                 .hasSize(2)
-                .allMatch(one -> one.grade() == Grade.FAULT && one.note().contains("look at the bus"));
+                .allMatch(one -> one.grade() == HealthLevel.FAULT && one.note().contains("look at the bus"));
     }
 
     @Test
     void oldReportShowsNeitherHealthNorRates() {
-        assertThat(deliveries(healthy)).extracting(Delivery::grade).containsOnly(Grade.OK);
-        Survey later = new Survey(healthy.directories(), healthy.presences(), Unit.STALE_NANOS);
-        assertThat(deliveries(later)).hasSize(2).allMatch(one -> one.grade() == Grade.WARNING && one.received() == -1);
-        assertThat(later.buses().getFirst().units()).extracting(Unit::grade).containsOnly(Grade.FAULT);
+        assertThat(deliveries(healthy)).extracting(Delivery::grade).containsOnly(HealthLevel.OK);
+        StationSnapshot later = new StationSnapshot(healthy.directories(), healthy.presences(), CepHealth.STALE_NANOS);
+        assertThat(deliveries(later))
+                .hasSize(2)
+                .allMatch(one -> one.grade() == HealthLevel.WARNING && one.received() == -1);
+        assertThat(later.buses().getFirst().units())
+                .extracting(CepHealth::grade)
+                .containsOnly(HealthLevel.FAULT);
     }
 
     @Test
@@ -50,16 +55,17 @@ class OverviewTest {
         Directory before = healthy.directories().getFirst();
         Directory after =
                 before.with(Revocation.of(before.byName(Substation.cep(0)).orElseThrow()));
-        assertThat(deliveries(new Survey(List.of(after), healthy.presences(), 0)))
+        assertThat(deliveries(new StationSnapshot(List.of(after), healthy.presences(), 0)))
                 .extracting(Delivery::note)
                 .containsOnly("The CEP of RELAY_0000 is revoked.");
     }
 
     @Test
     void withNoPolicyStreamsAreJoinedByName() {
-        Survey unlisted = withFlows(flow -> new Flow(0, flow.name(), flow.sending(), flow.algorithm(), 7, 0, ""));
+        StationSnapshot unlisted =
+                withFlows(flow -> new Flow(0, flow.name(), flow.sending(), flow.algorithm(), 7, 0, ""));
         Directory bare = healthy.directories().getFirst().withStreams(List.of());
-        assertThat(deliveries(new Survey(List.of(bare), unlisted.presences(), 0)))
+        assertThat(deliveries(new StationSnapshot(List.of(bare), unlisted.presences(), 0)))
                 .extracting(one -> one.publisher() + " " + one.subscriber() + " " + one.received())
                 .containsExactlyInAnyOrder("RELAY_0000 RELAY_0001 7", "RELAY_0001 RELAY_0000 7");
     }
@@ -70,7 +76,7 @@ class OverviewTest {
         station.switchOff(1990);
         Bus bus = Substation.survey(0, station).buses().getFirst();
         Overview overview = Overview.of(bus, ALL);
-        assertThat(overview.totals().deliveries()).containsEntry(Grade.FAULT, 20L);
+        assertThat(overview.totals().deliveries()).containsEntry(HealthLevel.FAULT, 20L);
         assertThat(overview.ceps().total()).isEqualTo(2000);
         assertThat(overview.ceps().items().getFirst().name()).isEqualTo("cep-1990");
         assertThat(overview.matrix().pairs()).isEqualTo(4000);
@@ -81,7 +87,7 @@ class OverviewTest {
         assertThat(Overview.of(bus, new Filter("", true)).matrix().pairs()).isEqualTo(4);
     }
 
-    private static List<Delivery> deliveries(Survey survey) {
+    private static List<Delivery> deliveries(StationSnapshot survey) {
         return survey.buses().getFirst().deliveries();
     }
 
@@ -89,10 +95,10 @@ class OverviewTest {
         return new Flow(flow.stream(), flow.name(), flow.sending(), flow.algorithm(), 0, 9000, trouble);
     }
 
-    private Survey withFlows(UnaryOperator<Flow> change) {
-        List<Presence> presences = healthy.presences().stream()
-                .map(seen -> new Presence(
-                        seen.unit(),
+    private StationSnapshot withFlows(UnaryOperator<Flow> change) {
+        List<SessionState> presences = healthy.presences().stream()
+                .map(seen -> new SessionState(
+                        seen.cepId(),
                         true,
                         seen.directorySerial(),
                         new Health(
@@ -105,12 +111,12 @@ class OverviewTest {
                         0,
                         seen.rollCall()))
                 .toList();
-        return new Survey(healthy.directories(), presences, 0);
+        return new StationSnapshot(healthy.directories(), presences, 0);
     }
 
     @Test
     void alarmsNameASilentStreamsCauseAndRoutineDropsAreNotCounted() {
-        Presence seen = healthy.presences().getFirst();
+        SessionState seen = healthy.presences().getFirst();
         Health health = new Health(
                 "",
                 "",
@@ -118,9 +124,10 @@ class OverviewTest {
                 List.of(new Health.Trouble("stream-silent", "Trip does not reach the bus")),
                 List.of(new Health.Count("not-subscribed", 9000), new Health.Count("bad-tag", 2)),
                 List.of(new Flow(1, "Trip", true, "", 0, 9000, "the device does not send it")));
-        Presence troubled = new Presence(seen.unit(), true, seen.directorySerial(), health, 0, seen.rollCall());
+        SessionState troubled =
+                new SessionState(seen.cepId(), true, seen.directorySerial(), health, 0, seen.rollCall());
         Overview overview = Overview.of(
-                new Survey(
+                new StationSnapshot(
                                 healthy.directories(),
                                 List.of(troubled, healthy.presences().getLast()),
                                 0)

@@ -132,7 +132,7 @@ class PageTest {
     }
 
     private HttpServer open(Substation... buses) throws IOException, InterruptedException {
-        Site site = new Site(() -> Substation.survey(System.nanoTime(), buses), database.audit());
+        PageRoutes site = new PageRoutes(() -> Substation.survey(System.nanoTime(), buses), database.audit());
         HttpServer server = new HttpServer(new Endpoint("127.0.0.1", 0), Optional.empty(), site, faults::add);
         browser.open("http://" + server.endpoint() + "/");
         return server;

@@ -10,8 +10,8 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.cep.authority.server.Presence;
-import org.cep.authority.station.Survey;
+import org.cep.authority.server.SessionState;
+import org.cep.authority.station.StationSnapshot;
 import org.cep.core.control.Health;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Binding;
@@ -42,7 +42,7 @@ final class Substation {
             Stage stage = i % 7 == 3 ? Stage.PERMISSIVE : Stage.ENFORCE;
             Role role = new Role(List.of(new MacAddress(0x0200_0000_0000L + i)), List.of(ieds.get(i)), stage);
             Identity identity = new Identity("ML-DSA-65", Bytes.of((bus + i).getBytes(StandardCharsets.UTF_8)));
-            Binding binding = new Binding(cep(i), identity.unit(), role, identity, new Endpoint("192.0.2.11", 1 + i));
+            Binding binding = new Binding(cep(i), identity.cepId(), role, identity, new Endpoint("192.0.2.11", 1 + i));
             entries.putAll(Directory.empty(bus).with(binding).entries());
             for (int block = 0; block < streamsEach; block++) {
                 StreamAddress address =
@@ -71,8 +71,8 @@ final class Substation {
         return "cep-%04d".formatted(index);
     }
 
-    static Survey survey(long nowNanos, Substation... buses) {
-        return new Survey(
+    static StationSnapshot survey(long nowNanos, Substation... buses) {
+        return new StationSnapshot(
                 Stream.of(buses).map(bus -> bus.directory).toList(),
                 Stream.of(buses).flatMap(bus -> bus.presences(nowNanos)).toList(),
                 nowNanos);
@@ -95,7 +95,7 @@ final class Substation {
         return IntStream.rangeClosed(1, reach).map(step -> (publisher + step) % ieds.size());
     }
 
-    private Stream<Presence> presences(long nowNanos) {
+    private Stream<SessionState> presences(long nowNanos) {
         Map<String, List<Flow>> flows = new HashMap<>();
         Set<String> silent = dead.stream().map(ieds::get).collect(Collectors.toSet());
         for (StreamPolicy stream : directory.streams()) {
@@ -126,13 +126,13 @@ final class Substation {
                     alarms.stream().filter(_ -> !silent.contains(ied)).toList(),
                     List.of(new Health.Count("replay", 2)),
                     flows.getOrDefault(ied, List.of()));
-            return new Presence(
-                    binding.unit(),
+            return new SessionState(
+                    binding.cepId(),
                     !silent.contains(ied),
                     directory.serial(),
                     health,
                     nowNanos,
-                    Presence.Answer.IDENTIFIED);
+                    SessionState.Answer.IDENTIFIED);
         });
     }
 }

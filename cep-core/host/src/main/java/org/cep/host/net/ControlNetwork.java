@@ -53,7 +53,7 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
 
     /** Starts listening, or throws a {@code Problem}. Not for the control thread itself. */
     public void listen(Endpoint endpoint, Listener listener) {
-        Doorkeeper<TcpLink> doorkeeper = new Doorkeeper<>();
+        ConnectionLimiter<TcpLink> limiter = new ConnectionLimiter<>();
         ChannelFuture bound = new ServerBootstrap()
                 .group(thread)
                 .channel(NioServerSocketChannel.class)
@@ -62,7 +62,7 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
-                        admit(channel, listener, doorkeeper);
+                        admit(channel, listener, limiter);
                     }
                 })
                 .bind(endpoint.address(), endpoint.port())
@@ -126,13 +126,12 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
         thread.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly(1, TimeUnit.SECONDS);
     }
 
-    private void admit(SocketChannel channel, Listener listener, Doorkeeper<TcpLink> doorkeeper) {
-        TcpLink link = new TcpLink(doorkeeper::release, fault, patience);
+    private void admit(SocketChannel channel, Listener listener, ConnectionLimiter<TcpLink> limiter) {
+        TcpLink link = new TcpLink(limiter::release, fault, patience);
         link.attach(channel);
         channel.pipeline().addLast(link);
         long now = System.nanoTime();
-        doorkeeper
-                .admit(link, channel.remoteAddress().getAddress().getHostAddress(), now)
+        limiter.admit(link, channel.remoteAddress().getAddress().getHostAddress(), now)
                 .ifPresent(surplus -> surplus.fail("too many connections"));
         if (channel.isOpen()) {
             try {

@@ -107,13 +107,13 @@ class ControlNetworkTest {
         Socket member = connect(2);
         ask(member, ascii("trust"));
         List<Socket> noise = new ArrayList<>();
-        while (noise.size() < Doorkeeper.STRANGERS + 20) {
+        while (noise.size() < ConnectionLimiter.STRANGERS + 20) {
             noise.add(connect(2));
         }
         for (Socket socket : List.of(connect(4), waiting, member)) {
             assertThat(ask(socket, ascii("still here"))).isEqualTo(ascii("still here"));
         }
-        assertThat(noise.stream().filter(ControlNetworkTest::answers)).hasSize(Doorkeeper.STRANGERS_PER_SOURCE);
+        assertThat(noise.stream().filter(ControlNetworkTest::answers)).hasSize(ConnectionLimiter.STRANGERS_PER_SOURCE);
     }
 
     @Test

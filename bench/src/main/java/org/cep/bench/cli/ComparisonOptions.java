@@ -1,0 +1,88 @@
+package org.cep.bench.cli;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.port.Capture;
+import org.cep.appliance.port.Libpcap;
+import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.speed.Baseline;
+import org.cep.bench.speed.Comparison;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
+import picocli.CommandLine.Option;
+
+/** Which CEPs a benchmark tries, and how they are tuned. */
+final class ComparisonOptions {
+    static final List<Capture> BOTH_PATHS = List.of(Capture.AF_PACKET, Capture.PCAP4J);
+
+    @Option(
+            names = "--algorithm",
+            paramLabel = "NAME",
+            split = ",",
+            converter = ProtectionOptions.Names.class,
+            completionCandidates = ProtectionOptions.Names.class,
+            description = "Any of ${COMPLETION-CANDIDATES}.")
+    private List<FrameAlgorithm> algorithms = new ArrayList<>();
+
+    @Option(
+            names = "--capture",
+            paramLabel = "PATH",
+            split = ",",
+            converter = ProtectionOptions.Paths.class,
+            description = "Any of af-packet, pcap4j.")
+    private List<Capture> captures = new ArrayList<>();
+
+    @Option(
+            names = "--tuning",
+            paramLabel = "YAML",
+            description = "The CEPs' tuning section, such as '{realtime-priority: 50}'.")
+    private String tuning = "";
+
+    @Option(
+            names = "--java-options",
+            paramLabel = "FLAGS",
+            description = "More flags for the CEPs' JVMs, such as '-Xmx64m -Xss512k'.")
+    private String javaOptions = "";
+
+    /** The product's default algorithm. */
+    static List<FrameAlgorithm> usualAlgorithm() {
+        return Algorithms.standard().frames().subList(0, 1);
+    }
+
+    List<FrameAlgorithm> chosenAlgorithms() {
+        return algorithms;
+    }
+
+    boolean setsUpCeps() {
+        return !captures.isEmpty() || !tuning.isEmpty() || !javaOptions.isEmpty();
+    }
+
+    /** The lists apply where no option was given. */
+    Comparison comparison(List<Baseline> baselines, List<Capture> usualCaptures, List<FrameAlgorithm> usualAlgorithms) {
+        List<Capture> paths = chosen(captures, usualCaptures);
+        if (paths.contains(Capture.PCAP4J)) {
+            // Its turn comes last, when a failure would cost the whole run.
+            Libpcap.locate();
+        }
+        BoxSettings settings = BoxSettings.DEFAULT.withJavaOptions(javaOptions);
+        if (!tuning.isBlank()) {
+            paths.forEach(this::checkTuning);
+            settings = settings.with("tuning", tuning);
+        }
+        return new Comparison(baselines, paths, chosen(algorithms, usualAlgorithms), settings);
+    }
+
+    static <T> List<T> chosen(List<T> given, List<T> usual) {
+        return given.isEmpty() ? usual : given.stream().distinct().toList();
+    }
+
+    /** The tuning comes first in this file, so that a complaint's line number is close to the user's own. */
+    private void checkTuning(Capture capture) {
+        String file = "tuning:\n" + tuning.indent(2) + "state: /unused\ncontrol: {listen: '192.0.2.1:1'}\n"
+                + "ports: {device: a, bus: b, capture: " + capture + "}\n";
+        ConfigFile.read(file.getBytes(StandardCharsets.UTF_8), Path.of("--tuning"));
+    }
+}

@@ -1,0 +1,83 @@
+package org.cep.simulation;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.cep.core.envelope.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/** One frame from a device, and what became of it. */
+final class Sent {
+    /** Its story at one bay. */
+    static final class Fate {
+        /** The process that ran there when the frame was sent. */
+        @Nullable
+        Cep receiver;
+
+        /** The wire lost it, or held it back for longer than a receiver has to wait. */
+        boolean spoiled;
+
+        /** The wire let later frames pass it. */
+        boolean delayed;
+
+        boolean delivered;
+
+        /** A later frame of its stream was delivered before it arrived. */
+        boolean overtaken;
+
+        @Nullable
+        Verdict verdict;
+    }
+
+    final int serial;
+    final Flow flow;
+    final byte[] bytes;
+
+    /** Null for a device with no CEP. */
+    final @Nullable Cep origin;
+
+    final long at;
+
+    /** The frame before it of the same flow and process. */
+    final @Nullable Sent previous;
+
+    final List<TrafficKey> keys = new ArrayList<>(1);
+    long left = Clock.NEVER;
+
+    @Nullable
+    Verdict verdict;
+
+    private final List<Fate> fates = new ArrayList<>();
+
+    Sent(int serial, Flow flow, byte[] bytes, @Nullable Cep origin, long at, List<Bay> bays) {
+        this.serial = serial;
+        this.flow = flow;
+        this.bytes = bytes;
+        this.origin = origin;
+        this.at = at;
+        previous = origin == null ? null : origin.lastSent.put(flow, this);
+        for (Bay bay : bays) {
+            fates.add(new Fate());
+            fates.getLast().receiver = bay.box == null ? null : bay.box.cep;
+        }
+    }
+
+    Fate at(Bay bay) {
+        return fates.get(bay.index);
+    }
+
+    boolean hasLeft() {
+        return left != Clock.NEVER;
+    }
+
+    /** A key that it was sealed under, and that this process already had. */
+    Optional<TrafficKey> keyHeldBy(Cep holder) {
+        return keys.stream().filter(key -> key.wasHeld(holder, at)).findFirst();
+    }
+
+    @Override
+    public String toString() {
+        return "frame " + serial + " of " + flow + " from " + (origin == null ? flow.source() : origin) + " at "
+                + Clock.show(at);
+    }
+}

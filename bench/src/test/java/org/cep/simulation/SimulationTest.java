@@ -1,0 +1,156 @@
+package org.cep.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.crypto.FrameCipher;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SimulationTest {
+    private static final int SEEDS = 300;
+
+    @Test
+    void everyPromiseHoldsUnderHundredsOfSeeds() {
+        Map<String, Long> totals = new TreeMap<>();
+        for (int seed = 0; seed < SEEDS; seed++) {
+            run(seed, StandIns.TABLE).forEach((what, times) -> totals.merge(what, times, Long::sum));
+        }
+        assertThat(totals)
+                .as("the rarer situations came up")
+                .containsKeys(
+                        "alarms required",
+                        "forgeries with a real key",
+                        "frames checked for least privilege",
+                        "frames excused: the first second",
+                        "frames excused: the wire lost it");
+        long excused = totals.entrySet().stream()
+                .filter(total -> total.getKey().startsWith("frames excused"))
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+        assertThat(totals.get("frames delivered"))
+                .as("excuses are the exception")
+                .isGreaterThan(2 * excused);
+    }
+
+    @Test
+    void thePromisesHoldWithTheRealAlgorithms() {
+        for (int seed = 0; seed < 3; seed++) {
+            assertThat(run(seed, Algorithms.standard())).containsKey("frames delivered");
+        }
+    }
+
+    @Test
+    void aSeedGivesTheSameTraceAgainAndInAnotherJvm(@TempDir Path folder) throws Exception {
+        String traces = Traces.ofEachTheme();
+        assertThat(traces)
+                .contains("FAULT", "POLICY", "STAGE", "delivers frame")
+                .isEqualTo(Traces.ofEachTheme());
+
+        Path output = folder.resolve("traces");
+        Process other = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Traces.class.getName(),
+                        output.toString())
+                .redirectErrorStream(true)
+                .start();
+        String complaints = new String(other.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(other.waitFor()).as(complaints).isZero();
+        assertThat(Files.readString(output)).isEqualTo(traces);
+    }
+
+    @Test
+    void tracingDoesNotChangeTheRun() {
+        assertThat(Scenario.run(1, StandIns.TABLE, _ -> {})).isEqualTo(run(1, StandIns.TABLE));
+    }
+
+    @Test
+    void aCipherThatAcceptsAnyTagIsCaughtAndTheSeedIsNamed() {
+        FrameAlgorithm honest = StandIns.TABLE.frames().getFirst();
+        Algorithms broken = new Algorithms(
+                List.of(new FrameAlgorithm(
+                        "gullible",
+                        false,
+                        honest.frameLimit(),
+                        key -> new Gullible(honest.ciphers().apply(key)),
+                        null)),
+                StandIns.TABLE.kems(),
+                StandIns.TABLE.signatures());
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+        assertThat(Simulate.run(List.of("0", "10"), broken, new PrintStream(out, true, StandardCharsets.UTF_8)))
+                .isEqualTo(1);
+        assertThat(out.toString(StandardCharsets.UTF_8))
+                .containsPattern("seed (\\d) FAILED .* false or altered frame.*\n.*simulate \\1 1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"5", "1 0", "-1 5", "one 2", "1 2 3"})
+    void wrongArgumentsGetTheUsage(String arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+        assertThat(Simulate.run(
+                        List.of(arguments.split(" ", -1)),
+                        StandIns.TABLE,
+                        new PrintStream(out, true, StandardCharsets.UTF_8)))
+                .isEqualTo(2);
+        assertThat(out.toString(StandardCharsets.UTF_8)).startsWith("usage:");
+    }
+
+    private static Map<String, Long> run(int seed, Algorithms algorithms) {
+        try {
+            return Scenario.run(seed, algorithms, null);
+        } catch (AssertionError | RuntimeException broken) {
+            throw new AssertionError(
+                    "seed " + seed + " failed; ./run simulate " + seed + " 1 replays it with stand-ins", broken);
+        }
+    }
+
+    private record Gullible(FrameCipher honest) implements FrameCipher {
+        @Override
+        public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+            honest.seal(nonce, in, headerLength, bodyLength, out, outOffset);
+        }
+
+        @Override
+        public boolean open(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+            System.arraycopy(in, headerLength, out, outOffset, bodyLength);
+            return true;
+        }
+    }
+
+    /** Also a program, which writes its traces to the file that it is given. */
+    static final class Traces {
+        private Traces() {}
+
+        public static void main(String[] arguments) throws IOException {
+            Files.writeString(Path.of(arguments[0]), ofEachTheme());
+        }
+
+        static String ofEachTheme() {
+            StringJoiner trace = new StringJoiner("\n");
+            for (int seed = 0; seed < 8 || !Stream.of("POLICY", "STAGE").allMatch(trace.toString()::contains); seed++) {
+                Scenario.run(seed, StandIns.TABLE, trace::add);
+            }
+            return trace.toString();
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package org.cep.simulation;
+
+import static org.cep.simulation.Clock.MILLI;
+import static org.cep.simulation.Clock.SECOND;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.wire.Endpoint;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that exists in one run. */
+final class World implements AutoCloseable {
+    /** What a run is about. */
+    enum Theme {
+        FAULTS,
+        POLICY_AND_FAULTS,
+        RETROFIT
+    }
+
+    final Theme theme;
+    final Clock clock;
+    final SeededRandom dice;
+    final Algorithms algorithms;
+    final List<Host> hosts = new ArrayList<>();
+    final List<Bay> bays;
+    final List<Box> boxes = new ArrayList<>();
+
+    /** Whether boxes may refuse algorithms. That excuses losses, so most runs go without. */
+    final boolean choosy;
+
+    final long diskLag;
+    final Paths paths;
+    final KeyObserver keys;
+    final AuthorityHost authority;
+    final Operator operator;
+    final ControlAttacker controlAttacker;
+    final Bus bus;
+    final BusAttacker busAttacker;
+    final Traffic traffic;
+    final Deliveries deliveries;
+
+    /** How often things happened, to show that runs are not idle and excuses are not the rule. */
+    final Map<String, Long> counts = new HashMap<>();
+
+    /** Whether every stage has reached enforce, so that nothing plain may leave or get in. */
+    boolean enforcing;
+
+    World(long seed, Algorithms algorithms, @Nullable Consumer<String> trace) {
+        this.algorithms = algorithms;
+        clock = new Clock(trace);
+        dice = new SeededRandom(seed);
+        bays = IntStream.range(0, dice.pick(List.of(2, 3, 3, 3, 3, 3, 4, 4, 5)))
+                .mapToObj(Bay::new)
+                .toList();
+        theme = dice.oneIn(6) ? Theme.RETROFIT : dice.oneIn(3) ? Theme.POLICY_AND_FAULTS : Theme.FAULTS;
+        enforcing = theme != Theme.RETROFIT;
+        bays.forEach(bay -> bay.bare = !enforcing);
+        choosy = enforcing && dice.oneIn(4);
+        diskLag = dice.oneIn(3) ? 30 * SECOND : 20 * MILLI;
+        paths = new Paths(clock, dice);
+        keys = new KeyObserver(clock);
+        authority = new AuthorityHost(this, newHost("authority"));
+        operator = new Operator(this);
+        controlAttacker = new ControlAttacker(this, new Host(200, "attacker"));
+        bus = new Bus(this);
+        busAttacker = new BusAttacker(this);
+        traffic = new Traffic(this);
+        deliveries = new Deliveries(this);
+    }
+
+    Host newHost(String name) {
+        hosts.add(new Host(hosts.size(), name));
+        return hosts.getLast();
+    }
+
+    Host hostAt(Endpoint endpoint) {
+        return hosts.stream()
+                .filter(host -> host.endpoint.equals(endpoint))
+                .findFirst()
+                .orElse(controlAttacker.host);
+    }
+
+    void count(String what) {
+        counts.merge(what, 1L, Long::sum);
+    }
+
+    @Override
+    public void close() {
+        authority.close();
+    }
+}

@@ -1,0 +1,111 @@
+package org.cep.system.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.cep.appliance.status.AdminSocket;
+import org.cep.bench.lab.Box;
+import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.Status;
+import org.cep.bench.soak.Traffic;
+import org.cep.core.wire.Problem;
+
+/** What the fault tests have in common: their boxes, their traffic, and waiting for a CEP to say something. */
+final class Observed {
+    /** No test here asserts speed, and the optimising compiler would take much of their time. */
+    static final BoxSettings QUICK = BoxSettings.DEFAULT.withJavaOptions("-XX:TieredStopAtLevel=1");
+
+    /** Slow enough that the receive rings hold over a minute of it, however busy the machine is. */
+    static final int FRAMES_PER_SECOND = 40;
+
+    /** Enough frames to show that a stream is flowing. */
+    static final int SOME = 8;
+
+    /** These outlast their cause, which may be that an earlier test's traffic has ended. */
+    private static final Set<String> TRAFFIC_ALARMS = Set.of("stream-silent", "tags-failing", "kernel-drops");
+
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private Observed() {}
+
+    /** Runs the steps with GOOSE between all these boxes, and requires that none is lost outside a downtime. */
+    static void losslessly(List<Box> boxes, Steps steps) throws IOException {
+        try (Traffic traffic = Traffic.among(boxes)) {
+            traffic.publishGoose(FRAMES_PER_SECOND);
+            traffic.advance(1);
+            steps.run(traffic);
+            traffic.advance(SOME);
+            assertThat(traffic.finish()).isEmpty();
+        }
+    }
+
+    interface Steps {
+        void run(Traffic traffic) throws IOException;
+    }
+
+    /** Asks as "cep status" does, without the cost of a JVM for each question. */
+    static Status status(Box box) {
+        box.daemon().requireAlive();
+        try {
+            return new Status(JSON.readTree(
+                    AdminSocket.ask(box.state(), AdminSocket.STATUS_JSON).out()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** For a CEP that has been started but may not answer yet. */
+    static void awaitReady(Box box) {
+        box.daemon().await("be ready", () -> {
+            try {
+                return status(box).ready();
+            } catch (Problem notListeningYet) {
+                return false;
+            }
+        });
+    }
+
+    static void await(Box box, String action, Predicate<Status> done) {
+        box.daemon().await(action, () -> done.test(status(box)));
+    }
+
+    static void awaitAlarm(Box box, String kind) {
+        await(box, "raise " + kind, status -> status.alarms().contains(kind));
+    }
+
+    static void awaitCalm(Box box) {
+        await(box, "be ready with no alarm", status -> status.ready() && TRAFFIC_ALARMS.containsAll(status.alarms()));
+    }
+
+    static void awaitDrops(Box box, Status since, String reason, long count) {
+        await(
+                box,
+                "drop " + count + " as " + reason,
+                status -> status.droppedSince(since).getOrDefault(reason, 0L) >= count);
+    }
+
+    static List<String> peers(Status status) {
+        return status.json().required("peers").findValuesAsText("name");
+    }
+
+    static long serial(Status status) {
+        return status.json().required("directorySerial").asLong();
+    }
+
+    static void restart(Box box, Traffic traffic) {
+        traffic.down(box);
+        box.daemon().kill();
+        revive(box, traffic);
+    }
+
+    static void revive(Box box, Traffic traffic) {
+        box.daemon().start();
+        box.daemon().awaitLog(Box.READY_LINE);
+        traffic.up(box);
+    }
+}

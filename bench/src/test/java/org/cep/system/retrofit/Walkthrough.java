@@ -1,0 +1,139 @@
+package org.cep.system.retrofit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.cep.bench.lab.Await;
+import org.cep.bench.lab.Box;
+import org.cep.bench.lab.Daemon;
+import org.cep.bench.lab.Invocation;
+
+/** Runs the commands of docs/commissioning.md, with the lab's paths, ports and addresses in place of the page's. */
+final class Walkthrough {
+    private static final Pattern HEADING = Pattern.compile("## (\\d+)\\. .*");
+    private static final Pattern COMMAND = Pattern.compile("(authority|cep)\\$ (.*)");
+
+    private record Line(int step, boolean onAuthority, String command) {}
+
+    private final List<Line> lines = new ArrayList<>();
+    private final Set<Line> done = new HashSet<>();
+    private final Box authority;
+    private final Path capture;
+    private String token = "";
+
+    /** @param authority a box whose host has the authority's address, and runs no CEP */
+    Walkthrough(Box authority, Path capture) throws IOException {
+        this.authority = authority;
+        this.capture = capture;
+        int step = 0;
+        for (String line : Files.readAllLines(ThreeBays.ROOT.resolve("docs/commissioning.md"))) {
+            Matcher heading = HEADING.matcher(line);
+            Matcher command = COMMAND.matcher(line);
+            if (heading.matches()) {
+                step = Integer.parseInt(heading.group(1));
+            } else if (command.matches()) {
+                lines.add(new Line(step, command.group(1).equals("authority"), command.group(2)));
+            }
+        }
+    }
+
+    void step(int step) {
+        step(step, authority);
+    }
+
+    void step(int step, Box box) {
+        for (Line line : lines.stream().filter(line -> line.step == step).toList()) {
+            run(line, box);
+            done.add(line);
+        }
+    }
+
+    List<String> neverRun() {
+        return lines.stream()
+                .filter(line -> !done.contains(line))
+                .map(Line::command)
+                .toList();
+    }
+
+    /** Any other command of the authority's. */
+    Invocation authority(String words) {
+        return invocation(new Line(0, true, "cep-authority " + words + " --state /var/lib/cep-authority"), authority);
+    }
+
+    private void run(Line line, Box box) {
+        Invocation invocation = invocation(line, box);
+        switch (line.command.split(" ", 3)[1]) {
+            case "serve" -> {
+                Daemon daemon = authority.host().daemon("the authority", () -> invocation);
+                daemon.start();
+                daemon.awaitLog("serving on");
+            }
+            case "run" -> {
+                // The box starts this same command, and then knows the process.
+                assertThat(invocation.words()).isEqualTo(box.command("run").words());
+                box.daemon().start();
+                box.daemon().awaitLog("ready");
+            }
+            case "status" ->
+                box.daemon().await("be ready", () -> invocation.attempt().exitCode() == 0);
+            // A busy machine may outlast the command's own patience, and a CEP may ask again.
+            case "enroll" ->
+                Await.until("an answer to the enrolment", () -> {
+                    Invocation.Result result = invocation.attempt();
+                    assertThat(result)
+                            .matches(_ ->
+                                    result.exitCode() == 0 || result.errors().contains("no answer"));
+                    return result.exitCode() == 0;
+                });
+            case "invite" -> token = invocation.output();
+            default -> invocation.output();
+        }
+    }
+
+    private Invocation invocation(Line line, Box box) {
+        Map<String, Object> here = new HashMap<>(Map.of(
+                "$IED",
+                box.name(),
+                "$MAC",
+                box.devices().getFirst(),
+                "$TOKEN",
+                token,
+                "$ADDRESS:61851",
+                box.endpoint(),
+                "eth1",
+                "device0",
+                "eth0",
+                "bus0",
+                "/var/lib/cep",
+                box.state(),
+                "/etc/cep/cep.yaml",
+                box.config()));
+        here.putAll(Map.of(
+                "three-bays.scd",
+                ThreeBays.SCD,
+                "bus.pcap",
+                capture,
+                "/var/lib/cep-authority",
+                authority.state(),
+                "authority.backup",
+                authority.host().folder().resolve("authority.backup")));
+        List<String> words = List.of(line.command.split(" ", -1));
+        return (line.onAuthority ? authority : box)
+                .host()
+                .product(words.getFirst(), "-XX:TieredStopAtLevel=1")
+                .with(words.stream()
+                        .skip(1)
+                        .map(word -> here.getOrDefault(word, word))
+                        .toArray());
+    }
+}

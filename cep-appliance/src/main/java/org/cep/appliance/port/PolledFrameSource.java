@@ -1,0 +1,111 @@
+package org.cep.appliance.port;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Looks at the ports' rings where it can, and otherwise asks {@code poll}. It holds no lock meanwhile: a port rings
+ * its bell whenever its socket changes, so no one sleeps on a stale descriptor.
+ *
+ * <pre>
+ * two struct pollfd a port:  | socket (4) | events (2) | what happened (2) | bell (4) | events (2) | what happened (2) |
+ * </pre>
+ */
+final class PolledFrameSource implements FrameSource {
+    private static final int ROW = 16;
+    private static final int BELL = 8;
+    private static final int EVENTS = 4;
+    private static final int HAPPENED = 6;
+    private static final short POLLIN = 0x1;
+    private static final short POLLERR = 0x8;
+    private static final int NO_SOCKET = -1;
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(Port.PATIENCE_MILLIS);
+
+    private final ReopenablePort[] ports;
+    private final boolean busyPoll;
+    private final MemorySegment watched;
+    private int withFrames;
+
+    PolledFrameSource(boolean busyPoll, ReopenablePort... ports) {
+        this.ports = ports;
+        this.busyPoll = busyPoll;
+        watched = Arena.ofAuto().allocate((long) ROW * ports.length, ROW);
+        for (int i = 0; i < ports.length; i++) {
+            long row = (long) ROW * i;
+            watched.set(JAVA_SHORT, row + EVENTS, POLLIN);
+            watched.set(JAVA_INT, row + BELL, ports[i].wakeSignal.descriptor());
+            watched.set(JAVA_SHORT, row + BELL + EVENTS, POLLIN);
+        }
+    }
+
+    @Override
+    public int look() {
+        return scan(0);
+    }
+
+    @Override
+    public int await() {
+        if (!busyPoll) {
+            return scan(Port.PATIENCE_MILLIS);
+        }
+        long start = System.nanoTime();
+        int due;
+        while ((due = scan(0)) == 0 && System.nanoTime() - start < PATIENCE_NANOS) {
+            Thread.onSpinWait();
+        }
+        return due;
+    }
+
+    /** A wake that comes with a frame is kept until the port has none. */
+    @Override
+    public int take(int port, byte[] frame) {
+        if ((withFrames & 1 << port) == 0) {
+            ports[port].answer();
+            return 0;
+        }
+        SocketPort socket = ports[port].socket();
+        return socket == null ? 0 : socket.take(frame);
+    }
+
+    private int scan(int timeoutMillis) {
+        withFrames = 0;
+        int due = 0;
+        boolean hidden = false;
+        for (int i = 0; i < ports.length; i++) {
+            due |= ports[i].wakeSignal.hasRung() ? 1 << i : 0;
+            SocketPort socket = ports[i].socket();
+            hidden |= socket instanceof PcapPort;
+            withFrames |= socket != null && socket.showsFrame() ? 1 << i : 0;
+        }
+        due |= withFrames;
+        int patience = due == 0 ? timeoutMillis : 0;
+        return hidden || patience > 0 ? due | poll(patience) : due;
+    }
+
+    private int poll(int timeoutMillis) {
+        for (int i = 0; i < ports.length; i++) {
+            SocketPort socket = ports[i].socket();
+            watched.set(JAVA_INT, (long) ROW * i, socket == null ? NO_SOCKET : socket.socket.descriptor());
+        }
+        if (Libc.poll(watched, 2 * ports.length, timeoutMillis) <= 0) {
+            return 0;
+        }
+        int due = 0;
+        for (int i = 0; i < ports.length; i++) {
+            long row = (long) ROW * i;
+            short happened = watched.get(JAVA_SHORT, row + HAPPENED);
+            SocketPort socket = ports[i].socket();
+            if ((happened & POLLIN) != 0) {
+                withFrames |= 1 << i;
+            } else if ((happened & POLLERR) != 0 && socket != null) {
+                socket.clearError();
+            }
+            due |= (happened | watched.get(JAVA_SHORT, row + BELL + HAPPENED)) != 0 ? 1 << i : 0;
+        }
+        return due;
+    }
+}

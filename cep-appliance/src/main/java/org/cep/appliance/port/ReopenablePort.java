@@ -1,0 +1,122 @@
+package org.cep.appliance.port;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A port that outlives the sockets behind it. While it has none, it is a silent link that loses what is sent. */
+final class ReopenablePort implements Port {
+    private static final long LONGEST_DRAIN_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    final WakeSignal wakeSignal = new WakeSignal();
+
+    private final AtomicLong lulls = new AtomicLong();
+    private final boolean busyPoll;
+    private final FrameSource alone;
+    private volatile @Nullable SocketPort current;
+    private long earlierDrops;
+    private boolean closed;
+
+    ReopenablePort(boolean busyPoll) {
+        this.busyPoll = busyPoll;
+        alone = new PolledFrameSource(busyPoll, this);
+    }
+
+    /** For one thread to receive from this port and another. */
+    FrameSource with(ReopenablePort second) {
+        return new PolledFrameSource(busyPoll, this, second);
+    }
+
+    @Override
+    public FrameSource frameSource() {
+        return alone;
+    }
+
+    void attach(SocketPort port) {
+        synchronized (this) {
+            if (!closed) {
+                current = port;
+                wake();
+                return;
+            }
+        }
+        port.close();
+    }
+
+    void detach() {
+        SocketPort port;
+        synchronized (this) {
+            port = current;
+            if (port == null) {
+                return;
+            }
+            earlierDrops += port.kernelDrops();
+            current = null;
+        }
+        wake();
+        port.close();
+    }
+
+    boolean isAttached() {
+        return current != null;
+    }
+
+    boolean isBoundTo(int index) {
+        SocketPort port = current;
+        return port != null && port.isBoundTo(index);
+    }
+
+    @Nullable
+    SocketPort socket() {
+        return current;
+    }
+
+    @Override
+    public int receive(byte[] frame) {
+        return alone.await() == 0 ? 0 : alone.take(0, frame);
+    }
+
+    /** The receiving thread was woken and found no frame. */
+    void answer() {
+        wakeSignal.answer();
+        lulls.incrementAndGet();
+    }
+
+    /** Waits until the receiving thread has dealt with every frame that has arrived, unless a flood keeps it busy. */
+    void awaitDrained() {
+        // The first lull may have begun before this call.
+        long enough = lulls.get() + 2;
+        long start = System.nanoTime();
+        while (lulls.get() < enough && System.nanoTime() - start < LONGEST_DRAIN_NANOS) {
+            wake();
+            LockSupport.parkNanos(200_000);
+        }
+    }
+
+    @Override
+    public boolean send(byte[] frame, int length) {
+        SocketPort port = current;
+        return port != null && port.send(frame, length);
+    }
+
+    @Override
+    public void wake() {
+        wakeSignal.ring();
+    }
+
+    @Override
+    public synchronized long kernelDrops() {
+        SocketPort port = current;
+        return earlierDrops + (port == null ? 0 : port.kernelDrops());
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        detach();
+        wakeSignal.close();
+    }
+}

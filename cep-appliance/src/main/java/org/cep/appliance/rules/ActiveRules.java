@@ -1,0 +1,156 @@
+package org.cep.appliance.rules;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.cep.appliance.config.Allowance;
+import org.cep.appliance.config.Durations;
+import org.cep.core.bypass.Action;
+import org.cep.core.bypass.KernelShare;
+import org.cep.core.bypass.Match;
+import org.cep.core.bypass.Rule;
+import org.cep.core.bypass.Rules;
+import org.cep.core.bypass.Side;
+import org.cep.core.keying.Alarm;
+import org.cep.core.pipeline.Snapshots;
+import org.cep.core.wire.Problem;
+import org.cep.core.wire.Text;
+import org.cep.host.cli.Table;
+
+/** Puts the file's rules, the kernel's share and the open exceptions together into the one list that the pipeline follows. */
+public final class ActiveRules {
+    static final int MAX_EXCEPTIONS = 32;
+
+    private record Open(int number, Allowance allowance, long endNanos) {
+        /** No rule in a file can have this name. */
+        String name() {
+            return "exception #" + number;
+        }
+    }
+
+    private final Consumer<String> log;
+    private final List<Open> exceptions = new ArrayList<>();
+    private Snapshots snapshots = new Snapshots();
+    private Rules file = Rules.NONE;
+    private KernelShare inKernel = KernelShare.NONE;
+    private KernelShare arriving = KernelShare.NONE;
+    private int lastNumber;
+
+    public ActiveRules(Consumer<String> log) {
+        this.log = log;
+    }
+
+    public synchronized void publishTo(Snapshots live) {
+        snapshots = live;
+        publish();
+    }
+
+    public synchronized void expire(long nowNanos) {
+        close(open -> nowNanos - open.endNanos >= 0, "expired");
+    }
+
+    public synchronized List<Alarm> alarms() {
+        return exceptions.stream()
+                .map(open -> new Alarm(
+                        Alarm.Kind.EXCEPTION_OPEN,
+                        open.name() + " lets in plain GOOSE and SV with " + open.allowance.description()))
+                .toList();
+    }
+
+    /** The kernel has this share of these rules, which is all that they ask for or none. */
+    synchronized void settle(Rules rules, KernelShare share) {
+        file = rules;
+        inKernel = share;
+        expect(KernelShare.NONE);
+    }
+
+    /** Leaves alone the frames of a share that the kernel may take at any moment. */
+    synchronized void expect(KernelShare share) {
+        arriving = share;
+        publish();
+    }
+
+    /** The same exception once more gets the new time, and keeps its number and its count. */
+    synchronized String open(Allowance allowance, long nowNanos) {
+        Optional<Open> earlier = exceptions.stream()
+                .filter(open -> open.allowance.match().equals(allowance.match()))
+                .findFirst();
+        if (earlier.isEmpty() && exceptions.size() == MAX_EXCEPTIONS) {
+            throw new Problem(MAX_EXCEPTIONS + " exceptions are open, which is the limit; cancel one first");
+        }
+        earlier.ifPresent(exceptions::remove);
+        Open open = new Open(
+                earlier.isPresent() ? earlier.get().number : ++lastNumber,
+                allowance,
+                nowNanos + allowance.time().toNanos());
+        exceptions.add(open);
+        publish();
+        String news = open.name() + " is open for " + Durations.format(allowance.time())
+                + ": plain GOOSE and SV from the bus with " + allowance.description();
+        log.accept(news);
+        return news + "\nTo end it sooner: cep allow --cancel " + open.number + "\n";
+    }
+
+    /** Takes a number, or "all". */
+    synchronized String cancel(String which) {
+        boolean all = which.equalsIgnoreCase("all");
+        List<String> news = close(open -> all || which.matches("#?0*" + open.number), "was cancelled");
+        if (news.isEmpty() && !all) {
+            throw new Problem(
+                    "no open exception has the number " + Text.quote(which) + "; cep allow --list shows them");
+        }
+        return news.isEmpty() ? list(0) : String.join("\n", news) + "\n";
+    }
+
+    synchronized String list(long nowNanos) {
+        Map<String, Long> hits = snapshots.rules().hits();
+        Table table = new Table("EXCEPTION", "TIME LEFT", "HITS", "PLAIN GOOSE AND SV WITH");
+        for (Open open : exceptions) {
+            String left = Durations.format(Duration.ofNanos(Math.max(0, open.endNanos - nowNanos)));
+            table.row(open.number, left, hits.getOrDefault(open.name(), 0L), open.allowance.description());
+        }
+        return table.isEmpty() ? "No exception is open.\n" : table.toString();
+    }
+
+    private List<String> close(Predicate<Open> due, String how) {
+        List<Open> ended = exceptions.stream().filter(due).toList();
+        if (ended.isEmpty()) {
+            return List.of();
+        }
+        Map<String, Long> hits = snapshots.rules().hits();
+        exceptions.removeAll(ended);
+        publish();
+        List<String> news = ended.stream()
+                .map(open -> open.name() + " " + how + " after " + hits.get(open.name()) + " hits")
+                .toList();
+        news.forEach(log);
+        return news;
+    }
+
+    private void publish() {
+        List<Rule> list = new ArrayList<>();
+        for (Side side : arriving.isEmpty() ? Set.<Side>of() : Rule.BOTH_SIDES) {
+            String name = "(passing to the kernel, " + side.name().toLowerCase(Locale.ROOT) + ")";
+            list.add(new Rule(name, Set.of(side), Action.KERNEL, exceptInKernel(arriving.takes(side), side)));
+        }
+        for (Open open : exceptions) {
+            list.add(new Rule(
+                    open.name(), Set.of(Side.BUS), Action.BYPASS, exceptInKernel(open.allowance.match(), Side.BUS)));
+        }
+        file.list()
+                .forEach(rule ->
+                        KernelShare.inPipeline(rule, !inKernel.isEmpty()).forEach(list::add));
+        snapshots.setRules(list.equals(file.list()) ? file : Rules.of(list));
+    }
+
+    /** The kernel knows nothing of rules that go in front of the file's, and goes on forwarding. */
+    private Match exceptInKernel(Match match, Side side) {
+        return Match.all(match, new Match.Not(inKernel.takes(side)));
+    }
+}

@@ -1,0 +1,46 @@
+package org.cep.appliance.run;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.cep.appliance.port.PortState;
+import org.cep.appliance.status.DropAlarms;
+import org.cep.appliance.status.Status;
+import org.cep.core.keying.KeyTable;
+import org.cep.core.meter.Flow;
+import org.cep.core.meter.Meters;
+import org.cep.core.meter.StreamWatch;
+import org.cep.core.pipeline.Bridge;
+
+/** Turns the data threads' counters into streams and alarms, for whichever thread wants a status. */
+final class TrafficMonitor {
+    private final Bridge bridge;
+    private final StreamWatch outbound;
+    private final StreamWatch inbound;
+    private final List<Meters> meters;
+    private final DropAlarms dropAlarms = new DropAlarms();
+
+    TrafficMonitor(Bridge bridge, Meters outboundMeters, Meters inboundMeters) {
+        this.bridge = bridge;
+        outbound = new StreamWatch(outboundMeters, true);
+        inbound = new StreamWatch(inboundMeters, false);
+        meters = List.of(outboundMeters, inboundMeters);
+    }
+
+    synchronized Status.Traffic observe(List<PortState> ports, long nowNanos) {
+        return new Status.Traffic(
+                flows(false, nowNanos),
+                meters.stream().mapToLong(Meters::unmetered).sum(),
+                dropAlarms.observe(bridge, ports, nowNanos));
+    }
+
+    synchronized void forgetSilent(long nowNanos) {
+        flows(true, nowNanos);
+    }
+
+    private List<Flow> flows(boolean forget, long nowNanos) {
+        KeyTable keys = bridge.snapshots().keys();
+        return Stream.of(outbound, inbound)
+                .flatMap(watch -> watch.observe(keys, forget, nowNanos).stream())
+                .toList();
+    }
+}

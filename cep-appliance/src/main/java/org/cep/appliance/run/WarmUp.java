@@ -1,0 +1,167 @@
+package org.cep.appliance.run;
+
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.cep.appliance.port.JvmThreads;
+import org.cep.appliance.port.Port;
+import org.cep.appliance.port.Ports;
+import org.cep.appliance.port.Tuning;
+import org.cep.core.bypass.Action;
+import org.cep.core.bypass.Preset;
+import org.cep.core.bypass.Rules;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.envelope.Passed;
+import org.cep.core.frame.Frame;
+import org.cep.core.meter.Meters;
+import org.cep.core.pipeline.Inbound;
+import org.cep.core.pipeline.Outbound;
+import org.cep.core.pipeline.SignatureQueue;
+import org.cep.core.pipeline.Snapshots;
+import org.cep.core.pipeline.VerdictCounts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends made-up frames through the real ports' code and a bridge with throwaway keys, on the loopback interface, until
+ * the JIT has compiled the path. It takes every kind of frame and fault in turn, so that none is a surprise later.
+ */
+final class WarmUp {
+    private static final int ROUNDS = 6_000;
+    private static final int ROUNDS_PER_KEY = 500;
+
+    /** Signing is a thousand times slower, and its loops grow hot within a few frames. */
+    private static final int SIGNED_ROUNDS = 150;
+
+    private static final int ENCORE_ROUNDS = 200;
+    private static final int SIGNED_ENCORE_ROUNDS = 10;
+    private static final long PAUSE_NANOS = 20_000_000;
+    private static final long ENCORE_LIMIT_NANOS = 1_500_000_000;
+    private static final long LIMIT_NANOS = 10_000_000_000L;
+    private static final Duration SHORT_SPIN = Duration.ofNanos(100_000);
+    private static final long PEER = Ports.REHEARSAL_SOURCE + 1;
+
+    private final Port loop;
+    private final Rules operatorRules;
+    private final SecureRandom random = new SecureRandom();
+    private final Snapshots sender = new Snapshots();
+    private final Snapshots receiver = new Snapshots();
+    private final Meters arrivals = new Meters(receiver);
+    private final Outbound outbound;
+    private final Inbound inbound;
+    private final ForwardingLoop outboundPump;
+    private final ForwardingLoop inboundPump;
+    private final List<byte[]> frames = WarmUpFrames.between(Ports.REHEARSAL_SOURCE, PEER);
+    private final byte[] buffer = new byte[Frame.MAX_LENGTH];
+    private final WarmUpKeys keys = new WarmUpKeys(Ports.REHEARSAL_SOURCE, PEER, random);
+    private final long deadlineNanos = System.nanoTime() + LIMIT_NANOS;
+    private @Nullable FrameAlgorithm keyed;
+    private int round;
+    private int rekeys;
+
+    WarmUp(Port loop, Rules operatorRules) {
+        this.loop = loop;
+        // The kernel forwards nothing on the loop, and a frame that it should have would be waited for.
+        this.operatorRules = Rules.of(operatorRules.list().stream()
+                .map(rule -> rule.action() == Action.KERNEL ? rule.with(rule.name(), Action.BYPASS) : rule)
+                .toList());
+        outbound = new Outbound(sender, loop, new SignatureQueue(Runnable::run, loop::wake), random);
+
+        inbound = new Inbound(receiver, arrivals.before(loop), new SignatureQueue(Runnable::run, loop::wake));
+        outboundPump = forwardingLoop(new ForwardingLoop.Lane(outbound, new Meters(sender)));
+        inboundPump = forwardingLoop(new ForwardingLoop.Lane(inbound, arrivals));
+    }
+
+    private ForwardingLoop forwardingLoop(ForwardingLoop.Lane lane) {
+        return new ForwardingLoop(loop.frameSource(), List.of(lane), Tuning.NONE.spinAfterFrame());
+    }
+
+    /** Returns how many frames came through sealed. */
+    long perform(List<FrameAlgorithm> algorithms) {
+        for (FrameAlgorithm algorithm : algorithms) {
+            boolean signs = algorithm.signature() != null;
+            play(algorithm, signs ? SIGNED_ROUNDS : ROUNDS);
+            outlastCompiler(algorithm, signs ? SIGNED_ENCORE_ROUNDS : ENCORE_ROUNDS);
+        }
+        return inbound.counts().count(Passed.OPENED);
+    }
+
+    private void play(FrameAlgorithm algorithm, int rounds) {
+        for (int end = round + rounds; round < end && System.nanoTime() - deadlineNanos < 0; round++) {
+            if (round % ROUNDS_PER_KEY == 0 || !algorithm.equals(keyed)) {
+                rekey(algorithm);
+            }
+            carry(frames.get(round % frames.size()), round % 61 == 0);
+        }
+    }
+
+    /**
+     * A compiler that is still at work when the frames come takes a core from them. It drops the methods that are no
+     * longer being called, so it gets a few frames between pauses.
+     */
+    private void outlastCompiler(FrameAlgorithm algorithm, int rounds) {
+        long start = System.nanoTime();
+        do {
+            LockSupport.parkNanos(PAUSE_NANOS);
+            play(algorithm, rounds);
+        } while (JvmThreads.isCompiling() && System.nanoTime() - start < ENCORE_LIMIT_NANOS);
+    }
+
+    private void carry(byte[] frame, boolean withFaults) {
+        if (loop.send(frame, frame.length) && passes(outboundPump, outbound.counts())) {
+            if (withFaults) {
+                // Takes the first envelope off the loop, and offers it altered.
+                int length = take();
+                buffer[Math.max(0, length - 1)] ^= 1;
+                arrivals.process(inbound, buffer, length, System.nanoTime());
+                drain();
+                // Finds nothing to follow, as most real frames do.
+                SpinWait spinWait = new SpinWait(loop.frameSource(), SHORT_SPIN);
+                spinWait.expectMore(System.nanoTime());
+                spinWait.watch();
+                return;
+            }
+            if (passes(inboundPump, inbound.counts())) {
+                take();
+            }
+        }
+    }
+
+    /** Turns a pump until its frame has a verdict. Returns whether the frame was sent on. */
+    private boolean passes(ForwardingLoop forwardingLoop, VerdictCounts counts) {
+        long passed = counts.passed();
+        long dropped = counts.dropped();
+        while (counts.passed() == passed && counts.dropped() == dropped && System.nanoTime() - deadlineNanos < 0) {
+            forwardingLoop.turn();
+        }
+        return counts.passed() > passed;
+    }
+
+    private int take() {
+        int length = 0;
+        for (int attempt = 0; length <= 0 && attempt < 3; attempt++) {
+            length = loop.receive(buffer);
+        }
+        return Math.max(0, length);
+    }
+
+    /** Discards what is left on the loop, and lets both pumps find it empty. */
+    private void drain() {
+        do {
+            loop.wake();
+        } while (loop.receive(buffer) != 0);
+        for (ForwardingLoop forwardingLoop : List.of(outboundPump, inboundPump)) {
+            loop.wake();
+            forwardingLoop.turn();
+        }
+    }
+
+    private void rekey(FrameAlgorithm algorithm) {
+        keyed = algorithm;
+        keys.renew(algorithm, sender, receiver);
+        // The operator's rules might keep every frame from the ciphers, so they take turns with ours.
+        Rules rules = ++rekeys % 2 == 0 ? operatorRules : Rules.of(List.of(Preset.PTP.rule()));
+        sender.setRules(rules);
+        receiver.setRules(rules);
+    }
+}

@@ -1,0 +1,115 @@
+package org.cep.appliance.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import org.cep.appliance.port.FrameSource;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.meter.Meters;
+import org.cep.core.pipeline.Outbound;
+import org.cep.core.pipeline.SignatureQueue;
+import org.cep.core.pipeline.Snapshots;
+import org.cep.core.rig.Frames;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ForwardingLoopTest {
+    private static final long SOURCE = 0x0200_0000_0001L;
+    private static final byte[] FRAME = Frames.of(Frames.MULTICAST, SOURCE, "0800", 100);
+
+    private final SecureRandom random = new SecureRandom();
+    private final Queue<Runnable> jobs = new ArrayDeque<>();
+    private final List<String> sent = new ArrayList<>();
+    private final Backlog backlog = new Backlog();
+
+    /** Two ports, with so many frames waiting at each. */
+    private static final class Backlog implements FrameSource {
+        final long[] waiting = new long[2];
+        int looks;
+        int sleeps;
+
+        @Override
+        public int look() {
+            looks++;
+            return due();
+        }
+
+        @Override
+        public int await() {
+            sleeps++;
+            return due();
+        }
+
+        @Override
+        public int take(int port, byte[] frame) {
+            waiting[port]--;
+            System.arraycopy(FRAME, 0, frame, 0, FRAME.length);
+            return FRAME.length;
+        }
+
+        private int due() {
+            return (waiting[0] > 0 ? 1 : 0) | (waiting[1] > 0 ? 2 : 0);
+        }
+    }
+
+    private ForwardingLoop.Lane lane(String name, String algorithm) {
+        Snapshots snapshots = new Snapshots();
+        new WarmUpKeys(SOURCE, SOURCE + 1, random)
+                .renew(Algorithms.standard().frame(algorithm).orElseThrow(), snapshots, new Snapshots());
+        var outbound =
+                new Outbound(snapshots, (_, _) -> sent.add(name), new SignatureQueue(jobs::add, () -> {}), random);
+        return new ForwardingLoop.Lane(outbound, new Meters(snapshots));
+    }
+
+    private ForwardingLoop forwardingLoop(String secondAlgorithm, Duration spin) {
+        return new ForwardingLoop(backlog, List.of(lane("flood", "HMAC-SHA256"), lane("trip", secondAlgorithm)), spin);
+    }
+
+    @Test
+    void floodAtOnePortDelaysTheOtherByOneFrame() {
+        ForwardingLoop forwardingLoop = forwardingLoop("HMAC-SHA256", Duration.ZERO);
+        backlog.waiting[0] = Long.MAX_VALUE;
+        forwardingLoop.turn();
+        backlog.waiting[1] = 2;
+        for (int i = 0; i < 3; i++) {
+            forwardingLoop.turn();
+        }
+
+        assertThat(sent).containsExactly("flood", "flood", "trip", "flood", "trip", "flood");
+    }
+
+    @Test
+    void quietDirectionIsAttendedToDuringAFloodAtTheOther() {
+        ForwardingLoop forwardingLoop = forwardingLoop("ML-DSA-44", Duration.ZERO);
+        backlog.waiting[0] = Long.MAX_VALUE;
+        backlog.waiting[1] = 1;
+        forwardingLoop.turn();
+        jobs.remove().run();
+
+        while (!sent.contains("trip")) {
+            sent.clear();
+            forwardingLoop.turn();
+        }
+        assertThat(sent).startsWith("flood").endsWith("trip");
+    }
+
+    @Test
+    void threadStaysAwakeAfterAFrameButNotAfterOneThatWentToAWorker() {
+        ForwardingLoop forwardingLoop = forwardingLoop("ML-DSA-44", Duration.ofMillis(1));
+        backlog.waiting[0] = 2;
+        forwardingLoop.turn();
+        forwardingLoop.turn();
+        backlog.waiting[1] = 1;
+        forwardingLoop.turn();
+        assertThat(List.of(backlog.sleeps, backlog.looks)).containsExactly(1, 2);
+
+        forwardingLoop.turn();
+        assertThat(List.of(backlog.sleeps, backlog.looks)).containsExactly(2, 2);
+    }
+}

@@ -1,0 +1,71 @@
+package org.cep.authority.cli;
+
+import java.io.Console;
+import java.io.PrintWriter;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Set;
+import org.cep.authority.policy.Review;
+import org.cep.authority.registry.Proposal;
+import org.cep.authority.registry.Registrar;
+import org.cep.authority.store.Database;
+import org.cep.core.wire.Problem;
+import org.cep.core.wire.Text;
+import org.cep.host.cli.Subcommand;
+import picocli.CommandLine.Option;
+
+/** Shows a change, asks first if anyone would lose frames by it, and then stores all of it or none. */
+final class ChangeConfirmation {
+    @Option(names = "--dry-run", description = "Show what would change, and change nothing.")
+    boolean dryRun;
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Go ahead even if a subscriber would lose a stream, or a CEP be stranded.")
+    private boolean yes;
+
+    /** @param described IEDs whose subscriptions are known to be complete */
+    int apply(Subcommand command, Database database, List<Proposal> proposals, Set<String> described) {
+        PrintWriter out = command.out();
+        boolean loses = false;
+        for (Proposal proposal : proposals) {
+            Review review = Review.of(database, proposal, described);
+            out.println("Bus " + proposal.before().bus() + (review.changes().isEmpty() ? ": no change." : ":"));
+            review.changes().forEach(change -> out.println("  " + Text.printable(change)));
+            review.warnings().forEach(command::warn);
+            review.losses().forEach(loss -> command.err().println("Loss: " + Text.printable(loss) + "."));
+            loses |= !review.losses().isEmpty();
+        }
+        return store(command, database, proposals, loses);
+    }
+
+    /** Stores a change that has been shown. */
+    int store(Subcommand command, Database database, List<Proposal> proposals, boolean loses) {
+        PrintWriter out = command.out();
+        if (dryRun) {
+            out.println("This was a dry run. Nothing was changed.");
+            return 0;
+        }
+        if (loses && !yes) {
+            ask();
+        }
+        new Registrar(database, new SecureRandom())
+                .adopt(proposals)
+                .forEach(directory ->
+                        out.println("Applied as directory " + directory.serial() + " of bus " + directory.bus() + "."));
+        return 0;
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Java 25 again returns null where there is no terminal.
+    private static void ask() {
+        Console console = System.console();
+        if (console == null || !console.isTerminal()) {
+            throw new Problem(
+                    "nothing was changed: the losses above need confirmation, and there is no terminal to ask on; add --yes to accept them");
+        }
+        String answer = console.readLine("Apply it despite these losses? [y/N] ");
+        if (answer == null || !answer.strip().matches("(?i)y|yes")) {
+            throw new Problem("nothing was changed");
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package org.cep.authority.server;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.cep.authority.registry.BindingUpdate;
+import org.cep.core.control.DirectoryExchange;
+import org.cep.core.control.Health;
+import org.cep.core.control.Heartbeat;
+import org.cep.core.control.Message;
+import org.cep.core.control.Message.Amend;
+import org.cep.core.control.Message.Beat;
+import org.cep.core.control.Message.Report;
+import org.cep.core.control.Message.RollCall;
+import org.cep.core.control.Message.Signed;
+import org.cep.core.control.Transcript;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Identity;
+import org.cep.core.wire.Link;
+import org.cep.core.wire.Problem;
+import org.cep.core.wire.RateLimit;
+
+/** A subscribed CEP: its heartbeats, reports, requests and roll calls. It is kept after the connection has ended. */
+final class CepSession {
+    private final ServerContext server;
+    private final Link link;
+    private final Transcript transcript;
+    private final DirectoryExchange exchange;
+    private final Binding subscribed;
+    private final PublishedDirectory publishedDirectory;
+    private final Heartbeat heartbeat;
+    private final RollCallVerifier rollCalls;
+    private final RateLimit amendments;
+    private boolean connected = true;
+    private long directorySerial;
+    private Health health = Health.UNKNOWN;
+    private long reportedNanos;
+
+    /** The parts of a connection that outlast its handshake. */
+    record Line(Link link, Transcript transcript, DirectoryExchange exchange, Heartbeat heartbeat) {}
+
+    CepSession(
+            ServerContext server, Line line, Binding subscribed, PublishedDirectory publishedDirectory, long nowNanos) {
+        this.server = server;
+        this.subscribed = subscribed;
+        this.publishedDirectory = publishedDirectory;
+        link = line.link;
+        transcript = line.transcript;
+        exchange = line.exchange;
+        heartbeat = line.heartbeat;
+        rollCalls = new RollCallVerifier(server, link, subscribed.name(), nowNanos);
+        amendments = new RateLimit(1, 10, nowNanos);
+        reportedNanos = nowNanos;
+    }
+
+    PublishedDirectory publishedDirectory() {
+        return publishedDirectory;
+    }
+
+    SessionState presence() {
+        return new SessionState(
+                subscribed.cepId(), connected, directorySerial, health, reportedNanos, rollCalls.answer());
+    }
+
+    /** Returns false if the message is about something else. */
+    boolean handle(Message message, long nowNanos) {
+        switch (message) {
+            case Beat beat -> answer(beat, nowNanos);
+            case RollCall call -> rollCalls.received(call, nowNanos);
+            case Signed signed
+            when signed.content() instanceof Report report -> {
+                transcript.verify(signed, subscribed.identity(), server.algorithms());
+                health = report.health();
+                reportedNanos = nowNanos;
+            }
+            case Signed signed when signed.content() instanceof Amend amend -> amend(signed, amend, nowNanos);
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void announce() {
+        exchange.announce(publishedDirectory.current().announcement());
+    }
+
+    void identify(Consumer<SessionState.Answer> asker, long nowNanos) {
+        if (connected) {
+            rollCalls.ask(rollCallKey(), asker, nowNanos);
+        } else {
+            asker.accept(SessionState.Answer.SILENT);
+        }
+    }
+
+    void close() {
+        link.close();
+    }
+
+    void ended(String reason) {
+        connected = false;
+        server.log().accept(subscribed.name() + " disconnected: " + reason);
+    }
+
+    boolean isConnected() {
+        return connected;
+    }
+
+    /** A CEP that was revoked, or whose key was replaced, is served until it holds the directory that says so. */
+    private void answer(Beat beat, long nowNanos) {
+        heartbeat.verify(beat);
+        directorySerial = beat.directorySerial();
+        long serial = publishedDirectory.current().serial();
+        if (directorySerial < serial) {
+            announce();
+        } else if (!publishedDirectory.binding(subscribed.cepId()).identity().equals(subscribed.identity())) {
+            throw new Problem("this key was replaced");
+        }
+        link.send(heartbeat.next(serial, List.of()).encode());
+        rollCalls.tick(rollCallKey(), nowNanos);
+    }
+
+    private void amend(Signed signed, Amend amend, long nowNanos) {
+        if (!amendments.admits(nowNanos)) {
+            throw new Problem("more than one change of its binding a second");
+        }
+        transcript.verify(signed, subscribed.identity(), server.algorithms());
+        server.vet(amend.identity(), amend.abilities());
+        if (!amend.identity()
+                .signed(transcript.rotationStatement(subscribed.cepId()), amend.proof(), server.algorithms())) {
+            throw new Problem("the new key has not signed the request for it");
+        }
+        server.amendments()
+                .add(
+                        publishedDirectory.current().directory().bus(),
+                        new BindingUpdate(subscribed, amend.identity(), amend.abilities()),
+                        link);
+    }
+
+    /** That of the identity which subscribed, since a rotation brings another. */
+    private Identity rollCallKey() {
+        return publishedDirectory
+                .current()
+                .directory()
+                .byCepId(subscribed.cepId())
+                .filter(now -> now.identity().equals(subscribed.identity()))
+                .orElse(subscribed)
+                .abilities()
+                .rollCall();
+    }
+}
