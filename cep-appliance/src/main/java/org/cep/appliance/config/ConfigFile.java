@@ -36,7 +36,7 @@ public final class ConfigFile {
         return read(Yaml.parse(bytes, file.toString()), file);
     }
 
-    /** The {@code state} setting alone, so that a running CEP can be found while the rest of its file is wrong. */
+    /** The {@code state} setting alone, so that a running CEP can be found while a later part of its file is wrong. */
     public static Path stateDirectory(Path file) {
         return state(Yaml.readKey(file, "state"), file);
     }

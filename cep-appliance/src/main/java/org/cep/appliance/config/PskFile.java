@@ -6,7 +6,8 @@ import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
@@ -20,6 +21,7 @@ import org.cep.core.crypto.Secret;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Failures;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads the site key. No message quotes the file's contents. */
 final class PskFile {
@@ -35,7 +37,11 @@ final class PskFile {
         String name = Text.printable(file.toString());
         try {
             checkPrivate(file, name);
-            return Psk.of(Secret.copyOf(parse(Files.readAllBytes(file), name)));
+            try (Reader text = new UnicodeReader(Files.newInputStream(file))) {
+                return Psk.of(Secret.copyOf(parse(text.readAllAsString(), name)));
+            }
+        } catch (CharacterCodingException e) {
+            throw new Problem(name + " is not UTF-8 text" + RECIPE, e);
         } catch (IOException e) {
             throw new Problem(Text.printable(Failures.describe(e)), e);
         }
@@ -55,11 +61,8 @@ final class PskFile {
         }
     }
 
-    private static byte[] parse(byte[] bytes, String name) {
-        // PowerShell redirects output as UTF-16, with a byte-order mark.
-        boolean wide = bytes.length > 0 && (bytes[0] & 0xFE) == 0xFE;
-        String digits = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
-                .replaceAll("[\\s\\h\\uFEFF]", "");
+    private static byte[] parse(String text, String name) {
+        String digits = text.replaceAll("[\\s\\h]", "");
         if (!digits.chars().allMatch(HexFormat::isHexDigit)) {
             throw new Problem(name + " holds something other than hexadecimal digits" + RECIPE);
         }

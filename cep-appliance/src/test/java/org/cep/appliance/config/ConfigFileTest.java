@@ -166,12 +166,19 @@ class ConfigFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bogus: 1", "ports: {device: [", "bypass:\n\t- ptp", "name: 'open"})
-    void stateIsFoundWhileTheRestIsWrong(String wrong, @TempDir Path folder) throws IOException {
-        for (String text : List.of("state: here\n" + wrong, wrong + "\nstate:\n  here # comment\n")) {
-            Path file = Files.writeString(folder.resolve("cep.yaml"), text);
+    @ValueSource(strings = {"bogus: 1", "ports: {device: [", "bypass:\n\t- ptp", "name: 'open", "bypass:\n# Süd"})
+    void stateIsFoundWhileALaterPartIsWrong(String wrong, @TempDir Path folder) throws IOException {
+        for (String start : List.of("state: here\n", "bogus: {state: there}\nState:\n  here # comment\n")) {
+            Path file = Files.writeString(folder.resolve("cep.yaml"), start + wrong, StandardCharsets.ISO_8859_1);
             assertThat(ConfigFile.stateDirectory(file)).isEqualTo(folder.resolve("here"));
         }
+    }
+
+    @Test
+    void brokenYamlBeforeStateIsNamed(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("cep.yaml"), "bypass:\n\t- ptp\nstate: here\n");
+        assertThatThrownBy(() -> ConfigFile.stateDirectory(file))
+                .hasMessageContaining("cep.yaml:2: the line is indented with a tab");
     }
 
     @Test

@@ -38,10 +38,6 @@ public record Role(List<MacAddress> devices, List<String> ieds, Stage stage) {
         return new Role(newDevices, ieds, stage);
     }
 
-    public Role withIeds(List<String> newIeds) {
-        return new Role(devices, newIeds, stage);
-    }
-
     public Role withStage(Stage newStage) {
         return new Role(devices, ieds, newStage);
     }

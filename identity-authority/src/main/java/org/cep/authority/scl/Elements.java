@@ -1,6 +1,6 @@
 package org.cep.authority.scl;
 
-import java.io.Reader;
+import java.io.InputStream;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +31,7 @@ final class Elements {
     private int depth;
 
     /** Leaves the cursor on the root element. */
-    Elements(Reader text) throws XMLStreamException {
+    Elements(InputStream bytes) throws XMLStreamException {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
@@ -41,7 +41,7 @@ final class Elements {
         factory.setProperty("jdk.xml.maxElementDepth", 0);
         // Vendors embed whole files, which would otherwise be held in one piece.
         factory.setProperty("jdk.xml.cdataChunkSize", 16_384);
-        xml = factory.createXMLStreamReader(text);
+        xml = factory.createXMLStreamReader(bytes);
         while (depth == 0) {
             next();
         }

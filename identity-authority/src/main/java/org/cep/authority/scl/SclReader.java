@@ -1,5 +1,6 @@
 package org.cep.authority.scl;
 
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -24,6 +25,8 @@ import org.cep.core.wire.Text;
 final class SclReader {
     static final long MAX_BYTES = 1L << 30;
     static final int MAX_ITEMS = 5_000_000;
+    private static final String PLAIN_XML =
+            " (unpack an archive first, and save the file in the encoding that its first line names)";
 
     private final Elements xml;
     private final String template;
@@ -48,13 +51,13 @@ final class SclReader {
             throw new Problem(place + "the file is larger than the limit of 1 GiB");
         }
         try (InputStream in = Files.newInputStream(file)) {
-            return new SclReader(new Elements(XmlText.decode(in)), template).document();
+            return new SclReader(new Elements(in), template).document();
         } catch (XMLStreamException e) {
-            String line = e.getLocation() == null
-                    ? ""
-                    : "line " + Math.max(1, e.getLocation().getLineNumber()) + ": ";
+            int line = e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNumber());
             String cause = String.valueOf(e.getMessage()).replaceFirst("(?s)^.*?Message: ", "");
-            throw new Problem(place + line + "this is not well-formed XML: " + Text.printable(cause), e);
+            String advice = line == 1 || e.getNestedException() instanceof CharConversionException ? PLAIN_XML : "";
+            throw new Problem(
+                    place + "line " + line + ": this is not well-formed XML: " + Text.printable(cause) + advice, e);
         } catch (Problem e) {
             throw new Problem(place + e.getMessage(), e);
         }

@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class StationTest {
     private static final String TRIP = "<FCDA ldInst='LD' lnClass='PTRC' lnInst='1' doName='Tr' daName='general'/>";
@@ -110,9 +109,14 @@ class StationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void encodingIsTakenFromTheBytes(String charset) throws IOException {
-        String text = "\uFEFF\r\n<?xml version='1.0' encoding='utf-16'?>"
+    @CsvSource({
+        "UTF-8, true, UTF-8",
+        "UTF-16LE, true, utf-16",
+        "UTF-16BE, true, UTF-16",
+        "windows-1252, false, windows-1252"
+    })
+    void theDeclaredEncodingIsRead(String charset, boolean marked, String declared) throws IOException {
+        String text = (marked ? "\uFEFF" : "") + "<?xml version='1.0' encoding='" + declared + "'?>\r\n"
                 + scl("1", "").replace("2003", "2006").replace("'P'", "'Süd'");
         Path file = Files.writeString(folder.resolve("a.scd"), text, Charset.forName(charset));
         assertThat(Station.read(file, List.of(), Station.TEMPLATE)
@@ -120,6 +124,16 @@ class StationTest {
                         .getFirst()
                         .ied())
                 .isEqualTo("Süd");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ISO-8859-1, UTF-8, 2", "UTF-16, UTF-8, 1", "UTF-8, UTF-16, 1", "UTF-8, no-such, 1"})
+    void aFileThatIsNotInItsDeclaredEncodingIsRefused(String charset, String declared, int line) throws IOException {
+        String text = "<?xml version='1.0' encoding='" + declared + "'?>\n"
+                + scl("1", "").replace("'P'", "'Süd'");
+        Path file = Files.writeString(folder.resolve("a.scd"), text, Charset.forName(charset));
+        assertThatThrownBy(() -> Station.read(file, List.of(), Station.TEMPLATE))
+                .hasMessageContainingAll("a.scd: line " + line + ":", "the encoding that its first line names");
     }
 
     @Test

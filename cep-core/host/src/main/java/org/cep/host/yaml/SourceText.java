@@ -1,73 +1,62 @@
 package org.cep.host.yaml;
 
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.regex.Pattern;
-import org.cep.core.wire.BigEndian;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.CharBuffer;
+import java.util.Iterator;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** Undoes what editors do to a text file, keeping its line numbers. */
-final class SourceText {
-    /** Stands where the bytes were not text. That is harmless in a comment, so only values are checked for it. */
-    static final char UNDECODED = '\uFFFD';
+/**
+ * Hands a file to the parser one checked line at a time, so that a wrong line matters only once the parser needs it.
+ * Tabs and no-break spaces between words become plain spaces.
+ */
+final class SourceText extends Reader {
+    /** No character. It ends the text where the bytes stop being text. */
+    private static final char UNDECODED = '\uFFFF';
 
     private static final int MAX_LINE = 65_536;
 
-    private SourceText() {}
+    private final String file;
+    private final Iterator<String> lines;
+    private CharBuffer line = CharBuffer.allocate(0);
+    private int number;
 
-    static String decode(byte[] bytes, String file, int maxBytes) {
-        return clean(lines(bytes, file, maxBytes), file);
-    }
-
-    /** The text with every line emptied that does not belong to this top-level key. */
-    static String section(byte[] bytes, String key, String file) {
-        Pattern start = Pattern.compile("['\"]?" + Pattern.quote(key) + "['\"]?\\h*:", Pattern.CASE_INSENSITIVE);
-        List<String> kept = new ArrayList<>();
-        boolean inside = false;
-        for (String line : lines(bytes, file, Yaml.MAX_BYTES)) {
-            if (!line.isEmpty() && !Character.isWhitespace(line.charAt(0)) && !line.startsWith("#")) {
-                inside = start.matcher(line).lookingAt();
-            }
-            kept.add(inside ? line : "");
-        }
-        return clean(kept, file);
-    }
-
-    private static List<String> lines(byte[] bytes, String file, int maxBytes) {
-        if (bytes.length > maxBytes) {
-            throw new Place(file, 1).problem("the file is larger than the limit of " + (maxBytes >> 20) + " MiB");
-        }
+    SourceText(byte[] bytes, String file) {
+        this.file = file;
         // Joined files have byte-order marks in the middle, and DOS ended a file with Ctrl-Z.
-        String text = new String(bytes, charset(bytes)).replace("\uFEFF", "");
-        return (text.endsWith("\032") ? text.substring(0, text.length() - 1) : text)
-                .lines()
-                .toList();
+        lines = decode(bytes).replaceAll("\uFEFF|\032\\z", "").lines().iterator();
     }
 
-    /** Without a byte-order mark, the zeros around the first character tell (YAML 1.2, section 5.2). */
-    private static Charset charset(byte[] bytes) {
-        int start = bytes.length < 4 ? 0x20202020 : BigEndian.i32(bytes, 0);
-        if (start >>> 16 == 0) {
-            return StandardCharsets.UTF_32BE;
+    @Override
+    public int read(char[] into, int offset, int length) {
+        if (!line.hasRemaining()) {
+            if (!lines.hasNext()) {
+                return -1;
+            }
+            line = CharBuffer.wrap(clean(lines.next(), new Place(file, ++number)) + '\n');
         }
-        if (start == 0xFFFE0000 || start << 8 == 0) {
-            return StandardCharsets.UTF_32LE;
-        }
-        if (start >>> 16 == 0xFEFF || start >>> 24 == 0) {
-            return StandardCharsets.UTF_16BE;
-        }
-        return start >>> 16 == 0xFFFE || (bytes.length > 1 && bytes[1] == 0)
-                ? StandardCharsets.UTF_16LE
-                : StandardCharsets.UTF_8;
+        int count = Math.min(length, line.remaining());
+        line.get(into, offset, count);
+        return count;
     }
 
-    private static String clean(List<String> lines, String file) {
-        StringBuilder text = new StringBuilder();
-        for (int number = 1; number <= lines.size(); number++) {
-            text.append(clean(lines.get(number - 1), new Place(file, number))).append('\n');
+    @Override
+    public void close() {}
+
+    private static String decode(byte[] bytes) {
+        char[] text = new char[bytes.length + 1];
+        int length = 0;
+        try (Reader in = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+            for (int count = 0; count >= 0; count = in.read(text, length, text.length - length)) {
+                length += count;
+            }
+            return new String(text, 0, length);
+        } catch (IOException undecodable) {
+            // The exception has no position, but the array is filled up to it.
+            String start = new String(text);
+            return start.substring(0, start.indexOf(0)) + UNDECODED;
         }
-        return text.toString();
     }
 
     private static String clean(String line, Place place) {
@@ -79,7 +68,9 @@ final class SourceText {
             char c = characters[i];
             if (c == '\t' || Character.getType(c) == Character.SPACE_SEPARATOR) {
                 characters[i] = ' ';
-            } else if (Character.isISOControl(c) || c == '\u2028' || c == '\u2029' || c > UNDECODED) {
+            } else if (c == 0 || c > '\uFFFD') {
+                throw place.problem("this is not UTF-8 text; save the file as UTF-8");
+            } else if (Character.isISOControl(c) || c == '\u2028' || c == '\u2029') {
                 // YAML ends a line at some of these, which would turn the rest of a comment into a setting.
                 throw place.problem("U+%04X is a control character; is this a text file?".formatted((int) c));
             }

@@ -24,23 +24,30 @@ final class TreeReader {
     private final YAMLParser parser;
     private final String file;
     private final int maxNodes;
+    private final @Nullable String lastKey;
+    private boolean stopped;
     private int nodes;
     private int line = 1;
 
-    private TreeReader(YAMLParser parser, String file, int maxNodes) {
+    private TreeReader(YAMLParser parser, String file, int maxNodes, @Nullable String lastKey) {
+        this.lastKey = lastKey;
         this.maxNodes = maxNodes;
         this.parser = parser;
         this.file = file;
     }
 
-    static Node read(String text, String file, int maxBytes) {
+    /** Reads to the end, or through the value of the top-level key {@code lastKey}. */
+    static Node read(byte[] bytes, String file, int maxBytes, @Nullable String lastKey) {
+        if (bytes.length > maxBytes) {
+            throw new Place(file, 1).problem("the file is larger than the limit of " + (maxBytes >> 20) + " MiB");
+        }
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(maxBytes + 1);
         try (YAMLParser parser =
-                new YAMLFactory().rebuild().loaderOptions(options).build().createParser(text)) {
-            return new TreeReader(parser, file, NODES_PER_MIB * (maxBytes >> 20)).document();
+                new YAMLFactory().rebuild().loaderOptions(options).build().createParser(new SourceText(bytes, file))) {
+            return new TreeReader(parser, file, NODES_PER_MIB * (maxBytes >> 20), lastKey).document();
         } catch (IOException e) {
-            throw new UncheckedIOException("a string cannot fail to be read", e);
+            throw new UncheckedIOException("bytes in memory cannot fail to be read", e);
         }
     }
 
@@ -78,6 +85,7 @@ final class TreeReader {
                     String name = parser.currentName();
                     next();
                     entries.add(new Node.Entry(key, name, value(key, Text.quote(name), depth + 1)));
+                    stopped = depth == 0 && lastKey != null && Spelling.same(name, lastKey);
                 }
                 yield Node.mapping(start, label, entries);
             }
@@ -94,9 +102,6 @@ final class TreeReader {
     }
 
     private Node scalar(Place start, String label, String text) {
-        if (text.indexOf(SourceText.UNDECODED) >= 0) {
-            throw place().problem(Text.quote(text) + " is not valid UTF-8; save the file as UTF-8");
-        }
         if (!text.isEmpty() && "‘’“”„".indexOf(text.charAt(0)) >= 0) {
             throw place().problem(text.charAt(0) + " is a typographic quotation mark; use ' or \"");
         }
@@ -104,7 +109,7 @@ final class TreeReader {
     }
 
     private @Nullable JsonToken next() throws IOException {
-        JsonToken token = parser.nextToken();
+        JsonToken token = stopped ? null : parser.nextToken();
         if (token != null) {
             line = parser.currentTokenLocation().getLineNr();
             // To YAML, "! 22" is 22 with a tag: the opposite of what its writer meant.

@@ -21,29 +21,19 @@ public final class Yaml {
 
     /** Reads a file of up to {@code maxBytes}, a whole number of MiB. The limit on values grows in step. */
     public static Node read(Path file, int maxBytes) {
-        return TreeReader.read(
-                SourceText.decode(load(file, maxBytes), file.toString(), maxBytes), file.toString(), maxBytes);
+        return TreeReader.read(load(file, maxBytes), file.toString(), maxBytes, null);
     }
 
     /** Reads bytes that messages will call {@code fileName}. */
     public static Node parse(byte[] bytes, String fileName) {
-        return TreeReader.read(SourceText.decode(bytes, fileName, MAX_BYTES), fileName, MAX_BYTES);
+        return TreeReader.read(bytes, fileName, MAX_BYTES, null);
     }
 
-    /** The value of one top-level key, even when other parts of the file are not valid YAML. */
+    /** The value of one top-level key. Parsing stops there, so the rest of the file need not be valid. */
     public static Node readKey(Path file, String key) {
-        byte[] bytes = load(file, MAX_BYTES);
-        Node root;
-        try {
-            root = parse(bytes, file.toString());
-        } catch (Problem broken) {
-            String section = SourceText.section(bytes, key, file.toString());
-            if (section.isBlank()) {
-                throw broken;
-            }
-            root = TreeReader.read(section, file.toString(), MAX_BYTES);
-        }
-        return root.only(key).require(key);
+        return TreeReader.read(load(file, MAX_BYTES), file.toString(), MAX_BYTES, key)
+                .only(key)
+                .require(key);
     }
 
     private static byte[] load(Path file, int maxBytes) {

@@ -30,9 +30,9 @@ class YamlTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void encodingsAndLineEndingsReadAlike(String charset) {
-        for (String mark : List.of("", "\uFEFF")) {
+        for (String mark : charset.equals("UTF-8") ? List.of("", "\uFEFF") : List.of("\uFEFF")) {
             for (String end : List.of("\n", "\r\n", "\r")) {
                 byte[] bytes = (mark + "# first" + end + end + "name: Süd" + end).getBytes(Charset.forName(charset));
                 Node name = Yaml.parse(bytes, "f.yaml").mapping("name").require("name");
@@ -58,13 +58,12 @@ class YamlTest {
         assertThat(value(text).text()).isEqualTo("a");
     }
 
-    @Test
-    void anotherEncodingMattersOnlyInValues() {
-        assertThat(Yaml.parse("# Süd\nname: a".getBytes(StandardCharsets.ISO_8859_1), "f")
-                        .size())
-                .isEqualTo(1);
-        assertThatThrownBy(() -> Yaml.parse("\nname: Süd".getBytes(StandardCharsets.ISO_8859_1), "f"))
-                .hasMessageMatching("f:2: .* save the file as UTF-8");
+    @ParameterizedTest
+    @CsvSource({"ISO-8859-1, 3001", "UTF-16LE, 1", "UTF-16BE, 1", "X-UTF-32LE-BOM, 1"})
+    void otherEncodingsAreRefusedAtTheirFirstWrongLine(String charset, int line) {
+        byte[] bytes = ("# comment\r\n".repeat(3000) + "über: a").getBytes(Charset.forName(charset));
+        assertThatThrownBy(() -> Yaml.parse(bytes, "f"))
+                .hasMessage("f:" + line + ": this is not UTF-8 text; save the file as UTF-8");
     }
 
     @ParameterizedTest
