@@ -9,7 +9,6 @@ state: /var/lib/cep
 ports:
   device: eth1        # the cable to the merging unit
   bus: eth0           # the cable to the switch
-  capture: af-packet  # the tuned path, for thousands of frames a second
 
 control:
   # Other CEPs connect here for keys. It must be one of this host's own addresses.
@@ -22,7 +21,7 @@ protection:
   rekey-after: 1h
 
 # On a host with four cores, give the two data threads one each:
-# tuning: {cpus: [2, 3], realtime-priority: 50}
+# tuning: {cpus: [2, 3]}
 
 # The first rule that matches decides. A frame that matches none is protected.
 # Bypassed traffic is not: anyone on the bus can forge it.

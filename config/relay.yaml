@@ -9,7 +9,6 @@ state: /var/lib/cep
 ports:
   device: eth1       # the cable to the relay
   bus: eth0          # the cable to the switch
-  capture: pcap4j    # or af-packet, the tuned path
   follow-link: true  # when the bus link fails, the relay sees its own link fail
 
 control:

@@ -9,7 +9,8 @@ x-confined: &confined
   tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ['no-new-privileges:true']
-  ulimits: {core: 0}
+  # Keys stay out of core files and swap.
+  ulimits: {core: 0, memlock: -1}
   logging: {driver: local}
 
 services:

@@ -5,6 +5,33 @@
 # shellcheck disable=SC2034
 BRIEF=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1)
 
+# The collector of "cep run": the concurrent one, on a small heap that is resident from the start and grows only under
+# pressure. To compare another: CEP_JAVA_OPTS='-XX:-UseZGC -XX:+UseSerialGC'.
+COLLECTOR=(
+  # The limit stays under 128 MiB, from which the collector also keeps pages of a larger size.
+  -XX:+UseZGC -Xms40m -XX:SoftMaxHeapSize=46m -Xmx120m -XX:+AlwaysPreTouch -XX:ZUncommitDelay=10
+  -XX:ConcGCThreads=1 -XX:ParallelGCThreads=1 -XX:-UseNUMA
+  # Survivors of each age would take a 2 MiB page, and on a heap this full each collection would set off the next.
+  -XX:+UnlockDiagnosticVMOptions -XX:ZTenuringThreshold=0
+  # Collect for need, and every five minutes to wipe retired keys from native memory.
+  -XX:-ZProactive -XX:ZCollectionIntervalMajor=300
+)
+
+# Flags for "cep run", and for the JVMs in which cep-bench measures its code.
+# shellcheck disable=SC2034
+RUN=(
+  "${COLLECTOR[@]}"
+  # Compile every branch, taken or not: the first trip must not fall back to the interpreter.
+  -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0
+  # Optimise the data path during the rehearsal, which is too short for the usual thresholds.
+  -XX:CompileCommand=quiet
+  '-XX:CompileCommand=CompileThresholdScaling,org.cep.core.'{envelope,pipeline,datapath,table,meter,frame,bypass,crypto}'.*::*,0.1'
+  '-XX:CompileCommand=CompileThresholdScaling,org.cep.'{host.linux,appliance.{cipher,port}}'.*::*,0.1'
+  '-XX:CompileCommand=CompileThresholdScaling,org.cep.appliance.run.ForwardingLoop::*,0.1'
+  '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.'{ML_DSA,'SHA3*'}'::*,0.1'
+  -Xlog:async -XX:AsyncLogBufferSize=128k -XX:+ExitOnOutOfMemoryError
+)
+
 # Prints the home of a Java 25 or later that has the given tool. Starts no JVM to find out.
 find_java() {
   local home key value on_path
@@ -32,6 +59,8 @@ launch() {
   [[ ! -d $native ]] || flags+=("-Djna.boot.library.path=$native" "-Dorg.sqlite.lib.path=$native")
   # Netty would look for a MAC address to name its channels by, and complain at boot, when there may be none yet.
   flags+=(-Dio.netty.machineId=02:00:00:00:00:00)
+  # A crash report shows registers and stacks, and a core or heap dump shows everything: each would hold keys.
+  flags+=(-XX:+SuppressFatalErrorMessage -XX:-CreateCoredumpOnCrash -XX:+DisableAttachMechanism)
   while [[ $1 != -- ]]; do
     flags+=("$1")
     shift

@@ -50,8 +50,8 @@ final class MicroCommand extends MeasuringCommand {
     @Option(
             names = "--java-options",
             paramLabel = "FLAGS",
-            description = "The flags of the measured JVMs. Default: '${DEFAULT-VALUE}', the main ones of cep run.")
-    private String javaOptions = "-XX:+UseZGC -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0 -Xms256m";
+            description = "The flags of the measured JVMs. Default: those of cep run.")
+    private String javaOptions = System.getProperty("cep.run.flags", "");
 
     @Override
     boolean needsLab() {

@@ -30,7 +30,7 @@ final class ProtectionOptions {
             converter = Paths.class,
             description =
                     "How the CEPs take frames from the kernel: ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
-    private Capture capture = Capture.PCAP4J;
+    private Capture capture = Capture.AF_PACKET;
 
     FrameAlgorithm algorithm() {
         return requireNonNull(algorithm);

@@ -23,7 +23,7 @@ public record BoxSettings(
         String javaOptions,
         List<Entry> entries) {
     public static final BoxSettings DEFAULT =
-            new BoxSettings("HMAC-SHA256", Capture.PCAP4J, List.of(), Node.MTU, "", List.of());
+            new BoxSettings("HMAC-SHA256", Capture.AF_PACKET, List.of(), Node.MTU, "", List.of());
 
     /** A line of YAML under a top-level key, or at the top level if the section is empty. */
     public record Entry(String section, String yaml) {}

@@ -10,7 +10,7 @@ import java.lang.invoke.MethodHandle;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
-import org.cep.appliance.port.Scheduling;
+import org.cep.appliance.tuning.Scheduling;
 import org.cep.bench.lab.Host;
 import org.cep.core.wire.Problem;
 

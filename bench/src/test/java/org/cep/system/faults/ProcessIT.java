@@ -41,7 +41,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ProcessIT {
-    private static final BoxSettings ROOMY = onCores(4);
+    private static final BoxSettings ROOMY = onCores(4).withCapture(Capture.PCAP4J);
     private static final int BURST = 2000;
     private static final int BURSTS = 25;
     private static final String BEHIND_A_FULL_PIPE =

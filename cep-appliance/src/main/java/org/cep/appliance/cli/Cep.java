@@ -1,6 +1,7 @@
 package org.cep.appliance.cli;
 
 import org.cep.host.cli.Program;
+import org.cep.host.linux.PrivateMemory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -40,6 +41,10 @@ public final class Cep {
     }
 
     public static void main(String[] arguments) {
+        // A health check runs this one often, and it reads no key.
+        if (arguments.length > 0 && !arguments[0].equals("status")) {
+            PrivateMemory.protect();
+        }
         System.exit(commandLine().execute(arguments));
     }
 }

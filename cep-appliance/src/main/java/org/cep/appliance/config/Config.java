@@ -3,7 +3,7 @@ package org.cep.appliance.config;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.cep.appliance.port.PortSettings;
-import org.cep.appliance.port.Tuning;
+import org.cep.appliance.tuning.Tuning;
 import org.cep.core.bypass.Rules;
 import org.cep.core.keying.Protection;
 import org.cep.core.wire.Endpoint;

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.port.Capture;
 import org.cep.appliance.port.PortSettings;
-import org.cep.appliance.port.Tuning;
+import org.cep.appliance.tuning.Tuning;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Text;
 import org.cep.host.log.EventSettings;
@@ -96,7 +96,7 @@ public final class ConfigFile {
                 bus,
                 ports.get("capture")
                         .map(name -> name.oneOf("capture", List.of(Capture.values()), Capture::toString))
-                        .orElse(Capture.PCAP4J),
+                        .orElse(Capture.AF_PACKET),
                 ports.get("follow-link").map(Node::flag).orElse(true));
     }
 

@@ -4,13 +4,14 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.cep.core.frame.Frame;
+import org.cep.host.linux.Libc;
 
-/** The tuned port: a short frame costs one system call to send and none to receive while others wait. Nothing is allocated. */
+/** The tuned port: a frame costs one system call to send and none to receive while others wait. Nothing is allocated. */
 final class AfPacketPort extends SocketPort {
-    /** 24,576 short slots, or 7,488 for an MTU of 1,500; all of it resident. */
-    private static final int RING_BYTES = 12 << 20;
+    /** 100 ms of 16 SV streams, in 12.3 MiB at an MTU of 1,500. */
+    private static final int SLOTS = 16 * 480;
 
-    private static final int REHEARSAL_RING_BYTES = 8 << 16;
+    private static final int REHEARSAL_SLOTS = 300;
 
     private final ReceiveRing ring;
     private final MemorySegment outgoing = Arena.ofAuto().allocate(Frame.MAX_LENGTH, 64);
@@ -26,7 +27,7 @@ final class AfPacketPort extends SocketPort {
         ReceiveRing ring = null;
         try {
             socket.prepareToForward();
-            ring = new ReceiveRing(socket, longestFrame(mtu), rehearsal ? REHEARSAL_RING_BYTES : RING_BYTES);
+            ring = new ReceiveRing(socket, longestFrame(mtu), rehearsal ? REHEARSAL_SLOTS : SLOTS);
             if (rehearsal) {
                 socket.hearOnlyRehearsal();
             } else {
@@ -45,17 +46,13 @@ final class AfPacketPort extends SocketPort {
 
     @Override
     int next(byte[] frame) {
-        int length = 0;
         // The socket is readable too when another core has filled a later slot before ours is complete.
-        while (length == 0 && ring.hasFrame()) {
-            length = ring.take(frame);
-        }
-        return length;
+        return ring.hasFrame() ? ring.take(frame) : 0;
     }
 
     @Override
-    long takeDrops() {
-        return super.takeDrops() + ring.takeDrops();
+    long receivedWallNanos() {
+        return ring.receivedWallNanos();
     }
 
     @Override

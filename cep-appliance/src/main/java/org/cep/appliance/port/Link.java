@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
+import org.cep.host.linux.Libc;
 
 /**
  * What the kernel says of one interface. It is asked over netlink: /sys may show another network namespace, and the

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.cep.host.linux.Libc;
 
 /** The ioctls of one interface. */
 final class LinkControl implements AutoCloseable {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.cep.core.wire.Text;
+import org.cep.host.linux.Libc;
 
 /** Stops an interface from merging received TCP segments into frames that no wire could carry. */
 final class Offloads {

@@ -9,24 +9,25 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.SplittableRandom;
+import org.cep.host.linux.Libc;
 
 /** The options of an AF_PACKET socket, be it ours or libpcap's. Whoever opened the descriptor closes it. */
 record PacketSocket(int descriptor) {
     private static final int SOL_SOCKET = 1;
     private static final int SO_ERROR = 4;
     private static final int SO_SNDBUF = 7;
-    private static final int SO_RCVBUF = 8;
+
     private static final int SO_PRIORITY = 12;
     private static final int SO_ATTACH_FILTER = 26;
     private static final int SO_SNDBUFFORCE = 32;
-    private static final int SO_RCVBUFFORCE = 33;
+
     private static final int SO_MARK = 36;
 
     private static final int SOL_PACKET = 263;
     private static final int PACKET_ADD_MEMBERSHIP = 1;
     private static final int PACKET_RX_RING = 5;
     private static final int PACKET_STATISTICS = 6;
-    private static final int PACKET_COPY_THRESH = 7;
+
     private static final int PACKET_VERSION = 10;
     private static final int PACKET_IGNORE_OUTGOING = 23;
     private static final short PACKET_MR_PROMISC = 1;
@@ -41,27 +42,12 @@ record PacketSocket(int descriptor) {
 
     void prepareToForward() {
         setInts(SOL_PACKET, PACKET_IGNORE_OUTGOING, 1);
-        resize(SO_SNDBUFFORCE, SO_SNDBUF, SEND_BUFFER_BYTES);
-    }
-
-    /** Has frames that outgrow a ring's slot queued on the socket too, if it may have a queue of this size. */
-    boolean queueLongFrames(int bytes) {
-        boolean granted = resize(SO_RCVBUFFORCE, SO_RCVBUF, bytes) >= bytes;
-        if (granted) {
-            setInts(SOL_PACKET, PACKET_COPY_THRESH, 1);
-        }
-        return granted;
-    }
-
-    /** Returns the size granted: only the initial user namespace may exceed net.core.wmem_max or rmem_max. */
-    private int resize(int forcingOption, int option, int bytes) {
         try (Arena arena = Arena.ofConfined()) {
-            if (!Libc.trySet(descriptor, SOL_SOCKET, forcingOption, arena.allocateFrom(JAVA_INT, bytes))) {
-                setInts(SOL_SOCKET, option, bytes);
+            // Only the initial user namespace may exceed net.core.wmem_max.
+            if (!Libc.trySet(descriptor, SOL_SOCKET, SO_SNDBUFFORCE, arena.allocateFrom(JAVA_INT, SEND_BUFFER_BYTES))) {
+                setInts(SOL_SOCKET, SO_SNDBUF, SEND_BUFFER_BYTES);
             }
         }
-        // The kernel doubles it, for its own bookkeeping.
-        return getInts(SOL_SOCKET, option, 1)[0] / 2;
     }
 
     void requestRing(int blockBytes, int blocks, int slotBytes, int slots) {

@@ -1,18 +1,21 @@
 package org.cep.appliance.port;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+import java.util.Optional;
 import org.cep.core.wire.Problem;
+import org.cep.host.linux.Libc;
 import org.pcap4j.core.NotOpenException;
 import org.pcap4j.core.PcapHandle;
 import org.pcap4j.core.PcapNativeException;
-import org.pcap4j.core.PcapNetworkInterface.PromiscuousMode;
 
 /**
  * The port through pcap4j and libpcap. The handle never blocks, and we wait on its descriptor instead: libpcap 1.10
  * goes back to sleep when its timeout passes, and a blocking handle would also wait for room to send.
  */
 final class PcapPort extends SocketPort {
-    /** About 6,400 frames at an MTU of 1,500 and 1,100 at 9,000. */
-    private static final int BUFFER_BYTES = 10 << 20;
+    /** 100 ms of 16 SV streams at an MTU of 1,500, and about 1,400 frames at 9,000. */
+    private static final int BUFFER_BYTES = 12 << 20;
 
     private static final int REHEARSAL_BUFFER_BYTES = 512 << 10;
 
@@ -26,12 +29,17 @@ final class PcapPort extends SocketPort {
     }
 
     static PcapPort open(Link link, int mtu, boolean rehearsal) {
-        String library = Libpcap.locate();
-        PcapHandle handle = activate(link, mtu, rehearsal);
+        return open(SymbolLookup.libraryLookup(Libpcap.locate(), Arena.global()), link, mtu, rehearsal);
+    }
+
+    static PcapPort open(SymbolLookup libpcap, Link link, int mtu, boolean rehearsal) {
+        PcapCapture capture = PcapCapture.create(libpcap, link.name());
+        PcapHandle handle =
+                capture.activate(longestFrame(mtu), rehearsal ? REHEARSAL_BUFFER_BYTES : BUFFER_BYTES, !rehearsal);
         try {
             handle.setBlockingMode(PcapHandle.BlockingMode.NONBLOCKING);
-            PcapCalls calls = new PcapCalls(library, handle);
-            PacketSocket socket = new PacketSocket(calls.descriptor());
+            PcapCalls calls = new PcapCalls(capture);
+            PacketSocket socket = new PacketSocket(capture.descriptor());
             socket.prepareToForward();
             if (rehearsal) {
                 socket.hearOnlyRehearsal();
@@ -46,18 +54,14 @@ final class PcapPort extends SocketPort {
         }
     }
 
-    private static PcapHandle activate(Link link, int mtu, boolean rehearsal) {
-        try {
-            return new PcapHandle.Builder(link.name())
-                    .snaplen(longestFrame(mtu))
-                    .bufferSize(rehearsal ? REHEARSAL_BUFFER_BYTES : BUFFER_BYTES)
-                    .promiscuousMode(rehearsal ? PromiscuousMode.NONPROMISCUOUS : PromiscuousMode.PROMISCUOUS)
-                    .immediateMode(true)
-                    .direction(PcapHandle.PcapDirection.IN)
-                    .build();
-        } catch (PcapNativeException e) {
-            throw new Problem("libpcap: " + e.getMessage(), e);
-        }
+    @Override
+    long receivedWallNanos() {
+        return calls.receivedWallNanos();
+    }
+
+    @Override
+    Optional<String> failure() {
+        return calls.error();
     }
 
     @Override

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
+import org.cep.host.linux.Libc;
 
 /**
  * Looks at the ports' rings where it can, and otherwise asks {@code poll}. It holds no lock meanwhile: a port rings

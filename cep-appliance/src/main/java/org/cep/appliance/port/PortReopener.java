@@ -6,8 +6,8 @@ import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 
 /**
- * Keeps one port open on whichever interface has its name. A socket survives a flap by itself; it is replaced when the
- * interface or its MTU is.
+ * Keeps one port open on whichever interface has its name. A socket survives a flap by itself; it is replaced when it
+ * fails, or when the interface or its MTU changes.
  */
 final class PortReopener {
     /** After a failure, this many checks pass before the same interface is tried again. */
@@ -84,6 +84,10 @@ final class PortReopener {
 
     /** Returns the link as it is afterwards. */
     private Link tend(Link found, boolean holdDown) {
+        port.failure().ifPresent(why -> {
+            log.accept("capture failed (" + Text.printable(why) + "); reopening");
+            port.detach();
+        });
         if (found.index() != index || (port.isAttached() && !port.isBoundTo(index))) {
             port.detach();
             index = found.index();

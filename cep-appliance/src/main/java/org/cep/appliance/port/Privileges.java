@@ -1,6 +1,7 @@
 package org.cep.appliance.port;
 
 import java.util.Optional;
+import org.cep.host.linux.Libc;
 
 /** Finds out what the kernel would refuse us, without changing anything. */
 final class Privileges {

@@ -1,5 +1,6 @@
 package org.cep.appliance.port;
 
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -60,6 +61,10 @@ final class ReopenablePort implements Port {
 
     boolean isAttached() {
         return current != null;
+    }
+
+    Optional<String> failure() {
+        return Optional.ofNullable(current).flatMap(SocketPort::failure);
     }
 
     boolean isBoundTo(int index) {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.Optional;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
@@ -41,14 +42,17 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
     /** Does the work of {@link #take}. */
     abstract int next(byte[] frame);
 
+    /** When the kernel received the frame that was taken last, by the wall clock. For the receiving thread. */
+    abstract long receivedWallNanos();
+
+    /** Why this socket must be replaced. */
+    Optional<String> failure() {
+        return Optional.empty();
+    }
+
     abstract boolean peek();
 
     abstract boolean transmit(byte[] frame, int length);
-
-    /** The frames dropped since the last call. */
-    long takeDrops() {
-        return socket.takeDrops();
-    }
 
     /** Closes the socket. */
     abstract void release();
@@ -108,9 +112,10 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
     final long kernelDrops() {
         synchronized (control) {
             if (!closed) {
-                drops += takeDrops();
+                drops += socket.takeDrops();
             }
-            return drops;
+            // A read is tried only when a frame is waiting, so one that fails has cost a frame.
+            return drops + (failure().isPresent() ? 1 : 0);
         }
     }
 

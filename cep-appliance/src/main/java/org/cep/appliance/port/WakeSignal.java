@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.cep.host.linux.Libc;
 
 /** Gets the attention of a port's receiving thread, whether that sleeps on the descriptor or spins on the flag. */
 final class WakeSignal {

@@ -1,4 +1,4 @@
-/** The two network ports, by libpcap or by AF_PACKET. Everything that the appliance asks of Linux is here. */
+/** The two network ports, by libpcap or by AF_PACKET. It keeps them open, and sets their interfaces up. */
 @NullMarked
 package org.cep.appliance.port;
 

@@ -24,6 +24,7 @@ import org.cep.appliance.status.Status;
 import org.cep.appliance.status.StatusHealth;
 import org.cep.appliance.status.StatusJson;
 import org.cep.appliance.status.StatusText;
+import org.cep.appliance.tuning.HeapSizer;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Directory;

@@ -9,7 +9,7 @@ import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
-import org.cep.appliance.port.ProcessTuning;
+import org.cep.appliance.tuning.ProcessTuning;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.pipeline.Snapshots;
 import org.cep.core.wire.Problem;

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.cep.appliance.port.Capture;
 import org.cep.appliance.port.PortSettings;
-import org.cep.appliance.port.Tuning;
+import org.cep.appliance.tuning.Tuning;
 import org.cep.core.bypass.Rule;
 import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.Algorithm;
@@ -50,7 +50,7 @@ class ConfigFileTest {
     void defaultsFillWhatIsLeftOut() {
         Config config = with("ports: {device: eth1, bus: eth0}\nbypass:\nprotection:");
         assertThat(config.state()).hasToString("/etc/cep/state");
-        assertThat(config.ports()).isEqualTo(new PortSettings("eth1", "eth0", Capture.PCAP4J, true));
+        assertThat(config.ports()).isEqualTo(new PortSettings("eth1", "eth0", Capture.AF_PACKET, true));
         assertThat(config.listen()).isEqualTo(new Endpoint("192.0.2.11", 61851));
         assertThat(config.rules()).isEqualTo(Rules.NONE);
         assertThat(config.tuning()).isEqualTo(Tuning.NONE);
@@ -161,7 +161,7 @@ class ConfigFileTest {
 
     @Test
     void busyPollingNeedsAfPacket() {
-        assertThatThrownBy(() -> with("ports: {device: a, bus: b}\ntuning: {busy-poll: true}"))
+        assertThatThrownBy(() -> with("ports: {device: a, bus: b, capture: pcap4j}\ntuning: {busy-poll: true}"))
                 .hasMessageContaining(":5: 'busy-poll' needs 'capture: af-packet'");
     }
 

@@ -101,7 +101,7 @@ class PortIT {
         for (; near.receive(buffer) > 0; received++) {
             assertThat(Arrays.copyOf(buffer, length)).isEqualTo(frame(length, received, ""));
         }
-        assertThat(received).isBetween(5_000, sent - 1);
+        assertThat(received).isBetween(16 * 470, sent - 1);
         assertCrosses(far, near, frame(length, 1, ""));
         assertThat(near.kernelDrops()).isEqualTo(sent - received);
     }

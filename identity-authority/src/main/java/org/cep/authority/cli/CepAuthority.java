@@ -1,6 +1,7 @@
 package org.cep.authority.cli;
 
 import org.cep.host.cli.Program;
+import org.cep.host.linux.PrivateMemory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -44,6 +45,7 @@ public final class CepAuthority {
     }
 
     public static void main(String[] arguments) {
+        PrivateMemory.protect();
         System.exit(commandLine().execute(arguments));
     }
 }

@@ -16,6 +16,7 @@ import org.cep.core.wire.Endpoint;
 import org.cep.host.cli.Lifetime;
 import org.cep.host.cli.Signals;
 import org.cep.host.cli.Supervisor;
+import org.cep.host.linux.PrivateMemory;
 import org.cep.host.log.Events;
 import org.cep.host.log.Log;
 import org.cep.host.net.ControlNetwork;
@@ -31,6 +32,9 @@ final class ServeCommand extends StateCommand {
         Settings settings = home.settings();
         Log log = new Log(System.err);
         Lifetime lifetime = new Lifetime(log);
+        if (!PrivateMemory.protect()) {
+            log.accept(PrivateMemory.UNLOCKED + "; " + PrivateMemory.FIX);
+        }
         Signals.on("HUP", () -> log.accept("SIGHUP is ignored; changes to authority.yaml need a restart"));
         try (var _ = home.lock();
                 Database database = home.open();

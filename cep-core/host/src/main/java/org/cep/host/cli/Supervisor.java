@@ -1,27 +1,23 @@
 package org.cep.host.cli;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
+import org.cep.host.linux.Libc;
 
 /** Speaks sd_notify(3) to whatever started this process: once when it is ready, and then while it is alive. */
 public final class Supervisor {
     private static final short AF_UNIX = 1;
-    private static final int SOCK_DGRAM_CLOEXEC = 0x80002;
+
     private static final int MAX_PATH = 107;
     private static final int PATH = 2;
     private static final int BEATS_PER_PERIOD = 4;
@@ -89,36 +85,16 @@ public final class Supervisor {
         if (path[0] == '@') {
             path[0] = 0;
         }
-        int socket = Native.call("socket", AF_UNIX, SOCK_DGRAM_CLOEXEC);
+        int socket = Libc.socket(AF_UNIX, Libc.SOCK_DGRAM);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment target = arena.allocate(PATH + path.length, 2);
             target.set(JAVA_SHORT, 0, AF_UNIX);
             MemorySegment.copy(path, 0, target, JAVA_BYTE, PATH, path.length);
-            long text = arena.allocateFrom(state).address();
-            if (Native.call("sendto", socket, text, state.length(), 0, target.address(), target.byteSize()) < 0) {
-                throw new Problem("no socket there takes this process's messages");
-            }
+            Libc.call("sendto", socket, arena.allocateFrom(state), state.length(), 0, target, target.byteSize());
+        } catch (Libc.Refusal refusal) {
+            throw new Problem("no socket there takes this process's messages", refusal);
         } finally {
-            Native.call("close", socket);
-        }
-    }
-
-    /** Linked on first use. Linux passes integers and pointers alike and ignores spare ones, so one shape serves. */
-    static final class Native {
-        private static final MethodHandle CALL = Linker.nativeLinker()
-                .downcallHandle(FunctionDescriptor.of(
-                        JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
-
-        private Native() {}
-
-        static int call(String function, long... arguments) {
-            long[] a = Arrays.copyOf(arguments, 6);
-            MemorySegment symbol = Linker.nativeLinker().defaultLookup().findOrThrow(function);
-            try {
-                return (int) (long) CALL.invokeExact(symbol, a[0], a[1], a[2], a[3], a[4], a[5]);
-            } catch (Throwable e) {
-                throw new IllegalStateException("a call into the C library failed", e);
-            }
+            Libc.close(socket);
         }
     }
 }

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Dialer;
@@ -39,14 +40,21 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
             new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("control", true), NioIoHandler.newFactory());
     private final Consumer<Throwable> fault;
     private final Duration patience;
+    private final LongSupplier clock;
 
     /** {@code fault} hears of anything that our own code throws on the control thread. */
     public ControlNetwork(Consumer<Throwable> fault) {
-        this(fault, Duration.ofSeconds(10));
+        this(fault, System::nanoTime);
+    }
+
+    /** Listeners and conversations are told the time by {@code clock}, in nanoseconds. */
+    public ControlNetwork(Consumer<Throwable> fault, LongSupplier clock) {
+        this(fault, clock, Duration.ofSeconds(10));
     }
 
     /** {@code patience} is how long a stranger has to prove who it is, and how long a member may say nothing. */
-    ControlNetwork(Consumer<Throwable> fault, Duration patience) {
+    ControlNetwork(Consumer<Throwable> fault, LongSupplier clock, Duration patience) {
+        this.clock = clock;
         this.fault = fault;
         this.patience = patience;
     }
@@ -84,7 +92,7 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
     }
 
     private Link dial(Bootstrap bootstrap, Endpoint endpoint, Conversation conversation) {
-        TcpLink link = new TcpLink(_ -> {}, fault, patience);
+        TcpLink link = new TcpLink(_ -> {}, fault, clock, patience);
         ChannelFuture connecting = bootstrap
                 .group(thread)
                 .channel(NioSocketChannel.class)
@@ -127,10 +135,10 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
     }
 
     private void admit(SocketChannel channel, Listener listener, ConnectionLimiter<TcpLink> limiter) {
-        TcpLink link = new TcpLink(limiter::release, fault, patience);
+        TcpLink link = new TcpLink(limiter::release, fault, clock, patience);
         link.attach(channel);
         channel.pipeline().addLast(link);
-        long now = System.nanoTime();
+        long now = clock.getAsLong();
         limiter.admit(link, channel.remoteAddress().getAddress().getHostAddress(), now)
                 .ifPresent(surplus -> surplus.fail("too many connections"));
         if (channel.isOpen()) {

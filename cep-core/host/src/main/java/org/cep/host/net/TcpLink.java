@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Link;
 import org.cep.core.wire.Problem;
@@ -34,6 +35,7 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
 
     private final Consumer<TcpLink> unstrange;
     private final Consumer<Throwable> fault;
+    private final LongSupplier clock;
     private final Duration patience;
     private @Nullable Channel channel;
     private @Nullable Conversation conversation;
@@ -41,13 +43,15 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
     private int limit = STRANGER_LIMIT;
     private boolean trusted;
     private int strangerMessages;
-    private long heardNanos = System.nanoTime();
+    private long heardNanos;
 
     /** {@code unstrange} hears when the link stops being a stranger's; {@code fault} hears of errors in our own code. */
-    TcpLink(Consumer<TcpLink> unstrange, Consumer<Throwable> fault, Duration patience) {
+    TcpLink(Consumer<TcpLink> unstrange, Consumer<Throwable> fault, LongSupplier clock, Duration patience) {
         this.unstrange = unstrange;
         this.fault = fault;
+        this.clock = clock;
         this.patience = patience;
+        heardNanos = clock.getAsLong();
     }
 
     void attach(Channel newChannel) {
@@ -103,7 +107,7 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
         }
         if (ended != null) {
             try {
-                ended.closed(reason, System.nanoTime());
+                ended.closed(reason, clock.getAsLong());
             } catch (RuntimeException | Error e) {
                 // Netty would swallow it in a timer or a listener.
                 fault.accept(e);
@@ -131,8 +135,8 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
                 if (!trusted && ++strangerMessages > STRANGER_MESSAGES) {
                     throw new Problem("too many messages before a handshake");
                 }
-                conversation.received(message, System.nanoTime());
-                heardNanos = trusted ? System.nanoTime() : heardNanos;
+                conversation.received(message, clock.getAsLong());
+                heardNanos = trusted ? clock.getAsLong() : heardNanos;
             } catch (Problem problem) {
                 fail(String.valueOf(problem.getMessage()));
             }
@@ -172,7 +176,7 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
     }
 
     private void watch(ScheduledExecutorService thread) {
-        long left = heardNanos + patience.toNanos() - System.nanoTime();
+        long left = heardNanos + patience.toNanos() - clock.getAsLong();
         if (left <= 0) {
             fail("no answer in " + patience.toSeconds() + " s");
         } else {

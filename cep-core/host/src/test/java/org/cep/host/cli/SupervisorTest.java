@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.cep.host.linux.Libc;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,12 +24,12 @@ class SupervisorTest {
     @TempDir
     Path folder = Path.of("");
 
-    private final int socket = Supervisor.Native.call("socket", 1, 2);
+    private final int socket = Libc.socket(1, Libc.SOCK_DGRAM);
     private final List<String> log = new ArrayList<>();
 
     @AfterEach
     void close() {
-        Supervisor.Native.call("close", socket);
+        Libc.close(socket);
     }
 
     @ParameterizedTest
@@ -76,8 +77,7 @@ class SupervisorTest {
         try (Arena arena = Arena.ofConfined()) {
             long name = arena.allocateFrom("\1\0" + address.replaceFirst("^@", "\0"))
                     .address();
-            assertThat(Supervisor.Native.call("bind", socket, name, 2 + address.length()))
-                    .isZero();
+            assertThat(Libc.call("bind", socket, name, 2 + address.length())).isZero();
         }
         return address;
     }
@@ -86,10 +86,12 @@ class SupervisorTest {
         List<String> messages = new ArrayList<>();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment message = arena.allocate(64);
-            while (Supervisor.Native.call("recv", socket, message.fill((byte) 0).address(), 63, MSG_DONTWAIT) > 0) {
+            while (true) {
+                Libc.call("recv", socket, message.fill((byte) 0), 63, MSG_DONTWAIT);
                 messages.add(message.getString(0));
             }
+        } catch (Libc.Refusal noMore) {
+            return messages;
         }
-        return messages;
     }
 }

@@ -186,7 +186,7 @@ class ControlNetworkTest {
     }
 
     private void start(Duration patience, Listener listener) throws IOException {
-        network = new ControlNetwork(faults::add, patience);
+        network = new ControlNetwork(faults::add, System::nanoTime, patience);
         endpoint = Loopback.freeEndpoint();
         network.listen(endpoint, listener);
     }

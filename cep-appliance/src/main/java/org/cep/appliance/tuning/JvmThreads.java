@@ -1,4 +1,4 @@
-package org.cep.appliance.port;
+package org.cep.appliance.tuning;
 
 import java.io.IOException;
 import java.nio.file.Files;

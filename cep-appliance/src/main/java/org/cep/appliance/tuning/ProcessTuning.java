@@ -1,4 +1,4 @@
-package org.cep.appliance.port;
+package org.cep.appliance.tuning;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.cep.host.linux.Libc;
 
 /** Keeps the process out of the way of its own frames. Each step needs a privilege, and is skipped without it. */
 public final class ProcessTuning {

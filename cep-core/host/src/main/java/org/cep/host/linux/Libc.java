@@ -1,4 +1,4 @@
-package org.cep.appliance.port;
+package org.cep.host.linux;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -17,18 +17,18 @@ import org.cep.core.wire.Problem;
  * The C library. On x86-64 and arm64 Linux passes integers and pointers in the same registers and ignores spare ones,
  * so two call shapes serve every function: one that keeps errno, and one for the data threads that allocates nothing.
  */
-final class Libc {
-    static final int EPERM = 1;
-    static final int ENODEV = 19;
+public final class Libc {
+    public static final int EPERM = 1;
+    public static final int ENODEV = 19;
 
-    static final int AF_INET = 2;
-    static final int AF_NETLINK = 16;
-    static final int AF_PACKET = 17;
-    static final int SOCK_STREAM = 1;
-    static final int SOCK_DGRAM = 2;
-    static final int SOCK_RAW = 3;
-    static final int CLOEXEC = 0x80000;
-    static final int MSG_DONTWAIT = 0x40;
+    public static final int AF_INET = 2;
+    public static final int AF_NETLINK = 16;
+    public static final int AF_PACKET = 17;
+    public static final int SOCK_STREAM = 1;
+    public static final int SOCK_DGRAM = 2;
+    public static final int SOCK_RAW = 3;
+    public static final int CLOEXEC = 0x80000;
+    public static final int MSG_DONTWAIT = 0x40;
 
     private static final int MAX_ARGUMENTS = 6;
     private static final Linker LINKER = Linker.nativeLinker();
@@ -40,14 +40,14 @@ final class Libc {
     private static final Map<String, MemorySegment> FOUND = new ConcurrentHashMap<>();
     private static final MemorySegment POLL = find("poll");
     private static final MemorySegment SEND = find("send");
-    private static final MemorySegment RECV = find("recv");
+
     private static final MemorySegment READ = find("read");
     private static final MemorySegment WRITE = find("write");
     private static final MemorySegment SETSOCKOPT = find("setsockopt");
 
     /** The kernel refused a call. */
-    static final class Refusal extends Problem {
-        final int errno;
+    public static final class Refusal extends Problem {
+        public final int errno;
 
         private Refusal(String function, int errno) {
             super(function + ": " + describe(errno));
@@ -62,7 +62,7 @@ final class Libc {
      *
      * @throws Refusal if it returns -1
      */
-    static long call(String function, Object... arguments) {
+    public static long call(String function, Object... arguments) {
         long[] a = new long[MAX_ARGUMENTS];
         for (int i = 0; i < arguments.length; i++) {
             a[i] = arguments[i] instanceof MemorySegment memory
@@ -81,38 +81,33 @@ final class Libc {
         }
     }
 
-    static int socket(int family, int type) {
+    public static int socket(int family, int type) {
         return (int) call("socket", family, type | CLOEXEC, 0);
     }
 
     /** Linux frees the descriptor even when it reports an error. */
-    static void close(int descriptor) {
+    public static void close(int descriptor) {
         unchecked(find("close"), MemorySegment.NULL, descriptor, 0, 0, 0, 0);
     }
 
-    static int poll(MemorySegment descriptors, int count, int timeoutMillis) {
+    public static int poll(MemorySegment descriptors, int count, int timeoutMillis) {
         return (int) unchecked(POLL, descriptors, descriptors.address(), count, timeoutMillis, 0, 0);
     }
 
-    static boolean send(int socket, MemorySegment bytes, int length) {
+    public static boolean send(int socket, MemorySegment bytes, int length) {
         return unchecked(SEND, bytes, socket, bytes.address(), length, MSG_DONTWAIT, 0) == length;
     }
 
-    /** Returns how many bytes of the next datagram were taken, or -1. Never waits. */
-    static int receive(int socket, MemorySegment bytes) {
-        return (int) unchecked(RECV, bytes, socket, bytes.address(), bytes.byteSize(), MSG_DONTWAIT, 0);
-    }
-
-    static void read(int descriptor, MemorySegment bytes) {
+    public static void read(int descriptor, MemorySegment bytes) {
         unchecked(READ, bytes, descriptor, bytes.address(), bytes.byteSize(), 0, 0);
     }
 
-    static void write(int descriptor, MemorySegment bytes) {
+    public static void write(int descriptor, MemorySegment bytes) {
         unchecked(WRITE, bytes, descriptor, bytes.address(), bytes.byteSize(), 0, 0);
     }
 
     /** Sets a socket option that we can do without, and says whether that worked. */
-    static boolean trySet(int socket, int level, int option, MemorySegment value) {
+    public static boolean trySet(int socket, int level, int option, MemorySegment value) {
         return (int) unchecked(SETSOCKOPT, value, socket, level, option, value.address(), value.byteSize()) == 0;
     }
 
@@ -134,7 +129,7 @@ final class Libc {
     }
 
     /** Keeps the collector from freeing {@code used}, whose address is among the arguments. */
-    static long unchecked(MemorySegment function, MemorySegment used, long a, long b, long c, long d, long e) {
+    public static long unchecked(MemorySegment function, MemorySegment used, long a, long b, long c, long d, long e) {
         try {
             return (long) UNCHECKED.invokeExact(function, a, b, c, d, e, 0L);
         } catch (Throwable thrown) {

@@ -1,4 +1,4 @@
-package org.cep.appliance.port;
+package org.cep.appliance.tuning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

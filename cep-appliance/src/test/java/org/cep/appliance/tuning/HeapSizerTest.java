@@ -1,4 +1,4 @@
-package org.cep.appliance.run;
+package org.cep.appliance.tuning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package org.cep.appliance.port;
+package org.cep.appliance.tuning;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.cep.core.wire.Problem;
+import org.cep.host.linux.Libc;
 
 /** How Linux schedules the calling thread. */
 public final class Scheduling {
