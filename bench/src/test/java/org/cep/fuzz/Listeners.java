@@ -2,6 +2,7 @@ package org.cep.fuzz;
 
 import static org.cep.fuzz.Oracle.check;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -172,7 +173,8 @@ final class Listeners {
                     Secret.random(Token.SECRET_LENGTH, rig.random()),
                     false,
                     Invitation.State.OPEN,
-                    0));
+                    0,
+                    Instant.now().plus(Invitation.USUAL_VALIDITY)));
             new ScriptedPeer(this)
                     .call(new Authority(database, rig.authority(), rig.algorithms(), rig.random(), _ -> {}), steps);
             check(

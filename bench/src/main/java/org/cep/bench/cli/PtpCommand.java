@@ -3,9 +3,9 @@ package org.cep.bench.cli;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.cep.appliance.config.Durations;
 import org.cep.bench.ptp.PtpTrial;
 import org.cep.bench.ptp.Readings;
+import org.cep.host.cli.Durations;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

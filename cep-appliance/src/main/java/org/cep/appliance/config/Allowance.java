@@ -12,6 +12,7 @@ import org.cep.core.frame.EtherType;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
+import org.cep.host.cli.Durations;
 
 /**
  * An exception for a test set: the plain GOOSE and SV that it lets in from the bus, and for how long.

@@ -16,6 +16,7 @@ import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.keying.Protection;
 import org.cep.core.wire.Text;
+import org.cep.host.cli.Durations;
 import org.cep.host.yaml.Locations;
 import org.cep.host.yaml.Mapping;
 import org.cep.host.yaml.Node;

@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.cep.appliance.config.Allowance;
-import org.cep.appliance.config.Durations;
 import org.cep.core.bypass.Action;
 import org.cep.core.bypass.KernelShare;
 import org.cep.core.bypass.Match;
@@ -21,6 +20,7 @@ import org.cep.core.keying.Alarm;
 import org.cep.core.pipeline.Snapshots;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
+import org.cep.host.cli.Durations;
 import org.cep.host.cli.Table;
 
 /** Puts the file's rules, the kernel's share and the open exceptions together into the one list that the pipeline follows. */

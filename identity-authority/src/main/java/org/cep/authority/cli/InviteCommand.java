@@ -1,6 +1,7 @@
 package org.cep.authority.cli;
 
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +17,7 @@ import org.cep.core.directory.Stage;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
+import org.cep.host.cli.Durations;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,6 +27,8 @@ import picocli.CommandLine.Parameters;
         name = "invite",
         description = "Print a one-time token with which a CEP enrols. Keep it secret until it is used.")
 final class InviteCommand extends StateCommand {
+    private static final String LONGEST = "365d";
+
     @Parameters(paramLabel = "NAME", description = "The CEP's name: letters, digits, dots, dashes and underscores.")
     private String name = "";
 
@@ -60,18 +64,33 @@ final class InviteCommand extends StateCommand {
             description = "The stage that it starts in: monitor, permissive or enforce (the default).")
     private @Nullable Stage stage;
 
+    @Option(
+            names = "--valid-for",
+            paramLabel = "TIME",
+            description = "How long the token works, such as 12h or 30d (default: 7d; at most " + LONGEST + ").")
+    private @Nullable String validFor;
+
     @Override
     public Integer call() {
+        Duration validity = validity();
         AuthorityState home = home();
         Settings settings = home.settings();
         Bytes fingerprint = home.signer().identity().fingerprint();
         try (Database database = home.open()) {
-            Registrar registrar = new Registrar(database, new SecureRandom());
+            Registrar registrar = new Registrar(database, new SecureRandom(), validity);
             Invitation invitation = database.atomically(() -> invite(registrar));
             out().println(new Token(settings.listen(), fingerprint, invitation.id(), invitation.secret()).reveal());
             Review.ofInvitation(database, invitation).forEach(this::warn);
         }
         return 0;
+    }
+
+    private Duration validity() {
+        try {
+            return validFor == null ? Invitation.USUAL_VALIDITY : Durations.parse("--valid-for", validFor, LONGEST);
+        } catch (Problem problem) {
+            throw misuse(String.valueOf(problem.getMessage()));
+        }
     }
 
     private Invitation invite(Registrar registrar) {

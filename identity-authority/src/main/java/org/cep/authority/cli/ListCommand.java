@@ -1,5 +1,6 @@
 package org.cep.authority.cli;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.cep.authority.store.Database;
+import org.cep.authority.store.Invitation;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Role;
@@ -33,7 +35,8 @@ final class ListCommand extends StateCommand {
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
-    private record Row(String name, String bus, String state, Role role, Optional<Binding> binding) {
+    private record Row(
+            String name, String bus, String state, Role role, Optional<Binding> binding, Optional<Instant> expires) {
         Map<String, @Nullable Object> json() {
             return Json.object(
                     "name",
@@ -53,7 +56,9 @@ final class ListCommand extends StateCommand {
                     "identity",
                     binding.map(bound -> bound.identity().algorithm()).orElse(null),
                     "fingerprint",
-                    binding.map(bound -> bound.identity().fingerprint()).orElse(null));
+                    binding.map(bound -> bound.identity().fingerprint()).orElse(null),
+                    "expires",
+                    expires.map(Instant::toString).orElse(null));
         }
     }
 
@@ -85,15 +90,26 @@ final class ListCommand extends StateCommand {
         for (Directory directory : database.directories()) {
             directory
                     .bindings()
-                    .forEach(bound -> rows.add(
-                            new Row(bound.name(), directory.bus(), "enrolled", bound.role(), Optional.of(bound))));
+                    .forEach(bound -> rows.add(new Row(
+                            bound.name(),
+                            directory.bus(),
+                            "enrolled",
+                            bound.role(),
+                            Optional.of(bound),
+                            Optional.empty())));
             directory
                     .revocations()
-                    .forEach(gone ->
-                            rows.add(new Row(gone.name(), directory.bus(), "revoked", gone.role(), Optional.empty())));
+                    .forEach(gone -> rows.add(new Row(
+                            gone.name(), directory.bus(), "revoked", gone.role(), Optional.empty(), Optional.empty())));
         }
-        database.openInvitations()
-                .forEach(open -> rows.add(new Row(open.name(), open.bus(), "invited", open.role(), Optional.empty())));
+        database.unusedInvitations()
+                .forEach(unused -> rows.add(new Row(
+                        unused.name(),
+                        unused.bus(),
+                        unused.state() == Invitation.State.OPEN ? "invited" : "expired",
+                        unused.role(),
+                        Optional.empty(),
+                        Optional.of(unused.expires()))));
         rows.sort(Comparator.comparing(Row::bus).thenComparing(Row::name).thenComparing(Row::state));
         return rows;
     }
@@ -109,7 +125,7 @@ final class ListCommand extends StateCommand {
     }
 
     private static String table(List<Row> rows) {
-        Table table = new Table("NAME", "BUS", "STATE", "STAGE", "IEDS", "CONTROL", "IDENTITY", "DEVICES");
+        Table table = new Table("NAME", "BUS", "STATE", "STAGE", "IEDS", "CONTROL", "IDENTITY", "EXPIRES", "DEVICES");
         for (Row row : rows) {
             table.row(
                     row.name,
@@ -119,6 +135,7 @@ final class ListCommand extends StateCommand {
                     String.join(" ", row.role.ieds()),
                     row.binding.map(bound -> bound.control().toString()).orElse("-"),
                     row.binding.map(bound -> bound.identity().algorithm()).orElse("-"),
+                    row.expires.map(Instant::toString).orElse("-"),
                     row.role.devices().stream().map(MacAddress::toString).collect(Collectors.joining(" ")));
         }
         return table.isEmpty() ? "No CEP has been invited yet.\n" : table.toString();

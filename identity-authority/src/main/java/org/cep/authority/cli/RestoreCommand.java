@@ -68,6 +68,7 @@ final class RestoreCommand extends StateCommand {
     private void rebuild(Backup backup, AuthorityState home) throws IOException {
         Database database = backup.database();
         List<Directory> directories = database.directories();
+        database.expireInvitations();
         List<Invitation> invitations = database.openInvitations();
         // Any of them may have been used or cancelled since.
         invitations.forEach(invitation -> database.put(invitation.cancelled()));

@@ -1,6 +1,9 @@
 package org.cep.authority.registry;
 
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,8 +35,15 @@ public final class Registrar {
 
     private final Database database;
     private final SecureRandom random;
+    private final Duration validity;
 
     public Registrar(Database database, SecureRandom random) {
+        this(database, random, Invitation.USUAL_VALIDITY);
+    }
+
+    /** @param validity how long the invitations that it issues last */
+    public Registrar(Database database, SecureRandom random, Duration validity) {
+        this.validity = validity;
         this.database = database;
         this.random = random;
     }
@@ -48,6 +58,7 @@ public final class Registrar {
                 throw new Problem(
                         name + " is already invited; for a new token that cancels the old one, add --replace");
             }
+            cancelInvitation(name);
             return issue(name, bus, role, false);
         });
     }
@@ -55,8 +66,7 @@ public final class Registrar {
     /** Invites a successor to a CEP or an invitation, in the same role apart from what {@code amend} changes. */
     public Invitation inviteReplacement(String name, UnaryOperator<Role> amend) {
         return database.atomically(() -> {
-            Optional<Invitation> earlier = openInvitation(name);
-            earlier.ifPresent(invitation -> database.put(invitation.cancelled()));
+            Optional<Invitation> earlier = cancelInvitation(name);
             Optional<Enrolled> enrolled = find(name);
             if (enrolled.isPresent()) {
                 Binding old = enrolled.get().binding;
@@ -86,7 +96,14 @@ public final class Registrar {
             }
             if (invitation.state() != State.OPEN) {
                 throw new Problem("the invitation for " + invitation.name()
-                        + (invitation.state() == State.USED ? " was already used" : " was cancelled"));
+                        + switch (invitation.state()) {
+                            case USED -> " was already used";
+                            case EXPIRED ->
+                                " expired at " + invitation.expires()
+                                        + " by the authority's clock; get a new one with cep-authority invite "
+                                        + invitation.name() + " --replace";
+                            default -> " was cancelled";
+                        });
             }
             if (!proves.test(invitation.secret())) {
                 throw new Problem("the token is wrong for this invitation");
@@ -115,10 +132,8 @@ public final class Registrar {
                 done.add("Revoked " + enrolled.binding.name() + " in directory " + next.serial() + " of bus "
                         + next.bus() + ".");
             });
-            openInvitation(name).ifPresent(invitation -> {
-                database.put(invitation.cancelled());
-                done.add("Cancelled the invitation for " + invitation.name() + ".");
-            });
+            cancelInvitation(name)
+                    .ifPresent(invitation -> done.add("Cancelled the invitation for " + invitation.name() + "."));
             if (done.isEmpty()) {
                 throw unknown(name);
             }
@@ -233,9 +248,20 @@ public final class Registrar {
                 Secret.random(Token.SECRET_LENGTH, random),
                 replaces,
                 State.OPEN,
-                0);
+                0,
+                Instant.now().plus(validity).truncatedTo(ChronoUnit.SECONDS));
         database.put(invitation);
         return invitation;
+    }
+
+    /** Returns the open or expired invitation of this name, as it was. */
+    private Optional<Invitation> cancelInvitation(String name) {
+        database.expireInvitations();
+        Optional<Invitation> unused = database.unusedInvitations().stream()
+                .filter(invitation -> invitation.name().equalsIgnoreCase(name))
+                .findFirst();
+        unused.ifPresent(invitation -> database.put(invitation.cancelled()));
+        return unused;
     }
 
     private Optional<Invitation> openInvitation(String name) {

@@ -97,12 +97,15 @@ public final class AuditLog {
                                         "invited " + (after.replaces() ? "a spare for " : "") + whom,
                                         "+ " + subject));
                     case USED -> Change.of("invitation", whom + " used its invitation");
+                    case EXPIRED -> Change.of("invitation", "the invitation for " + whom + " expired");
                     case CANCELLED -> Change.of("invitation", "cancelled the invitation for " + whom);
                 });
     }
 
     private static Subject subject(Invitation invitation) {
-        return new Subject("invitation for " + invitation.name()).with(invitation.role());
+        return new Subject("invitation for " + invitation.name())
+                .with(invitation.role())
+                .with("expires", invitation.expires());
     }
 
     /** One line, which reads back from SQLite as it was hashed even if it had half a surrogate pair. */

@@ -1,7 +1,6 @@
 package org.cep.authority.store;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,14 +10,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.cep.authority.audit.Change;
-import org.cep.core.crypto.Secret;
 import org.cep.core.directory.Directory;
-import org.cep.core.directory.Role;
 import org.cep.core.directory.Succession;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
-import org.cep.core.wire.WireReader;
-import org.cep.core.wire.WireWriter;
 
 /**
  * Directories, invitations and the audit log of both. Several processes may have it open, which is how commands reach a
@@ -27,15 +22,17 @@ import org.cep.core.wire.WireWriter;
 public final class Database implements AutoCloseable {
     private final Sql sql;
     private final AuditLog audit;
+    private final InvitationTable invitations;
     private final Map<String, Directory> cache = new HashMap<>();
 
     Database(String place, boolean fresh) {
         sql = new Sql(place, false);
         audit = new AuditLog(sql);
+        invitations = new InvitationTable(sql);
         try {
+            sql.execute("PRAGMA secure_delete = ON");
             Schema.migrate(sql, fresh);
             sql.execute("PRAGMA journal_mode = WAL");
-            sql.execute("PRAGMA secure_delete = ON");
         } catch (Problem e) {
             sql.close();
             throw e;
@@ -110,34 +107,49 @@ public final class Database implements AutoCloseable {
                 .isEmpty();
     }
 
+    /** The digest of every directory that {@link #remembers}. */
+    public List<Bytes> remembered() {
+        return sql.query("SELECT digest FROM known_directory", row -> Bytes.of(row.getBytes(1)));
+    }
+
     public Optional<Invitation> invitation(long id) {
-        return sql.query("SELECT * FROM invitation WHERE id = ?", Database::invitation, id).stream()
-                .findFirst();
+        return invitations.find(id).map(stored -> stored.at(Instant.now()));
     }
 
     public List<Invitation> openInvitations() {
-        return sql.query("SELECT * FROM invitation WHERE state = 'OPEN' ORDER BY name", Database::invitation);
+        return unusedInvitations().stream()
+                .filter(invitation -> invitation.state() == Invitation.State.OPEN)
+                .toList();
+    }
+
+    /** The open and the expired ones, by name. */
+    public List<Invitation> unusedInvitations() {
+        Instant now = Instant.now();
+        return invitations.unused().stream().map(stored -> stored.at(now)).toList();
     }
 
     public void put(Invitation invitation) {
         atomically(() -> {
-            audit.append(invitation(invitation.id()), invitation);
-            store(invitation);
+            audit.append(invitations.find(invitation.id()), invitation);
+            invitations.store(invitation);
             return invitation;
         });
     }
 
-    private void store(Invitation invitation) {
-        sql.execute(
-                "REPLACE INTO invitation VALUES (?, ?, ?, ?, coalesce(?, x''), ?, ?, ?)",
-                invitation.id(),
-                invitation.name(),
-                invitation.bus(),
-                invitation.role().write(new WireWriter()).toArray(),
-                invitation.secret().reveal(),
-                invitation.replaces() ? 1 : 0,
-                invitation.state().name(),
-                invitation.usedBy());
+    /** Stores the expiry of each invitation whose time is up, which erases its secret. Otherwise it takes no lock. */
+    public void expireInvitations() {
+        Instant now = Instant.now();
+        if (!invitations.overdue(now).isEmpty()) {
+            atomically(() -> {
+                invitations.overdue(now).forEach(overdue -> put(overdue.at(now)));
+                return true;
+            });
+        }
+    }
+
+    /** Erases old pages from the write-ahead log, in case a crash or a reader kept the process that wrote them from it. */
+    public void emptyLog() {
+        sql.emptyLog();
     }
 
     @Override
@@ -175,17 +187,5 @@ public final class Database implements AutoCloseable {
             cache.put(bus, cached);
         }
         return cached;
-    }
-
-    private static Invitation invitation(ResultSet row) throws SQLException {
-        return new Invitation(
-                row.getLong("id"),
-                row.getString("name"),
-                row.getString("bus"),
-                WireReader.whole(row.getBytes("role"), "an invitation", Role::read),
-                Secret.copyOf(Objects.requireNonNullElse(row.getBytes("secret"), new byte[0])),
-                row.getBoolean("replaces"),
-                Invitation.State.valueOf(row.getString("state")),
-                row.getLong("used_by"));
     }
 }

@@ -4,18 +4,32 @@ import java.util.List;
 
 /** The tables. {@code user_version} counts the steps that a database has been through; released steps never change. */
 final class Schema {
-    private static final List<List<String>> STEPS = List.of(List.of(
-            "CREATE TABLE bus (name TEXT PRIMARY KEY, serial INTEGER NOT NULL) STRICT",
-            "CREATE TABLE entry (bus TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, PRIMARY KEY (bus, key)) STRICT",
-            "CREATE TABLE known_directory (digest BLOB PRIMARY KEY) STRICT, WITHOUT ROWID",
-            """
+    private static final List<List<String>> STEPS = List.of(
+            List.of(
+                    "CREATE TABLE bus (name TEXT PRIMARY KEY, serial INTEGER NOT NULL) STRICT",
+                    "CREATE TABLE entry (bus TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, PRIMARY KEY (bus, key)) STRICT",
+                    "CREATE TABLE known_directory (digest BLOB PRIMARY KEY) STRICT, WITHOUT ROWID",
+                    """
             CREATE TABLE invitation (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bus TEXT NOT NULL, role BLOB NOT NULL,
               secret BLOB NOT NULL, replaces INTEGER NOT NULL, state TEXT NOT NULL, used_by INTEGER NOT NULL) STRICT""",
-            """
+                    """
             CREATE TABLE audit (number INTEGER PRIMARY KEY, hash TEXT NOT NULL, time TEXT NOT NULL, actor TEXT NOT NULL,
                 kind TEXT NOT NULL, summary TEXT NOT NULL, bus TEXT NOT NULL, digest TEXT NOT NULL,
                 details TEXT NOT NULL) STRICT""",
-            "CREATE TABLE login (name TEXT PRIMARY KEY COLLATE NOCASE, hash TEXT NOT NULL) STRICT"));
+                    "CREATE TABLE login (name TEXT PRIMARY KEY COLLATE NOCASE, hash TEXT NOT NULL) STRICT"),
+            // Invitations expire, the open ones a week from now. The table is copied, since only dropping it wipes its
+            // pages.
+            List.of(
+                    "ALTER TABLE invitation RENAME TO old_invitation",
+                    """
+CREATE TABLE invitation (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bus TEXT NOT NULL, role BLOB NOT NULL,
+    replaces INTEGER NOT NULL, state TEXT NOT NULL, used_by INTEGER NOT NULL, expires INTEGER NOT NULL) STRICT""",
+                    "CREATE TABLE invitation_secret (id INTEGER PRIMARY KEY, secret BLOB NOT NULL) STRICT",
+                    """
+INSERT INTO invitation SELECT id, name, bus, role, replaces, state, used_by, unixepoch('now', '+7 days')
+FROM old_invitation""",
+                    "INSERT INTO invitation_secret SELECT id, secret FROM old_invitation WHERE state = 'OPEN'",
+                    "DROP TABLE old_invitation"));
 
     private Schema() {}
 
@@ -30,6 +44,7 @@ final class Schema {
             throw sql.problem("this is not an authority's database");
         }
         if (found < STEPS.size()) {
+            sql.emptyLogAfterCommit();
             sql.transaction(
                     "BEGIN IMMEDIATE",
                     () -> {

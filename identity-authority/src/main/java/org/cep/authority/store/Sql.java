@@ -18,15 +18,21 @@ final class Sql implements AutoCloseable {
         T read(ResultSet row) throws SQLException;
     }
 
+    private static final int BUSY_MILLIS = 10_000;
+
+    /** Emptying the log keeps other writers out while it waits for readers. */
+    private static final int EMPTYING_MILLIS = 500;
+
     private final String place;
     private final Connection connection;
     private boolean inTransaction;
+    private boolean logHoldsSecrets;
 
     /** {@code place} is the absolute path of an existing file, or {@code :memory:}. */
     Sql(String place, boolean readOnly) {
         this.place = place;
         SQLiteConfig config = new SQLiteConfig();
-        config.setBusyTimeout(10_000);
+        config.setBusyTimeout(BUSY_MILLIS);
         config.setReadOnly(readOnly);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         try {
@@ -66,10 +72,10 @@ final class Sql implements AutoCloseable {
         }
         execute(begin);
         inTransaction = true;
+        T result;
         try {
-            T result = work.get();
+            result = work.get();
             execute("COMMIT");
-            return result;
         } catch (RuntimeException e) {
             undone.run();
             try {
@@ -80,6 +86,29 @@ final class Sql implements AutoCloseable {
             throw e;
         } finally {
             inTransaction = false;
+        }
+        if (logHoldsSecrets) {
+            emptyLog();
+        }
+        return result;
+    }
+
+    /** The transaction erases a secret, of which the write-ahead log may have earlier copies. */
+    void emptyLogAfterCommit() {
+        logHoldsSecrets = true;
+    }
+
+    /** Moves the write-ahead log into the database and cuts it to nothing, unless a reader or a full disk prevents that. */
+    void emptyLog() {
+        logHoldsSecrets = false;
+        execute("PRAGMA busy_timeout = " + EMPTYING_MILLIS);
+        try {
+            execute("PRAGMA wal_checkpoint(TRUNCATE)");
+        } catch (Problem tryLater) {
+            // What was committed stands, and its caller must not hear otherwise.
+            logHoldsSecrets = true;
+        } finally {
+            execute("PRAGMA busy_timeout = " + BUSY_MILLIS);
         }
     }
 

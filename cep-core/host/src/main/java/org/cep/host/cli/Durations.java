@@ -1,4 +1,4 @@
-package org.cep.appliance.config;
+package org.cep.host.cli;
 
 import java.time.Duration;
 import java.util.Locale;
