@@ -2,17 +2,26 @@ package org.cep.core.control;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.cep.core.directory.LearnedStream;
+import org.cep.core.directory.Publication;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
 
 /**
- * What a CEP tells the authority about itself. It is for people to look at: no key or permission depends on it.
+ * What a CEP tells the authority about itself. But for its claims, it is for people to look at.
  *
  * @param notReady why the CEP is not ready, or empty if it is
  * @param dropped frames by reason since it started, without the reasons that have none
+ * @param claims the streams that its devices send, and that the directory should learn
  */
 public record Health(
-        String release, String notReady, long rekeys, List<Trouble> alarms, List<Count> dropped, List<Flow> flows) {
+        String release,
+        String notReady,
+        long rekeys,
+        List<Trouble> alarms,
+        List<Count> dropped,
+        List<Flow> flows,
+        List<Claim> claims) {
     /** Each list is cut to this length. */
     public static final int MAX_ITEMS = 1024;
 
@@ -44,15 +53,27 @@ public record Health(
             long quietMillis,
             String trouble) {}
 
+    /** @param contested whether the CEP has seen another send this stream too */
+    public record Claim(Publication publication, boolean contested) {}
+
+    /** With no claims. */
+    public Health(
+            String release, String notReady, long rekeys, List<Trouble> alarms, List<Count> dropped, List<Flow> flows) {
+        this(release, notReady, rekeys, alarms, dropped, flows, List.of());
+    }
+
     public Health {
+        claims = claims.stream().limit(LearnedStream.MAX_PER_CEP).toList();
         alarms = alarms.stream().limit(MAX_ITEMS).toList();
         dropped = dropped.stream().limit(MAX_ITEMS).toList();
         flows = flows.stream().limit(MAX_ITEMS).toList();
     }
 
-    /** Whether readiness, the kinds of alarm or the streams in trouble differ. */
+    /** Whether readiness, the kinds of alarm, the streams in trouble or the claims differ. */
     public boolean isNewsAfter(Health earlier) {
-        return !notReady.equals(earlier.notReady) || !concerns().equals(earlier.concerns());
+        return !notReady.equals(earlier.notReady)
+                || !concerns().equals(earlier.concerns())
+                || !claims.equals(earlier.claims);
     }
 
     private List<String> concerns() {
@@ -78,7 +99,8 @@ public record Health(
                                 item.text(),
                                 item.i32(),
                                 item.i64(),
-                                item.text())));
+                                item.text())),
+                in.list(LearnedStream.MAX_PER_CEP, item -> new Claim(Publication.read(item), item.u8() != 0)));
     }
 
     WireWriter write(WireWriter out) {
@@ -95,6 +117,7 @@ public record Health(
                                 .remark(flow.algorithm)
                                 .i32(flow.framesPerSecond)
                                 .i64(flow.quietMillis)
-                                .remark(flow.trouble));
+                                .remark(flow.trouble))
+                .list(claims, (item, claim) -> claim.publication.write(item).u8(claim.contested ? 1 : 0));
     }
 }

@@ -39,6 +39,7 @@ public final class Directory {
     private static final String BINDING = "cep/";
     private static final String REVOCATION = "revoked/";
     private static final String STREAM = "stream/";
+    private static final String LEARNED = "learned/";
     private static final String SUCCESSION = "authority/";
     private static final String ALLOWED = "algorithms/";
 
@@ -52,6 +53,7 @@ public final class Directory {
     private final Map<Long, Revocation> revocations = new LinkedHashMap<>();
     private final Set<String> revokedIeds = new HashSet<>();
     private final List<StreamPolicy> streams;
+    private final List<LearnedStream> learned;
     private final List<Succession> successions;
     private final Optional<Suite> allowed;
     private volatile @Nullable Bytes digest;
@@ -76,6 +78,8 @@ public final class Directory {
                 .forEach(this::index);
         streams = entriesOf(
                 STREAM, StreamPolicy::read, earlier == null ? Map.of() : earlier.byValue(STREAM, earlier.streams));
+        learned = entriesOf(
+                LEARNED, LearnedStream::read, earlier == null ? Map.of() : earlier.byValue(LEARNED, earlier.learned));
         successions = entriesOf(SUCCESSION, Succession::read);
         allowed = entriesOf(ALLOWED, Suite::read).stream().findFirst();
     }
@@ -140,6 +144,11 @@ public final class Directory {
     /** Whether the policy has the stream with this id. */
     public boolean lists(long stream) {
         return entries.containsKey(STREAM + HexFormat.of().toHexDigits(stream));
+    }
+
+    /** The learned streams, in no useful order. {@link StreamPublishers} says which of them count. */
+    public List<LearnedStream> learned() {
+        return learned;
     }
 
     /** Every rotation of the authority's key, oldest first. */
@@ -218,6 +227,14 @@ public final class Directory {
                 }
                 next.put(STREAM + HexFormat.of().toHexDigits(stream.id()), stream.encode());
             }
+        });
+    }
+
+    /** The next directory, with exactly these learned streams. Of two with one name, the later counts. */
+    public Directory withLearned(Collection<LearnedStream> all) {
+        return edit(next -> {
+            next.keySet().removeIf(key -> key.startsWith(LEARNED));
+            all.forEach(stream -> next.put(LEARNED + stream.key(), stream.encode()));
         });
     }
 

@@ -12,8 +12,8 @@ import org.cep.core.wire.WireWriter;
  * Who may publish one stream and who may receive it. Publisher and subscribers are IEDs, which may have no CEP yet.
  *
  * @param name what the operator calls it, such as IED/LD/controlBlock
- * @param reference its gocbRef or svID, or empty; only used to tell apart streams that share an address
- * @param pairwise whether each subscriber gets a wrapped copy under a key of its own
+ * @param reference its gocbRef or svID, or empty; no other publisher may use it, and it tells apart streams that share an address
+ * @param pairwise whether each subscriber has a tag of its own even where they are more than 32, up to 128
  * @param algorithm the frame algorithm, or empty for the publisher's own choice
  */
 public record StreamPolicy(

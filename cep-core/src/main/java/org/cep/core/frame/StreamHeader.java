@@ -2,27 +2,22 @@ package org.cep.core.frame;
 
 import static org.cep.core.frame.Frame.ABSENT;
 import static org.cep.core.wire.BigEndian.u16;
-import static org.cep.core.wire.BigEndian.u8;
 
 /**
  * A reusable view of what identifies a GOOSE or SV stream.
  *
  * <pre>
  * | APPID (2) | Length (2) | Reserved1 (2) | Reserved2 (2) | APDU, up to Length
- * GOOSE  61 { 80 gocbRef ...
- * SV     60 { 80 noASDU, [81 security], A2 { 30 { 80 svID ...
  * </pre>
  */
 public final class StreamHeader {
     private static final int SIZE = 8;
 
+    private final NameCursor names = new NameCursor();
     private byte[] bytes = new byte[0];
     private int start = ABSENT;
     private int nameOffset = ABSENT;
-
-    // The element that the last step entered.
-    private int at;
-    private int end;
+    private int nameLength;
 
     /** Where the Length field says that the APDU ends, or {@code ABSENT} if the frame cannot hold that. */
     public static int apduEnd(Frame frame) {
@@ -38,13 +33,9 @@ public final class StreamHeader {
         bytes = frame.bytes();
         boolean present = frame.isStream() && frame.payloadOffset() + SIZE <= frame.length();
         start = present ? frame.payloadOffset() : ABSENT;
-        at = start + SIZE;
-        end = frame.length();
-        boolean named = present
-                && (frame.etherType() == EtherType.GOOSE
-                        ? enter(0x61) && enter(0x80)
-                        : enter(0x60) && enter(0xA2) && enter(0x30) && enter(0x80));
-        nameOffset = named ? at : ABSENT;
+        boolean named = names.start(frame).nextDeclared();
+        nameOffset = named ? names.offset() : ABSENT;
+        nameLength = named ? names.length() : 0;
         return this;
     }
 
@@ -57,39 +48,12 @@ public final class StreamHeader {
         return start != ABSENT && (bytes[start + 4] & 0x80) != 0;
     }
 
-    /** Where the gocbRef or the first svID starts, or {@code ABSENT}. */
+    /** Where the first gocbRef or svID starts, or {@code ABSENT}. A {@link NameCursor} finds the others. */
     public int nameOffset() {
         return nameOffset;
     }
 
     public int nameLength() {
-        return nameOffset == ABSENT ? 0 : end - nameOffset;
-    }
-
-    /** Steps into the first of the next three BER elements that has this tag. */
-    private boolean enter(int tag) {
-        for (int skipped = 0; skipped < 3 && at + 2 <= end; skipped++) {
-            int found = u8(bytes, at);
-            int length = u8(bytes, at + 1);
-            at += 2;
-            if (length >= 0x80) {
-                int digits = length & 0x7F;
-                if (digits == 0 || digits > 4 || at + digits > end) {
-                    return false;
-                }
-                for (length = 0; digits > 0; digits--) {
-                    length = length << 8 | u8(bytes, at++);
-                }
-            }
-            if (length < 0 || length > end - at) {
-                return false;
-            }
-            if (found == tag) {
-                end = at + length;
-                return true;
-            }
-            at += length;
-        }
-        return false;
+        return nameLength;
     }
 }

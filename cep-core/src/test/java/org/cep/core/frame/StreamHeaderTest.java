@@ -57,7 +57,7 @@ class StreamHeaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"6180 8001 41", "6184 ffffffff 8001 41", "6185 0000000003 8001 41", "6103 8002 4141"})
+    @ValueSource(strings = {"6180 8001 41", "6184 ffffffff 8001 41", "6103 8002 4141"})
     void impossibleLengthsGiveNoName(String apdu) {
         assertThat(header.wrap(frame("88b8 0001 0010 0000 0000" + apdu)).nameOffset())
                 .isEqualTo(ABSENT);

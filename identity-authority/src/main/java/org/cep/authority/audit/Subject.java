@@ -15,6 +15,7 @@ import org.cep.core.crypto.Hashes;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
+import org.cep.core.directory.LearnedStream;
 import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Role;
 import org.cep.core.directory.StreamAddress;
@@ -22,6 +23,7 @@ import org.cep.core.directory.StreamPolicy;
 import org.cep.core.directory.Succession;
 import org.cep.core.directory.Suite;
 import org.cep.core.frame.EtherType;
+import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Bytes;
 
 /** A thing that can change, as a title and named facts, so that any two states of it can be compared in words. */
@@ -42,6 +44,7 @@ public final class Subject {
             case "cep" -> of(alone.get().bindings().iterator().next());
             case "revoked" -> of(alone.get().revocations().iterator().next());
             case "stream" -> of(alone.get().streams().getFirst());
+            case "learned" -> of(alone.get().learned().getFirst());
             case "algorithms" ->
                 new Subject("the list of algorithms")
                         .with("allowed", alone.get().allowed().orElse(Suite.EMPTY));
@@ -58,6 +61,13 @@ public final class Subject {
                 .with("key", brief(binding.identity()))
                 .with("choices of", binding.abilities().choices())
                 .with("accepted", binding.abilities().accepts());
+    }
+
+    private static Subject of(LearnedStream stream) {
+        MacAddress device = stream.seen().device();
+        return new Subject("learned stream " + stream.name())
+                .with("CEP", stream.cep())
+                .with("device", device.equals(LearnedStream.NO_DEVICE) ? List.of() : device);
     }
 
     private static Subject of(Succession succession) {
