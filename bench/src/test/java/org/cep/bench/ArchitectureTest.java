@@ -24,15 +24,18 @@ class ArchitectureTest {
 
     /** A package may use those of the rows above its own. */
     private static final List<List<String>> CORE_ORDER = List.of(
-            List.of("wire"),
+            List.of("wire", "alarm"),
             List.of("frame"),
             List.of("bypass", "crypto"),
             List.of("envelope"),
             List.of("directory"),
             List.of("control"),
+            List.of("plan"),
+            List.of("keys"),
+            List.of("table", "session"),
+            List.of("handshake", "meter"),
             List.of("keying"),
-            List.of("pipeline"),
-            List.of("meter"));
+            List.of("datapath"));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -18,7 +18,7 @@ import org.cep.core.directory.Delta;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
-import org.cep.core.keying.GrantPayload;
+import org.cep.core.keys.GrantPayload;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;

@@ -54,7 +54,7 @@ public final class EnvelopesFuzzer {
                 .map(sender::send)
                 .forEach(pieces -> {
                     genuine.add(pieces);
-                    holders.put(Frames.keyId(pieces.getFirst()), new KeyHolder(rig, pieces.getFirst()));
+                    holders.put(Frames.keyId(pieces.getFirst()), new KeyHolder(receiver, pieces.getFirst()));
                 });
         // Otherwise the seeds would hold signatures that are still good.
         genuine.forEach(receiver::receive);
@@ -100,8 +100,8 @@ public final class EnvelopesFuzzer {
                 continue;
             }
             int at = KeyHolder.header(clear) + KeyHolder.COUNTER;
-            long counter = base + (BigEndian.i64(clear, at) & (Long.MIN_VALUE | 0xFFFF));
-            BigEndian.put64(clear, at, counter);
+            long counter = base + (BigEndian.u48(clear, at) & 0xFFFF);
+            BigEndian.put48(clear, at, counter);
             KeyHolder holder = holders.get(Frames.keyId(clear));
             if (holder == null || kind == UNTAGGED) {
                 offerForged(clear);
@@ -131,11 +131,9 @@ public final class EnvelopesFuzzer {
         check(
                 Arrays.equals(bytes, 0, Frame.ADDRESSES, envelope, 0, Frame.ADDRESSES),
                 "the addresses are the envelope's");
-        check(frame.source() == sender.address(), "the source is the key owner's device");
-        boolean groupKey =
-                Frames.keyId(envelope) == Frames.keyId(genuine.getFirst().getFirst());
+        check(frame.source() == sender.address(), "the source is the publisher's device");
         check(
-                groupKey ? MacAddress.isGroup(frame.destination()) : frame.destination() == receiver.address(),
-                "the destination is in the key's scope");
+                MacAddress.isGroup(frame.destination()) || frame.destination() == receiver.address(),
+                "the destination is a group or our device");
     }
 }

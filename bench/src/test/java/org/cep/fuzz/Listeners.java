@@ -4,13 +4,14 @@ import static org.cep.fuzz.Oracle.check;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.cep.authority.server.Authority;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
 import org.cep.core.control.Health;
 import org.cep.core.control.Message;
+import org.cep.core.control.Timing;
 import org.cep.core.control.Token;
 import org.cep.core.control.Transcript;
 import org.cep.core.crypto.Hpke;
@@ -28,10 +29,8 @@ import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.directory.Succession;
 import org.cep.core.frame.EtherType;
-import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.Keying;
-import org.cep.core.keying.Timing;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.cep.core.rig.Rig;
@@ -55,7 +54,7 @@ final class Listeners {
     /** Answers the member's call by hand, which is the only way to see inside a grant. */
     Listeners() {
         member.boot();
-        member.fromDevice(Frames.unicast(member, listener, 60));
+
         Message.Hello hello = new Message.Hello(nonce(), 1, stored.serial());
         Transcript transcript = new Transcript(hello);
         rig.wires().listen(listener.control(), (link, _) -> {
@@ -92,18 +91,23 @@ final class Listeners {
         return parcel.clone();
     }
 
+    Optional<Hpke.Receiver> receiverFor(Message.Welcome welcome, byte[] info) {
+        return Oracle.attempt(
+                () -> Hpke.with(kem).receiver(oneTimeKey, welcome.enc().array(), info));
+    }
+
     /** One message of each type. */
     List<Message> messages() {
         return List.of(
                 new Message.Hello(nonce(), 1, 2),
                 new Message.Refusal("no"),
-                new Message.Beat(1, List.of(1, 2), nonce()),
+                new Message.Beat(1, List.of(1, 2), 3, 4),
                 new Message.Announce(later.announcement()),
                 new Message.Want(later.digest()),
                 new Message.Update(Delta.between(stored, later)),
                 new Message.Resolve("member"),
                 new Message.Signed(request, nonce()),
-                new Message.Offer(nonce(), kem.name(), nonce(), List.of("HMAC-SHA256")),
+                new Message.Offer(nonce(), kem.name(), nonce(), List.of("HMAC-SHA256"), List.of(1)),
                 new Message.Grant(nonce(), nonce()),
                 new Message.Confirm(nonce()),
                 enrol(),
@@ -123,7 +127,7 @@ final class Listeners {
                 List.of(
                         step(ScriptedPeer.SIGNED, request),
                         Step.of(ScriptedPeer.GRANTED, parcel),
-                        step(ScriptedPeer.BEATEN, messages().get(2))),
+                        step(ScriptedPeer.COUNTED, messages().get(2))),
                 List.of(step(ScriptedPeer.RAW, new Message.Signed(request, nonce()))),
                 exchange());
     }
@@ -132,10 +136,10 @@ final class Listeners {
         return List.of(
                 List.of(
                         step(ScriptedPeer.SIGNED, subscribe()),
-                        step(ScriptedPeer.RAW, new Message.Resolve("member")),
-                        step(ScriptedPeer.SIGNED, report()),
                         step(ScriptedPeer.SIGNED, amend()),
-                        step(ScriptedPeer.RAW, new Message.Want(nonce()))),
+                        step(ScriptedPeer.COUNTED, new Message.Resolve("member")),
+                        step(ScriptedPeer.COUNTED, report()),
+                        step(ScriptedPeer.COUNTED, new Message.Want(nonce()))),
                 List.of(step(ScriptedPeer.SIGNED, enrol())),
                 exchange());
     }
@@ -151,11 +155,7 @@ final class Listeners {
                 0);
         new ScriptedPeer(this).call(keying, steps);
         keying.tick(Timing.TICK_NANOS);
-        member.takeDelivered()
-                .forEach(frame -> check(
-                        Arrays.equals(
-                                frame, 0, Frame.ADDRESSES, Frames.unicast(member, listener, 60), 0, Frame.ADDRESSES),
-                        "a piggybacked frame goes from the owner's device to the holder's"));
+
         taken.forEach(directory -> check(
                 directory.directory().entries().equals(later.directory().entries()),
                 "a CEP takes only what the authority signed"));
@@ -196,7 +196,7 @@ final class Listeners {
                         && signed.content() instanceof Message.Request) {
                     transcript.verify(signed, member.signer().identity(), rig.algorithms());
                     var offer = new Message.Offer(
-                            nonce(), kem.name(), Bytes.of(oneTimeKey.publicKey()), List.of("HMAC-SHA256"));
+                            nonce(), kem.name(), Bytes.of(oneTimeKey.publicKey()), List.of("HMAC-SHA256"), List.of());
                     link.send(transcript.sign(offer, listener.signer()).encode());
                 }
             }

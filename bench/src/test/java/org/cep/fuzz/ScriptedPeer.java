@@ -4,7 +4,7 @@ import static org.cep.fuzz.Oracle.attempt;
 import static org.cep.fuzz.Oracle.check;
 
 import java.util.List;
-import org.cep.core.control.Heartbeat;
+import org.cep.core.control.Channel;
 import org.cep.core.control.Message;
 import org.cep.core.control.Transcript;
 import org.cep.core.crypto.Hpke;
@@ -16,17 +16,34 @@ import org.cep.core.wire.Link;
 import org.cep.core.wire.Listener;
 import org.cep.core.wire.Problem;
 
-/** The far end of one call. It sends bytes as they are, or with an enrolled CEP's signature, sealing or heartbeat tag. */
+/** The far end of one call. It sends bytes as they are, or with an enrolled CEP's signature, sealing or channel tag. */
 final class ScriptedPeer implements Link {
     static final int RAW = 0;
     static final int SIGNED = 1;
     static final int GRANTED = 2;
-    static final int BEATEN = 3;
+    static final int COUNTED = 3;
 
     private final Listeners listeners;
     private Transcript transcript;
     private Message.Offer offer;
-    private Heartbeat heartbeat;
+    private byte[] counted;
+    private final Channel channel = new Channel(
+            new Link() {
+                @Override
+                public void send(byte[] message) {
+                    counted = message;
+                }
+
+                @Override
+                public void allow(int bytes) {}
+
+                @Override
+                public void trust() {}
+
+                @Override
+                public void close() {}
+            },
+            true);
     private boolean signedAsMember;
     private boolean open = true;
 
@@ -47,6 +64,11 @@ final class ScriptedPeer implements Link {
     }
 
     @Override
+    public void send(byte[] tag, byte[] message) {
+        send(message);
+    }
+
+    @Override
     public void send(byte[] bytes) {
         Message message = attempt(() -> Message.decode(bytes))
                 .orElseThrow(() -> new AssertionError("the listener's own message is malformed"));
@@ -64,6 +86,15 @@ final class ScriptedPeer implements Link {
                     .identity();
             transcript.verify(signed, holder, listeners.rig().algorithms());
             offer = made;
+        }
+        if (message instanceof Message.Signed signed && signed.content() instanceof Message.Welcome welcome) {
+            listeners
+                    .receiverFor(welcome, transcript.channelInfo())
+                    .ifPresent(context -> channel.protect(context::export));
+            transcript.verify(
+                    signed,
+                    listeners.rig().authority().identity(),
+                    listeners.rig().algorithms());
         }
     }
 
@@ -92,12 +123,13 @@ final class ScriptedPeer implements Link {
                             offer.publicKey().array(),
                             transcript.channelInfo(),
                             listeners.rig().random());
-            heartbeat = heartbeat == null ? new Heartbeat(context::export, true) : heartbeat;
+            channel.protect(context::export);
             return sign(new Message.Grant(Bytes.of(context.enc()), Bytes.of(context.seal(new byte[0], bytes))));
         }
         Message message = attempt(() -> Message.decode(bytes)).orElse(null);
-        if (kind == BEATEN && heartbeat != null && message instanceof Message.Beat beat) {
-            return heartbeat.next(beat.directorySerial(), beat.keyIds()).encode();
+        if (kind == COUNTED) {
+            channel.send(bytes);
+            return counted;
         }
         return kind == SIGNED && message != null ? sign(message) : bytes;
     }

@@ -5,9 +5,9 @@ import static org.cep.simulation.Clock.MILLI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.cep.core.envelope.FrameSequence;
 import org.cep.core.envelope.Sealer;
 import org.cep.core.envelope.SealingKey;
-import org.cep.core.envelope.Wrapping;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.wire.Bytes;
@@ -105,10 +105,18 @@ final class BusAttacker {
         new Sealer(wire)
                 .seal(
                         new Frame().wrap(frame, frame.length),
-                        new SealingKey(key.id, key.algorithm, key.secret, null),
+                        new SealingKey(
+                                        key.id,
+                                        key.algorithm,
+                                        key.secret.copy(),
+                                        key.secret.copy(),
+                                        null,
+                                        new FrameSequence(0))
+                                .sealFor(List.of(new SealingKey.Subscriber(victim.cepId, 0)), false),
                         FRESH + forgeries++,
+                        0,
                         Sealer.UNSIGNED,
-                        Wrapping.READABLE_IF_IT_FITS,
+                        false,
                         1500);
     }
 }

@@ -14,7 +14,12 @@ import org.cep.core.bypass.Match;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rule;
 import org.cep.core.bypass.Rules;
+import org.cep.core.control.Timing;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.datapath.Bridge;
+import org.cep.core.datapath.Direction;
+import org.cep.core.datapath.SignatureQueue;
+import org.cep.core.datapath.VerdictCounts;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
@@ -22,12 +27,7 @@ import org.cep.core.envelope.Passed;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.keying.Keying;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.LocalCep;
-import org.cep.core.keying.Timing;
-import org.cep.core.pipeline.Bridge;
-import org.cep.core.pipeline.Direction;
-import org.cep.core.pipeline.SignatureQueue;
-import org.cep.core.pipeline.VerdictCounts;
+import org.cep.core.keys.LocalCep;
 
 /** One run of the appliance: the real control plane and bridge, wired as {@code cep run} wires them. */
 final class Cep {
@@ -127,7 +127,7 @@ final class Cep {
     }
 
     private Verdict process(Direction direction, byte[] frame) {
-        Verdict verdict = direction.process(frame.clone(), frame.length, life.nanos());
+        Verdict verdict = direction.process(frame.clone(), frame.length, life.nanos(), life.nanos());
         world.clock.require(direction.counts().count(verdict) > 0, () -> this + " did not count " + verdict);
         return verdict;
     }

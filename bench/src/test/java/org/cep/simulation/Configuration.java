@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Kem;
-import org.cep.core.keying.Protection;
+import org.cep.core.plan.Protection;
 
 /** A box's protection settings by name, since each process has its own watched copy of the algorithms. */
 record Configuration(

@@ -26,7 +26,8 @@ final class ControlAttacker {
 
     static String kind(byte[] bytes) {
         try {
-            Message message = Message.decode(bytes);
+            Message message = Message.decode(
+                    bytes.length > 33 && bytes[0] == 4 ? Arrays.copyOfRange(bytes, 33, bytes.length) : bytes);
             return (message instanceof Message.Signed signed ? signed.content() : message)
                     .getClass()
                     .getSimpleName();

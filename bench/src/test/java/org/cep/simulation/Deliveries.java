@@ -10,9 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.cep.core.control.Timing;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.StreamPolicy;
-import org.cep.core.keying.Timing;
 import org.cep.core.wire.Bytes;
 import org.jspecify.annotations.Nullable;
 

@@ -5,8 +5,8 @@ import static org.cep.simulation.Clock.NEVER;
 import static org.cep.simulation.Clock.SECOND;
 import static org.cep.simulation.Clock.show;
 
+import org.cep.core.alarm.Alarm;
 import org.cep.core.directory.Directory;
-import org.cep.core.keying.Alarm;
 import org.cep.core.keying.KeyingStatus;
 import org.jspecify.annotations.Nullable;
 

@@ -15,7 +15,7 @@ import org.cep.bench.lab.Daemon;
 import org.cep.bench.lab.Host;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
-import org.cep.core.keying.Alarm;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.wire.Problem;
 
 /** A ptp4l master and slave in the places of two devices, with one kind of path between them. */

@@ -3,18 +3,17 @@ package org.cep.bench.scale;
 import static java.util.Objects.requireNonNull;
 
 import java.security.SecureRandom;
-import java.util.List;
 import java.util.function.Consumer;
+import org.cep.core.control.Channel;
 import org.cep.core.control.Health;
-import org.cep.core.control.Heartbeat;
 import org.cep.core.control.Message;
+import org.cep.core.control.RollCallProver;
+import org.cep.core.control.Timing;
 import org.cep.core.control.Transcript;
 import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
 import org.cep.core.directory.Announcement;
 import org.cep.core.directory.SignedDirectory;
-import org.cep.core.keying.RollCallProver;
-import org.cep.core.keying.Timing;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Dialer;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Subscriber {
     private static final long RETRY_NANOS = 1_000_000_000;
 
-    private final SyntheticStation.Unit cepId;
+    private final SyntheticStation.Unit cep;
     private final SharedDirectories library;
     private final Health health;
     private final SecureRandom random;
@@ -41,13 +40,13 @@ final class Subscriber {
 
     /** {@code lost} hears why a connection ended, unless it was for a revocation. */
     Subscriber(
-            SyntheticStation.Unit cepId,
+            SyntheticStation.Unit cep,
             SignedDirectory held,
             Health health,
             SharedDirectories library,
             SecureRandom random,
             Consumer<String> lost) {
-        this.cepId = cepId;
+        this.cep = cep;
         this.held = held;
         this.health = health;
         this.library = library;
@@ -59,35 +58,33 @@ final class Subscriber {
     boolean dial(ControlNetwork network, Endpoint authority, long nowNanos) {
         boolean due = connection == null && nowNanos - dialNanos >= 0 && !isRevoked();
         if (due) {
-            connection = new Connection(network.from(cepId.binding().control().address()), authority);
+            connection = new Connection(network.from(cep.binding().control().address()), authority);
         }
         return due;
     }
 
     void beatIfDue(long nowNanos) {
-        if (connection != null
-                && connection.heartbeat != null
-                && nowNanos - connection.beatNanos >= Timing.BEAT_NANOS) {
+        if (connection != null && connection.welcomed && nowNanos - connection.beatNanos >= Timing.BEAT_NANOS) {
             connection.beatNanos = nowNanos;
-            connection.send(connection.heartbeat.next(held.serial(), List.of()));
+            connection.send(new Message.Beat(held.serial()));
         }
     }
 
     /** Returns whether it could. */
     boolean report() {
-        if (connection == null || connection.heartbeat == null) {
+        if (connection == null || !connection.welcomed) {
             return false;
         }
-        connection.send(requireNonNull(connection.transcript).sign(new Message.Report(health), cepId.signer()));
+        connection.send(new Message.Report(health));
         return true;
     }
 
     boolean isSubscribed() {
-        return connection != null && connection.heartbeat != null;
+        return connection != null && connection.welcomed;
     }
 
     boolean isRevoked() {
-        return held.directory().isRevoked(cepId.binding().cepId());
+        return held.directory().isRevoked(cep.binding().cepId());
     }
 
     SignedDirectory held() {
@@ -103,22 +100,22 @@ final class Subscriber {
     }
 
     private final class Connection implements Conversation {
-        private final Link link;
-        private final RollCallProver respondent =
-                new RollCallProver(cepId.signer(), SyntheticStation.ALGORITHMS, random);
+        private final Channel link;
+        private final RollCallProver respondent = new RollCallProver(cep.signer(), SyntheticStation.ALGORITHMS, random);
         private @Nullable Transcript transcript;
         private Kem.@Nullable PrivateKey oneTimeKey;
-        private @Nullable Heartbeat heartbeat;
+        private boolean welcomed;
         private long beatNanos;
         private long heardNanos;
         private boolean fetching;
 
         Connection(Dialer dialer, Endpoint authority) {
-            link = dialer.dial(authority, this);
+            link = new Channel(dialer.dial(authority, this), true);
         }
 
         @Override
-        public void received(byte[] bytes, long nowNanos) {
+        public void received(byte[] arrived, long nowNanos) {
+            byte[] bytes = link.content(arrived);
             if (fetching && library.isUpdate(bytes)) {
                 fetching = false;
                 held = library.apply(bytes, held);
@@ -132,7 +129,7 @@ final class Subscriber {
                 case Message.Signed signed
                 when oneTimeKey != null && signed.content() instanceof Message.Welcome welcome ->
                     welcomed(signed, welcome, nowNanos);
-                case Message.Beat beat when heartbeat != null -> heard(beat, nowNanos);
+                case Message.Beat _ when welcomed -> heard(nowNanos);
                 case Message.Announce(Announcement announcement) -> consider(announcement);
                 case Message.RollCall call -> send(respondent.answer(call));
                 default -> throw message.unexpected();
@@ -154,21 +151,20 @@ final class Subscriber {
             send(new Message.Announce(held.announcement()));
             send(transcript.sign(
                     new Message.Subscribe(
-                            cepId.bus(),
-                            cepId.binding().cepId(),
-                            cepId.binding().control(),
+                            cep.bus(),
+                            cep.binding().cepId(),
+                            cep.binding().control(),
                             SyntheticStation.KEM.name(),
                             Bytes.of(oneTimeKey.publicKey())),
-                    cepId.signer()));
+                    cep.signer()));
         }
 
         private void welcomed(Message.Signed signed, Message.Welcome welcome, long nowNanos) {
             byte[] info = requireNonNull(transcript).channelInfo();
             transcript.verify(signed, library.authority(), SyntheticStation.ALGORITHMS);
-            heartbeat = new Heartbeat(
-                    Hpke.with(SyntheticStation.KEM)
-                            .receiver(requireNonNull(oneTimeKey), welcome.enc().array(), info)::export,
-                    true);
+            link.protect(Hpke.with(SyntheticStation.KEM)
+                    .receiver(requireNonNull(oneTimeKey), welcome.enc().array(), info)::export);
+            welcomed = true;
             oneTimeKey = null;
             heardNanos = nowNanos;
             beatNanos = nowNanos - Timing.BEAT_NANOS;
@@ -176,8 +172,7 @@ final class Subscriber {
         }
 
         /** A CEP would have hung up as the silence passed its limit; here that is found when the silence ends. */
-        private void heard(Message.Beat beat, long nowNanos) {
-            requireNonNull(heartbeat).verify(beat);
+        private void heard(long nowNanos) {
             if (nowNanos - heardNanos > Timing.SILENCE_NANOS) {
                 throw new Problem("no heartbeat");
             }

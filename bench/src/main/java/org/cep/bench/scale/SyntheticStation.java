@@ -20,7 +20,7 @@ import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.Protection;
+import org.cep.core.plan.Protection;
 import org.cep.core.wire.Endpoint;
 
 /** Made-up CEPs and streams. Each CEP has the default algorithms and one IED, and each stream three subscribers. */

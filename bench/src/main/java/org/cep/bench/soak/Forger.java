@@ -19,7 +19,7 @@ import org.cep.core.wire.BigEndian;
  * and key id are right, so only the tag gives each away.
  */
 public final class Forger implements AutoCloseable {
-    private static final int COUNTER_OFFSET = 9;
+    private static final int COUNTER_OFFSET = 10;
 
     /** Were a forgery to move the replay window, the genuine frames would fall far behind it. */
     private static final long LEAD = 1_000_000;
@@ -57,7 +57,7 @@ public final class Forger implements AutoCloseable {
         int at = (envelope.readable() ? StreamHeader.apduEnd(view) : view.typeOffset()) + COUNTER_OFFSET;
         long counter = envelope.counter() + LEAD;
         for (int i = 0; i < count; i++) {
-            BigEndian.put64(frame, at, counter + sent.get());
+            BigEndian.put48(frame, at, counter + sent.get());
             if (target.send(frame, frame.length)) {
                 sent.incrementAndGet();
             }

@@ -3,9 +3,9 @@ package org.cep.bench.speed;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.cep.core.datapath.Inbound;
+import org.cep.core.datapath.Outbound;
 import org.cep.core.envelope.Passed;
-import org.cep.core.pipeline.Inbound;
-import org.cep.core.pipeline.Outbound;
 import org.cep.core.wire.Problem;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
@@ -78,7 +78,7 @@ public class EnvelopeBenchmark {
         allocation.beforeBatch();
         long now = System.nanoTime();
         for (int n = 0; n < sealed; n++) {
-            if (opener.process(pieces[n], lengths[n], now) == Passed.HELD) {
+            if (opener.process(pieces[n], lengths[n], now, now) == Passed.HELD) {
                 opener.idle(now);
             }
         }
@@ -97,7 +97,7 @@ public class EnvelopeBenchmark {
     private void sealBatch() {
         long now = System.nanoTime();
         for (int n = 0; n < Allocation.BATCH; n++) {
-            if (sealers[n].process(frames[n], frames[n].length, now) == Passed.HELD) {
+            if (sealers[n].process(frames[n], frames[n].length, now, now) == Passed.HELD) {
                 sealers[n].idle(now);
             }
         }

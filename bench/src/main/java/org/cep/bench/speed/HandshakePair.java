@@ -22,7 +22,7 @@ import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Kem;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.keying.Keying;
-import org.cep.core.keying.Protection;
+import org.cep.core.plan.Protection;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Dialer;
 import org.cep.core.wire.Endpoint;

@@ -19,8 +19,8 @@ import org.cep.bench.lab.Lab;
 import org.cep.bench.report.Distribution;
 import org.cep.bench.report.Row;
 import org.cep.bench.report.Section;
+import org.cep.core.control.Timing;
 import org.cep.core.crypto.Kem;
-import org.cep.core.keying.Timing;
 import org.cep.core.wire.Link;
 
 /** Our whole handshake, with each KEM over each link. */

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.cep.appliance.port.PortSettings;
 import org.cep.appliance.tuning.Tuning;
 import org.cep.core.bypass.Rules;
-import org.cep.core.keying.Protection;
+import org.cep.core.plan.Protection;
 import org.cep.core.wire.Endpoint;
 import org.cep.host.log.EventSettings;
 

@@ -14,7 +14,7 @@ import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Kem;
 import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.SignatureScheme;
-import org.cep.core.keying.Protection;
+import org.cep.core.plan.Protection;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Durations;
 import org.cep.host.yaml.Locations;
@@ -31,8 +31,8 @@ final class ProtectionSection {
     private ProtectionSection() {}
 
     static Protection read(Node node, Algorithms table, Path file) {
-        Mapping settings =
-                node.mapping("algorithm", "kem", "identity", "accept", "rekey-after", "rekey-after-frames", "psk-file");
+        Mapping settings = node.mapping(
+                "algorithm", "kem", "identity", "accept", "rekey-after", "rekey-after-frames", "max-delay", "psk-file");
         return new Protection(
                 chosen(
                         settings,
@@ -54,6 +54,7 @@ final class ProtectionSection {
                 settings.get("rekey-after-frames")
                         .map(frames -> frames.integer(FEWEST_FRAMES, MOST_FRAMES))
                         .orElse(DEFAULT_FRAMES),
+                settings.get("max-delay").map(ProtectionSection::maxDelay).orElse(Protection.DEFAULT_MAX_DELAY),
                 settings.get("psk-file").map(path -> siteKey(path, file)));
     }
 
@@ -111,6 +112,10 @@ final class ProtectionSection {
         }
         Path file = Locations.read(node, configFile, "/etc/cep/site.key");
         return node.as(_ -> PskFile.read(file));
+    }
+
+    private static Duration maxDelay(Node node) {
+        return node.as(text -> Durations.parse("'max-delay'", text, "10ms", "1m"));
     }
 
     private static Duration lifetime(Node node) {

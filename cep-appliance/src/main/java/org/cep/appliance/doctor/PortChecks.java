@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.cep.appliance.port.Inspection;
 import org.cep.appliance.port.PortSettings;
 import org.cep.core.envelope.Envelope;
+import org.cep.core.envelope.SubscriberTag;
 import org.cep.core.wire.Problem;
 import org.cep.host.cli.Failures;
 
@@ -86,8 +87,8 @@ record PortChecks(PortSettings ports, boolean running, Function<String, Optional
         return Finding.ok(
                 "mtu",
                 "device " + device + ", bus " + bus
-                        + (bus >= device + Envelope.MAX_OVERHEAD
+                        + (bus >= device + Envelope.overhead(SubscriberTag.GROUPS, true)
                                 ? "; every switch and CEP on the bus must carry that too"
-                                : "; the longest frames travel in two pieces"));
+                                : "; the longest frames may travel in two pieces"));
     }
 }

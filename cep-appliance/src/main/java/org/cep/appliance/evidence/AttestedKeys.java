@@ -17,7 +17,7 @@ import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.SignedDirectory;
-import org.cep.core.keying.KeyStatement;
+import org.cep.core.keys.KeyStatement;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Failures;

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.directory.SignedDirectory;
-import org.cep.core.keying.Attestation;
+import org.cep.core.keys.Attestation;
 import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Problem;
 import org.cep.host.file.StateDirectory;
@@ -59,10 +59,10 @@ final class EvidenceStore {
     /** After a failure the folder must be opened afresh. */
     void keep(Attestation attestation) throws IOException {
         SignedDirectory directory = attestation.directory();
-        byte[] statement = new Statement(attestation.owner(), attestation.statement(), directory.digest()).encode();
+        byte[] statement = new Statement(attestation.publisher(), attestation.statement(), directory.digest()).encode();
         Entry entry = new Entry(
                 entries.isEmpty() ? 1 : entries.getLast().number() + 1,
-                attestation.owner(),
+                attestation.publisher(),
                 BigEndian.i64(directory.digest().array(), 0),
                 BigEndian.i64(Hashes.sha256(statement), 0));
         if (entries.stream().anyMatch(kept -> kept.hash() == entry.hash())) {

@@ -1,7 +1,7 @@
 package org.cep.appliance.evidence;
 
 import org.cep.core.crypto.Hashes;
-import org.cep.core.keying.KeyStatement;
+import org.cep.core.keys.KeyStatement;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;

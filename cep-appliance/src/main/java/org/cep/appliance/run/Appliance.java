@@ -25,13 +25,13 @@ import org.cep.appliance.status.StatusHealth;
 import org.cep.appliance.status.StatusJson;
 import org.cep.appliance.status.StatusText;
 import org.cep.appliance.tuning.HeapSizer;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
-import org.cep.core.keying.Alarm;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.LocalCep;
+import org.cep.core.keys.LocalCep;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Lifetime;
 import org.cep.host.cli.Signals;
@@ -133,7 +133,7 @@ public final class Appliance {
             if (changeLog.isDue(System.nanoTime())) {
                 heapSizer.fit(
                         directory.bindings().size(),
-                        data.bridge().snapshots().keys().algorithms());
+                        data.bridge().snapshots().table().algorithms());
                 control.listen();
                 metrics.listen(System.nanoTime());
                 Status status = status();

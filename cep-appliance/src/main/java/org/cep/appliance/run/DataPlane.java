@@ -10,13 +10,10 @@ import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.tuning.Scheduling;
 import org.cep.appliance.tuning.Tuning;
-import org.cep.core.keying.Alarm;
-import org.cep.core.meter.Meters;
-import org.cep.core.pipeline.Bridge;
-import org.cep.core.pipeline.Inbound;
-import org.cep.core.pipeline.Outbound;
-import org.cep.core.pipeline.SignatureQueue;
-import org.cep.core.pipeline.Snapshots;
+import org.cep.core.alarm.Alarm;
+import org.cep.core.datapath.Bridge;
+import org.cep.core.datapath.Direction;
+import org.cep.core.datapath.SignatureQueue;
 
 /** The ports, the bridge between them, and the threads that move frames. They last as long as the process. */
 final class DataPlane {
@@ -26,8 +23,7 @@ final class DataPlane {
 
     private final PortPair ports;
     private final Bridge bridge;
-    private final Meters departures;
-    private final Meters arrivals;
+
     private final TrafficMonitor monitor;
     private final Worker signer = new Worker();
     private final Worker verifier = new Worker();
@@ -36,21 +32,19 @@ final class DataPlane {
     DataPlane(Config config, SecureRandom random, Consumer<String> log) {
         tuning = config.tuning();
         ports = PortPair.open(config.ports(), tuning.busyPoll(), log);
-        Snapshots snapshots = new Snapshots();
-        departures = new Meters(snapshots);
-        arrivals = new Meters(snapshots);
-        bridge = new Bridge(
-                snapshots,
-                new Outbound(snapshots, ports.bus(), new SignatureQueue(signer, ports.device()::wake), random),
-                new Inbound(
-                        snapshots, arrivals.before(ports.device()), new SignatureQueue(verifier, ports.bus()::wake)));
-        monitor = new TrafficMonitor(bridge, departures, arrivals);
+        bridge = Bridge.between(
+                ports.device(),
+                ports.bus(),
+                new SignatureQueue(signer, ports.device()::wake),
+                new SignatureQueue(verifier, ports.bus()::wake),
+                random);
+        monitor = new TrafficMonitor(bridge);
         describeBus();
     }
 
     void start(Watchdog watchdog) {
-        ForwardingLoop.Lane outbound = new ForwardingLoop.Lane(bridge.outbound(), departures);
-        ForwardingLoop.Lane inbound = new ForwardingLoop.Lane(bridge.inbound(), arrivals);
+        Direction outbound = bridge.outbound();
+        Direction inbound = bridge.inbound();
         if (tuning.sharesThread(Runtime.getRuntime().availableProcessors())) {
             forwardingLoop("frames", 0, ports.frameSource(), List.of(outbound, inbound), watchdog);
         } else {
@@ -93,7 +87,7 @@ final class DataPlane {
     }
 
     private void forwardingLoop(
-            String name, int index, FrameSource frameSource, List<ForwardingLoop.Lane> lanes, Watchdog watchdog) {
+            String name, int index, FrameSource frameSource, List<Direction> lanes, Watchdog watchdog) {
         ForwardingLoop forwardingLoop = new ForwardingLoop(frameSource, lanes, tuning.spinAfterFrame());
         Threads.start(name, () -> {
             Scheduling.apply(tuning, index);

@@ -6,10 +6,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.Port;
+import org.cep.core.datapath.Direction;
 import org.cep.core.envelope.Passed;
 import org.cep.core.frame.Frame;
-import org.cep.core.meter.Meters;
-import org.cep.core.pipeline.Direction;
 
 /**
  * A data thread's loop: one frame at a time from a port into its direction, with no queue in between. Two ports take
@@ -18,20 +17,17 @@ import org.cep.core.pipeline.Direction;
 final class ForwardingLoop implements Runnable {
     private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(Port.PATIENCE_MILLIS);
 
-    /** Where the frames of one port go. */
-    record Lane(Direction direction, Meters meters) {}
-
     private final FrameSource frameSource;
-    private final Lane[] lanes;
+    private final Direction[] lanes;
     private final long[] servedNanos;
     private final SpinWait spinWait;
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final AtomicLong turns = new AtomicLong();
 
     /** The lanes are in the order of the intake's ports. */
-    ForwardingLoop(FrameSource frameSource, List<Lane> lanes, Duration spin) {
+    ForwardingLoop(FrameSource frameSource, List<Direction> lanes, Duration spin) {
         this.frameSource = frameSource;
-        this.lanes = lanes.toArray(Lane[]::new);
+        this.lanes = lanes.toArray(Direction[]::new);
         servedNanos = lanes.stream().mapToLong(_ -> System.nanoTime()).toArray();
         spinWait = new SpinWait(frameSource, spin);
     }
@@ -56,12 +52,12 @@ final class ForwardingLoop implements Runnable {
         turns.setRelease(turns.getPlain() + 1);
     }
 
-    private void serve(Lane lane, int length, long nowNanos) {
+    private void serve(Direction lane, int length, long nowNanos) {
         if (length == Port.OVERSIZED) {
-            lane.direction.oversized(buffer);
+            lane.oversized(buffer);
         } else if (length == 0) {
-            lane.meters.idle(lane.direction, nowNanos);
-        } else if (lane.meters.process(lane.direction, buffer, length, nowNanos) == Passed.HELD) {
+            lane.idle(nowNanos);
+        } else if (lane.process(buffer, length, nowNanos, nowNanos) == Passed.HELD) {
             // The frame has gone to a worker, which needs the core more.
             spinWait.standDown();
         } else {

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
-import org.cep.core.keying.Alarm;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.wire.Problem;
 import org.cep.host.cli.Failures;
 import org.cep.host.net.Reply;

@@ -15,11 +15,11 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.cep.appliance.status.Status;
 import org.cep.appliance.status.StreamStatus;
+import org.cep.core.alarm.Alarm;
+import org.cep.core.control.Timing;
 import org.cep.core.envelope.Drop;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.Alarm;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.Timing;
 import org.cep.core.meter.Flow;
 import org.cep.host.log.Event;
 
@@ -84,7 +84,7 @@ final class StatusChangeLog {
                 "directory-changed",
                 "directory " + serial + " of bus " + status.membership().bus() + " is in force, with " + now.size()
                         + " peers",
-                Map.of("serial", serial, "stage", status.keys().stage()));
+                Map.of("serial", serial, "stage", status.table().stage()));
         peers.stream()
                 .filter(peer -> !now.contains(peer))
                 .forEach(peer -> events.accept(

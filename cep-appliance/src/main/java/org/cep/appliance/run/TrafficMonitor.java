@@ -5,11 +5,11 @@ import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.status.DropAlarms;
 import org.cep.appliance.status.Status;
-import org.cep.core.keying.KeyTable;
+import org.cep.core.datapath.Bridge;
 import org.cep.core.meter.Flow;
 import org.cep.core.meter.Meters;
 import org.cep.core.meter.StreamWatch;
-import org.cep.core.pipeline.Bridge;
+import org.cep.core.table.ForwardingTable;
 
 /** Turns the data threads' counters into streams and alarms, for whichever thread wants a status. */
 final class TrafficMonitor {
@@ -19,11 +19,11 @@ final class TrafficMonitor {
     private final List<Meters> meters;
     private final DropAlarms dropAlarms = new DropAlarms();
 
-    TrafficMonitor(Bridge bridge, Meters outboundMeters, Meters inboundMeters) {
+    TrafficMonitor(Bridge bridge) {
         this.bridge = bridge;
-        outbound = new StreamWatch(outboundMeters, true);
-        inbound = new StreamWatch(inboundMeters, false);
-        meters = List.of(outboundMeters, inboundMeters);
+        meters = List.of(bridge.outbound().meters(), bridge.inbound().meters());
+        outbound = new StreamWatch(meters.getFirst(), true);
+        inbound = new StreamWatch(meters.getLast(), false);
     }
 
     synchronized Status.Traffic observe(List<PortState> ports, long nowNanos) {
@@ -38,9 +38,9 @@ final class TrafficMonitor {
     }
 
     private List<Flow> flows(boolean forget, long nowNanos) {
-        KeyTable keys = bridge.snapshots().keys();
+        ForwardingTable table = bridge.snapshots().table();
         return Stream.of(outbound, inbound)
-                .flatMap(watch -> watch.observe(keys, forget, nowNanos).stream())
+                .flatMap(watch -> watch.observe(table, forget, nowNanos).stream())
                 .toList();
     }
 }

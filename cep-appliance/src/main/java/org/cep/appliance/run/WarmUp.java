@@ -12,14 +12,14 @@ import org.cep.core.bypass.Action;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.datapath.Direction;
+import org.cep.core.datapath.Inbound;
+import org.cep.core.datapath.Outbound;
+import org.cep.core.datapath.SignatureQueue;
+import org.cep.core.datapath.Snapshots;
+import org.cep.core.datapath.VerdictCounts;
 import org.cep.core.envelope.Passed;
 import org.cep.core.frame.Frame;
-import org.cep.core.meter.Meters;
-import org.cep.core.pipeline.Inbound;
-import org.cep.core.pipeline.Outbound;
-import org.cep.core.pipeline.SignatureQueue;
-import org.cep.core.pipeline.Snapshots;
-import org.cep.core.pipeline.VerdictCounts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +46,7 @@ final class WarmUp {
     private final SecureRandom random = new SecureRandom();
     private final Snapshots sender = new Snapshots();
     private final Snapshots receiver = new Snapshots();
-    private final Meters arrivals = new Meters(receiver);
+
     private final Outbound outbound;
     private final Inbound inbound;
     private final ForwardingLoop outboundPump;
@@ -67,12 +67,12 @@ final class WarmUp {
                 .toList());
         outbound = new Outbound(sender, loop, new SignatureQueue(Runnable::run, loop::wake), random);
 
-        inbound = new Inbound(receiver, arrivals.before(loop), new SignatureQueue(Runnable::run, loop::wake));
-        outboundPump = forwardingLoop(new ForwardingLoop.Lane(outbound, new Meters(sender)));
-        inboundPump = forwardingLoop(new ForwardingLoop.Lane(inbound, arrivals));
+        inbound = new Inbound(receiver, loop, new SignatureQueue(Runnable::run, loop::wake));
+        outboundPump = forwardingLoop(outbound);
+        inboundPump = forwardingLoop(inbound);
     }
 
-    private ForwardingLoop forwardingLoop(ForwardingLoop.Lane lane) {
+    private ForwardingLoop forwardingLoop(Direction lane) {
         return new ForwardingLoop(loop.frameSource(), List.of(lane), Tuning.NONE.spinAfterFrame());
     }
 
@@ -113,7 +113,8 @@ final class WarmUp {
                 // Takes the first envelope off the loop, and offers it altered.
                 int length = take();
                 buffer[Math.max(0, length - 1)] ^= 1;
-                arrivals.process(inbound, buffer, length, System.nanoTime());
+                long now = System.nanoTime();
+                inbound.process(buffer, length, now, now);
                 drain();
                 // Finds nothing to follow, as most real frames do.
                 SpinWait spinWait = new SpinWait(loop.frameSource(), SHORT_SPIN);
@@ -158,7 +159,7 @@ final class WarmUp {
 
     private void rekey(FrameAlgorithm algorithm) {
         keyed = algorithm;
-        keys.renew(algorithm, sender, receiver);
+        keys.renew(algorithm, sender, receiver, System.nanoTime());
         // The operator's rules might keep every frame from the ciphers, so they take turns with ours.
         Rules rules = ++rekeys % 2 == 0 ? operatorRules : Rules.of(List.of(Preset.PTP.rule()));
         sender.setRules(rules);

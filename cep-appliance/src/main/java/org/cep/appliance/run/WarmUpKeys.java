@@ -2,34 +2,36 @@ package org.cep.appliance.run;
 
 import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.datapath.Snapshots;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
+import org.cep.core.envelope.FrameSequence;
 import org.cep.core.envelope.OpeningKey;
+import org.cep.core.envelope.PublisherRun;
 import org.cep.core.envelope.SealingKey;
-import org.cep.core.envelope.StreamOrder;
+import org.cep.core.envelope.TrafficKey;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.LongMap;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.KeyTable;
-import org.cep.core.keying.Mode;
-import org.cep.core.keying.Scope;
-import org.cep.core.keying.StreamTable;
-import org.cep.core.keying.Waiting;
-import org.cep.core.pipeline.Snapshots;
+import org.cep.core.table.Admits;
+import org.cep.core.table.ForwardingTable;
+import org.cep.core.table.Route;
+import org.cep.core.table.Source;
+import org.cep.core.table.StreamRow;
+import org.cep.core.table.StreamTable;
 import org.jspecify.annotations.Nullable;
 
-/** Throwaway keys of every scope for the two ends of a rehearsal, with one stream in a policy and the rest outside it. */
+/** Throwaway keys and tables for the two ends of a warm-up, with one stream in a policy and the rest outside it. */
 final class WarmUpKeys {
-    private static final long UNIT = 1;
+    private static final SealingKey.Subscriber PEER = new SealingKey.Subscriber(1, 1);
+    private static final SealingKey.Subscriber OTHER = new SealingKey.Subscriber(2, 2);
     private static final StreamPolicy STREAM = new StreamPolicy(
             "rehearsal",
             new StreamAddress(EtherType.GOOSE, new MacAddress(WarmUpFrames.MULTICAST), StreamAddress.ANY_APPID),
@@ -43,8 +45,9 @@ final class WarmUpKeys {
     private final long source;
     private final long peer;
     private final SecureRandom random;
-    private final Map<Scope, StreamOrder> orders = new HashMap<>();
-    private int keys;
+    private final List<TrafficKey> keys = new ArrayList<>();
+    private @Nullable PublisherRun run;
+    private int nextId;
 
     WarmUpKeys(long source, long peer, SecureRandom random) {
         this.source = source;
@@ -52,34 +55,53 @@ final class WarmUpKeys {
         this.random = random;
     }
 
-    void renew(FrameAlgorithm algorithm, Snapshots sender, Snapshots receiver) {
-        List<KeyTable.Held> held = new ArrayList<>();
-        KeyTable.Route group = route(algorithm, Scope.GROUP, held);
-        KeyTable.Route pair = route(algorithm, new Scope.Pair(UNIT), held);
-        KeyTable.Route stream = route(algorithm, new Scope.Shared(STREAM.id(), STREAM.address()), held);
-        KeyTable.Station remote = new KeyTable.Remote(UNIT, pair, List.copyOf(held), true, false);
-        var sending = new StreamTable.Sending(Mode.SEALED, Stream.of(stream).toList());
-        sender.setKeys(table(group, Map.of(source, new KeyTable.Own(), peer, remote), sending));
-        receiver.setKeys(table(group, Map.of(peer, new KeyTable.Own(), source, remote), null));
+    void renew(FrameAlgorithm algorithm, Snapshots sender, Snapshots receiver, long nowNanos) {
+        keys.forEach(TrafficKey::close);
+        keys.clear();
+        FrameSequence sequence = new FrameSequence(nowNanos);
+        PublisherRun next = run == null ? PublisherRun.first(PEER.cepId(), sequence) : run.next(sequence);
+        run = next;
+        next.clock().observe(0, nowNanos);
+        List<OpeningKey> held = new ArrayList<>();
+        Route multicast = route(algorithm, List.of(OTHER, PEER), sequence, next, held);
+        Route unicast = route(algorithm, List.of(PEER), sequence, next, held);
+        Source own = new Source.Own(Admits.NEITHER);
+        Source remote = new Source.Remote(PEER.cepId(), unicast, List.copyOf(held), Admits.NEITHER);
+        sender.setTable(table(multicast, Map.of(source, own, peer, remote), multicast));
+        receiver.setTable(table(multicast, Map.of(peer, own, source, remote), null));
     }
 
-    private static KeyTable table(
-            KeyTable.Route group, Map<Long, KeyTable.Station> stations, StreamTable.@Nullable Sending sending) {
-        var entry = new StreamTable.Entry(
-                STREAM.id(), STREAM, true, OptionalLong.of(UNIT), true, Stage.ENFORCE, false, sending);
-        return new KeyTable(
-                group, new LongMap<>(stations), new StreamTable(List.of(entry)), Stage.ENFORCE, Mode.SEALED);
+    private static ForwardingTable table(Route multicast, Map<Long, Source> sources, @Nullable Route stream) {
+        var row = new StreamRow(
+                STREAM.id(), STREAM, OptionalLong.of(PEER.cepId()), true, Stage.ENFORCE, Admits.NEITHER, stream);
+        return new ForwardingTable(
+                Stage.ENFORCE,
+                multicast,
+                new LongMap<>(sources),
+                ForwardingTable.EMPTY.unbound(),
+                new StreamTable(List.of(row)),
+                StreamTable.EMPTY,
+                Long.MAX_VALUE);
     }
 
-    private KeyTable.Route route(FrameAlgorithm algorithm, Scope scope, List<KeyTable.Held> held) {
-        Secret secret = Secret.random(FrameAlgorithm.KEY_LENGTH, random);
+    private Route route(
+            FrameAlgorithm algorithm,
+            List<SealingKey.Subscriber> subscribers,
+            FrameSequence sequence,
+            PublisherRun from,
+            List<OpeningKey> held) {
         SignatureScheme scheme = algorithm.signature();
         var signing = scheme == null ? null : scheme.signingKey(Secret.random(SignatureScheme.SEED_LENGTH, random));
         var verifying = scheme == null || signing == null ? null : scheme.verifyingKey(signing.publicKey());
-        StreamOrder order = orders.computeIfAbsent(scope, _ -> new StreamOrder());
-        keys++;
-        held.add(new KeyTable.Held(
-                new OpeningKey(keys, algorithm, secret, verifying, 0), scope, keys, order, true, false));
-        return new KeyTable.Route(scope, new SealingKey(keys, algorithm, secret, signing), new Waiting());
+        SealingKey key = new SealingKey(
+                nextId++,
+                algorithm,
+                Secret.random(FrameAlgorithm.KEY_LENGTH, random),
+                Secret.random(FrameAlgorithm.KEY_LENGTH, random),
+                signing,
+                sequence);
+        held.add(new OpeningKey(key.id(), algorithm, key.secretsFor(PEER), verifying, from, 0));
+        keys.addAll(List.of(key, held.getLast()));
+        return Route.settled(ForwardingTable.EMPTY.multicast().wanted(), key.sealFor(subscribers, false));
     }
 }

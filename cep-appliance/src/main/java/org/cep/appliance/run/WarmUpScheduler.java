@@ -11,7 +11,7 @@ import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
 import org.cep.appliance.tuning.ProcessTuning;
 import org.cep.core.crypto.FrameAlgorithm;
-import org.cep.core.pipeline.Snapshots;
+import org.cep.core.datapath.Snapshots;
 import org.cep.core.wire.Problem;
 
 /** Rehearses each algorithm that this CEP seals or opens with, before it says that it is ready and whenever one is added. */
@@ -64,7 +64,7 @@ final class WarmUpScheduler {
     }
 
     private List<FrameAlgorithm> due() {
-        return Stream.concat(Stream.of(config.protection().algorithms().getFirst()), live.keys().algorithms().stream())
+        return Stream.concat(Stream.of(config.protection().algorithms().getFirst()), live.table().algorithms().stream())
                 .filter(algorithm -> rehearsed.add(algorithm.name()))
                 .toList();
     }

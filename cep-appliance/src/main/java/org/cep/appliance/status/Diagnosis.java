@@ -1,24 +1,42 @@
 package org.cep.appliance.status;
 
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
-import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
-import org.cep.core.envelope.SealingKey;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.KeyTable;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.Mode;
-import org.cep.core.keying.Scope;
-import org.cep.core.keying.StreamTable;
+import org.cep.core.keys.KeyStatus;
 import org.cep.core.meter.Flow;
+import org.cep.core.plan.Mode;
+import org.cep.core.plan.Scope;
+import org.cep.core.table.ForwardingTable;
+import org.cep.core.table.Route;
+import org.cep.core.table.Source;
+import org.cep.core.table.StreamRow;
 
 /** Finds the likeliest reason why a stream is not flowing, from the nearest cause to the farthest. */
-record Diagnosis(KeyTable keys, Directory directory, KeyingStatus keying, PortState device, PortState bus) {
+record Diagnosis(
+        ForwardingTable table,
+        Directory directory,
+        KeyingStatus keying,
+        PortState device,
+        PortState bus,
+        Map<String, List<KeyStatus>> heldFrom) {
+    Diagnosis(ForwardingTable table, Directory directory, KeyingStatus keying, PortState device, PortState bus) {
+        this(
+                table,
+                directory,
+                keying,
+                device,
+                bus,
+                keying.keys().stream().filter(key -> !key.own()).collect(Collectors.groupingBy(KeyStatus::peer)));
+    }
+
     StreamStatus of(Flow flow) {
         if (flow.state() == Flow.State.FLOWING) {
             return new StreamStatus(flow, algorithm(flow), "", Optional.empty());
@@ -50,10 +68,7 @@ record Diagnosis(KeyTable keys, Directory directory, KeyingStatus keying, PortSt
 
     private boolean isRevoked(Flow flow) {
         return publisher(flow).isEmpty()
-                && (flow.source()
-                                        .map(source -> keys.stations().get(source.bits()))
-                                        .orElse(null)
-                                instanceof KeyTable.Revoked
+                && (flow.source().map(source -> table.source(source.bits())).orElse(null) instanceof Source.Revoked
                         || flow.entry()
                                 .filter(entry ->
                                         directory.isRevokedIed(entry.policy().publisher()))
@@ -78,42 +93,35 @@ record Diagnosis(KeyTable keys, Directory directory, KeyingStatus keying, PortSt
         if (flow.frames() > 0 && !flow.sealed() && !flow.sending()) {
             return "";
         }
-        return (flow.sending() ? sealing(flow) : opening(flow))
-                .map(FrameAlgorithm::name)
-                .orElse("");
+        return (flow.sending() ? sealing(flow) : opening(flow)).orElse("");
     }
 
-    private Optional<FrameAlgorithm> sealing(Flow flow) {
-        Optional<StreamTable.Sending> sending = flow.entry().map(StreamTable.Entry::sending);
-        if (sending.map(StreamTable.Sending::mode).orElse(keys.mode()) == Mode.PLAIN
-                || (flow.frames() > 0 && !flow.sealed())) {
-            return Optional.empty();
-        }
-        KeyTable.Route unlisted =
-                keys.stations().get(flow.address().destination().bits()) instanceof KeyTable.Remote remote
-                        ? remote.route()
-                        : keys.group();
-        return Optional.ofNullable(sending.flatMap(own -> own.routes().stream().findFirst())
-                        .orElse(unlisted)
-                        .key())
-                .map(SealingKey::algorithm);
+    private Optional<String> sealing(Flow flow) {
+        Route unlisted = table.source(flow.address().destination().bits()) instanceof Source.Remote remote
+                ? remote.unicast()
+                : table.multicast();
+        Route route = flow.entry().map(StreamRow::route).orElse(unlisted);
+        return route.mode() == Mode.PLAIN || (flow.frames() > 0 && !flow.sealed())
+                ? Optional.empty()
+                : Optional.ofNullable(route.key()).map(key -> key.algorithm().name());
     }
 
-    /** The stream's own key before a general one, and a key that has opened a frame before the next. */
-    private Optional<FrameAlgorithm> opening(Flow flow) {
-        long stream = flow.entry().map(StreamTable.Entry::id).orElse(0L);
-        boolean multicast = MacAddress.isGroup(flow.address().destination().bits());
-        return publisher(flow).stream()
-                .flatMap(cep -> cep.devices().stream().limit(1))
-                .flatMap(address -> keys.stations().get(address.bits()) instanceof KeyTable.Remote remote
-                        ? remote.keys().stream()
-                        : Stream.empty())
-                .filter(held -> !held.retired())
-                .filter(held -> held.isFor(stream)
-                        || (multicast ? held.scope() instanceof Scope.Group : held.scope() instanceof Scope.Pair))
-                .max(Comparator.<KeyTable.Held, Boolean>comparing(held -> held.isFor(stream))
-                        .thenComparing(held -> held.key().verified())
-                        .thenComparingLong(KeyTable.Held::rank))
-                .map(held -> held.key().algorithm());
+    /** The stream's own key before a general one, and the key in use before the next. */
+    private Optional<String> opening(Flow flow) {
+        long stream = flow.entry().map(StreamRow::id).orElse(0L);
+        boolean general = flow.entry().isPresent()
+                || MacAddress.isGroup(flow.address().destination().bits());
+        List<KeyStatus> held = publisher(flow)
+                .map(cep -> heldFrom.getOrDefault(cep.name(), List.of()))
+                .orElse(List.of());
+        return Stream.concat(
+                        held.stream()
+                                .filter(key -> key.scope() instanceof Scope.OneStream own && own.stream() == stream),
+                        held.stream()
+                                .filter(key -> general
+                                        ? key.scope() instanceof Scope.Group
+                                        : key.scope() instanceof Scope.Pair))
+                .findFirst()
+                .map(KeyStatus::algorithm);
     }
 }

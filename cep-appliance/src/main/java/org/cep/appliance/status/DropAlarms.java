@@ -4,13 +4,14 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
+import org.cep.core.alarm.Alarm;
+import org.cep.core.datapath.Bridge;
 import org.cep.core.envelope.Drop;
-import org.cep.core.keying.Alarm;
-import org.cep.core.pipeline.Bridge;
 
-/** Raises an alarm while a kind of drop that should never happen keeps happening, and for a while afterwards. */
+/** Raises an alarm while something that should never happen keeps happening, and for a while afterwards. */
 public final class DropAlarms {
     static final int HOLD_SECONDS = 60;
 
@@ -23,9 +24,22 @@ public final class DropAlarms {
                 + bridge.count(Drop.BAD_SIGNATURE)
                 + bridge.inbound().spared().count(Drop.BAD_TAG);
         long missed = ports.stream().mapToLong(PortState::kernelDrops).sum();
-        return Stream.concat(
+        long forged = bridge.count(Drop.BAD_SUBSCRIBER_TAG)
+                + bridge.inbound().spared().count(Drop.BAD_SUBSCRIBER_TAG);
+        return Stream.of(
                         watch(Alarm.Kind.TAGS_FAILING, failed, "frames failed their tag or signature", nowNanos),
+                        watch(
+                                Alarm.Kind.INSIDER_FORGING,
+                                forged,
+                                "one who holds a publisher's key forged its frames",
+                                nowNanos),
+                        watch(
+                                Alarm.Kind.TAGS_SHARED,
+                                bridge.outbound().sharedTagFrames(),
+                                "GOOSE or SV was sent to too many CEPs for a tag each",
+                                nowNanos),
                         watch(Alarm.Kind.KERNEL_DROPS, missed, "frames were not read in time", nowNanos))
+                .flatMap(Function.identity())
                 .toList();
     }
 

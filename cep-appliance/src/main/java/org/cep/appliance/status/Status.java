@@ -10,20 +10,22 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Membership;
+import org.cep.core.datapath.Bridge;
+import org.cep.core.datapath.VerdictCounts;
 import org.cep.core.directory.Directory;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
+import org.cep.core.envelope.SealingKey;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.Alarm;
-import org.cep.core.keying.KeyTable;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.Mode;
-import org.cep.core.keying.Scope;
-import org.cep.core.keying.StreamTable;
 import org.cep.core.meter.Flow;
-import org.cep.core.pipeline.Bridge;
-import org.cep.core.pipeline.VerdictCounts;
+import org.cep.core.plan.Mode;
+import org.cep.core.plan.Scope;
+import org.cep.core.table.ForwardingTable;
+import org.cep.core.table.Route;
+import org.cep.core.table.StreamRow;
 import org.cep.host.cli.Program;
 import org.cep.host.net.Reply;
 
@@ -40,7 +42,7 @@ public record Status(
         Map<String, Long> frames,
         List<Dropped> dropped,
         List<Dropped> spared,
-        KeyTable keys,
+        ForwardingTable table,
         Map<String, Long> ruleHits,
         List<StreamStatus> flows,
         List<Alarm> alarms) {
@@ -62,8 +64,8 @@ public record Status(
             List<PortState> ports,
             Traffic traffic,
             List<Alarm> alarms) {
-        KeyTable keys = bridge.snapshots().keys();
-        Diagnosis diagnosis = new Diagnosis(keys, directory, keying, ports.getFirst(), ports.getLast());
+        ForwardingTable table = bridge.snapshots().table();
+        Diagnosis diagnosis = new Diagnosis(table, directory, keying, ports.getFirst(), ports.getLast());
         List<StreamStatus> flows = traffic.flows.stream()
                 .map(diagnosis::of)
                 .sorted(StreamStatus.URGENT_FIRST)
@@ -71,11 +73,11 @@ public record Status(
         VerdictCounts out = bridge.outbound().counts();
         VerdictCounts in = bridge.inbound().counts();
         Map<String, Long> frames = new LinkedHashMap<>();
-        frames.put("sealed", out.count(Passed.SEALED));
+        frames.put("sealed", out.count(Passed.SEALED) + out.count(Passed.TWINNED));
         frames.put("opened", in.count(Passed.OPENED));
         frames.put("bypassed-out", out.count(Passed.BYPASSED));
         frames.put("bypassed-in", in.count(Passed.BYPASSED));
-        frames.put("plain-out", out.count(Passed.PLAIN));
+        frames.put("plain-out", out.count(Passed.PLAIN) + out.count(Passed.TWINNED));
         frames.put("plain-in", in.count(Passed.PLAIN));
         frames.put("host", in.count(Passed.HOST));
         if (traffic.unmetered > 0) {
@@ -90,7 +92,7 @@ public record Status(
                 frames,
                 drops(in, out, kernel),
                 drops(bridge.inbound().spared(), bridge.outbound().spared(), 0),
-                keys,
+                table,
                 bridge.snapshots().rules().hits(),
                 flows,
                 Stream.of(
@@ -111,37 +113,31 @@ public record Status(
     }
 
     /** The policy's streams that this CEP publishes or subscribes to, by name. */
-    public List<StreamTable.Entry> streams() {
-        return keys.streams().entries().stream()
-                .filter(stream -> stream.listed() && (stream.sending() != null || stream.subscribed()))
+    public List<StreamRow> streams() {
+        return table.streams().rows().stream()
+                .filter(stream -> stream.route() != null || stream.subscribed())
                 .sorted(Comparator.comparing(stream -> stream.policy().name()))
                 .toList();
     }
 
     /** What happens to a stream's frames now, such as {@code sealed with AES-256-GCM}. */
-    public static String treatment(StreamTable.Entry stream) {
-        StreamTable.Sending sending = stream.sending();
-        if (sending == null) {
-            return stream.admitsPlain() ? "admits plain" : "admits only sealed";
+    public static String treatment(StreamRow stream) {
+        Route route = stream.route();
+        if (route == null) {
+            return stream.admits().plain().isAdmitted() ? "admits plain" : "admits only sealed";
         }
-        return sending.mode()
-                + sending.routes().stream()
-                        .filter(_ -> sending.mode() != Mode.PLAIN)
-                        .flatMap(route -> Stream.ofNullable(route.key()))
-                        .findFirst()
-                        .map(key -> " with " + key.algorithm())
-                        .orElse("");
+        SealingKey key = route.key();
+        return route.mode() + (key == null || route.mode() == Mode.PLAIN ? "" : " with " + key.algorithm());
     }
 
     Map<Long, String> streamNames() {
-        return keys.streams().entries().stream()
-                .collect(Collectors.toMap(
-                        StreamTable.Entry::id, entry -> entry.policy().name(), (first, _) -> first));
+        return table.streams().rows().stream()
+                .collect(Collectors.toMap(StreamRow::id, entry -> entry.policy().name(), (first, _) -> first));
     }
 
     /** The traffic that a key is for. */
     static String covered(Scope scope, Map<Long, String> streamNames) {
-        return scope instanceof Scope.OfStream own
+        return scope instanceof Scope.OneStream own
                 ? streamNames.getOrDefault(
                         own.stream(), own.address().destination().toString())
                 : scope instanceof Scope.Pair ? "unicast" : "multicast";

@@ -1,8 +1,8 @@
 package org.cep.appliance.status;
 
 import org.cep.core.control.Health;
-import org.cep.core.keying.StreamTable;
 import org.cep.core.meter.Flow;
+import org.cep.core.table.StreamRow;
 
 /** The status as the authority gets it. */
 public final class StatusHealth {
@@ -31,7 +31,7 @@ public final class StatusHealth {
         // A slow heartbeat must not read as no traffic.
         long rate = flow.framesPerSecond() > 0 ? Math.max(1, Math.round(flow.framesPerSecond())) : 0;
         return new Health.Flow(
-                flow.entry().map(StreamTable.Entry::id).orElse(0L),
+                flow.entry().map(StreamRow::id).orElse(0L),
                 flow.name(),
                 flow.sending(),
                 stream.algorithm(),

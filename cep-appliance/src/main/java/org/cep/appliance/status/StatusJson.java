@@ -7,8 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.StreamTable;
 import org.cep.core.meter.Flow;
+import org.cep.core.table.StreamRow;
 import org.cep.host.cli.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public final class StatusJson {
                         "release",
                         Status.RELEASE,
                         "stage",
-                        status.keys().stage(),
+                        status.table().stage(),
                         "ready",
                         status.ready(),
                         "warm",
@@ -100,7 +100,11 @@ public final class StatusJson {
                 "kem",
                 peer.kem(),
                 "identity",
-                peer.identity());
+                peer.identity(),
+                "wireVersion",
+                peer.wireVersion(),
+                "delayLimitMillis",
+                Math.ceilDiv(peer.delayLimitNanos(), 1_000_000));
     }
 
     private static Map<String, Long> counts(List<Status.Dropped> drops) {
@@ -109,12 +113,12 @@ public final class StatusJson {
         return counts;
     }
 
-    private static Map<String, @Nullable Object> stream(StreamTable.Entry stream) {
+    private static Map<String, @Nullable Object> stream(StreamRow stream) {
         return object(
                 "name",
                 stream.policy().name(),
                 "role",
-                stream.sending() == null ? "subscriber" : "publisher",
+                stream.route() == null ? "subscriber" : "publisher",
                 "stage",
                 stream.stage(),
                 "treatment",

@@ -4,8 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.cep.core.keying.Alarm;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.keying.KeyingStatus;
+import org.cep.core.keys.KeyStatus;
 import org.cep.core.meter.Flow;
 import org.cep.host.http.Metrics;
 
@@ -24,7 +25,7 @@ public final class StatusMetrics {
                         "bus",
                         status.membership().bus(),
                         "stage",
-                        status.keys().stage().toString(),
+                        status.table().stage().toString(),
                         "release",
                         Status.RELEASE);
         metrics.gauge("cep_ready", "Whether it is warm and keyed with every peer.")
@@ -35,8 +36,8 @@ public final class StatusMetrics {
         metrics.counter("cep_rekeys_total", "Own keys replaced.").sample(keying.rekeys());
         metrics.gauge("cep_key_age_seconds", "The age of the oldest own key.")
                 .sample(keying.keys().stream()
-                                .filter(KeyingStatus.KeyStatus::own)
-                                .mapToLong(KeyingStatus.KeyStatus::ageNanos)
+                                .filter(KeyStatus::own)
+                                .mapToLong(KeyStatus::ageNanos)
                                 .max()
                                 .orElse(0)
                         / 1e9);

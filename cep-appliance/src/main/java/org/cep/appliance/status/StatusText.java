@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
+import org.cep.core.alarm.Alarm;
+import org.cep.core.control.Message;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.Alarm;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.host.cli.Table;
 
@@ -50,7 +51,7 @@ public final class StatusText {
                 status.alarms().isEmpty()
                         ? ""
                         : ", " + status.alarms().size() + (status.alarms().size() == 1 ? " alarm" : " alarms"),
-                status.keys().stage(),
+                status.table().stage(),
                 keying.directorySerial(),
                 keying.authorityConnected() ? "connected" : "not connected",
                 keying.rekeys(),
@@ -90,16 +91,20 @@ public final class StatusText {
     }
 
     private static Table peers(KeyingStatus keying) {
-        Table table = new Table("PEER", "CONTROL", "CONNECTED", "HAS OUR KEYS", "WE HAVE ITS", "KEM", "IDENTITY");
+        Table table = new Table(
+                "PEER", "CONTROL", "CONNECTED", "HAS OUR KEYS", "WE HAVE ITS", "KEM", "IDENTITY", "MAX DELAY");
         keying.peers()
                 .forEach(peer -> table.row(
                         peer.name(),
                         peer.control(),
-                        yes(peer.connected()),
+                        peer.wireVersion() == Message.VERSION
+                                ? yes(peer.connected())
+                                : "no: wire version " + peer.wireVersion(),
                         yes(peer.sending()),
                         yes(peer.receiving()),
                         peer.kem().isEmpty() ? "-" : peer.kem(),
-                        peer.identity()));
+                        peer.identity(),
+                        Math.ceilDiv(peer.delayLimitNanos(), 1_000_000) + " ms"));
         return table;
     }
 

@@ -2,9 +2,9 @@ package org.cep.appliance.status;
 
 import java.util.Comparator;
 import java.util.Optional;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.envelope.Drop;
-import org.cep.core.keying.Alarm;
 import org.cep.core.meter.Flow;
 
 /**
@@ -27,7 +27,7 @@ public record StreamStatus(Flow flow, String algorithm, String trouble, Optional
     public boolean isStray() {
         return flow.frames() == 0
                 && flow.entry()
-                        .filter(entry -> flow.sending() ? entry.sending() != null : entry.subscribed())
+                        .filter(entry -> flow.sending() ? entry.route() != null : entry.subscribed())
                         .isEmpty();
     }
 

@@ -2,8 +2,8 @@ package org.cep.appliance.status;
 
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.cep.core.keying.StreamTable;
 import org.cep.core.meter.Flow;
+import org.cep.core.table.StreamRow;
 import org.cep.host.cli.Table;
 
 /** The two tables of streams in the status for people. */
@@ -42,9 +42,7 @@ final class StreamText {
                     flow.lost() ? "LOST" : flow.state(),
                     String.format(Locale.ROOT, flow.framesPerSecond() < 10 ? "%.2f" : "%.0f", flow.framesPerSecond()),
                     flow.quietNanos().isPresent() ? ago(flow.quietNanos().getAsLong()) : "never",
-                    flow.entry()
-                            .map(StreamTable.Entry::stage)
-                            .orElse(status.keys().stage()),
+                    flow.entry().map(StreamRow::stage).orElse(status.table().stage()),
                     stream.algorithm().isEmpty() ? unprotected : stream.algorithm(),
                     flow.lastDrop()
                             .map(drop -> drop.reason().label() + ", " + ago(drop.agoNanos()))

@@ -20,7 +20,7 @@ import org.cep.appliance.tuning.Tuning;
 import org.cep.core.bypass.Rule;
 import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.Algorithm;
-import org.cep.core.keying.Protection;
+import org.cep.core.plan.Protection;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
 import org.cep.host.log.EventSettings;

@@ -16,7 +16,7 @@ import org.cep.core.crypto.Algorithm;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.Secret;
-import org.cep.core.keying.Protection;
+import org.cep.core.plan.Protection;
 import org.cep.core.wire.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -16,7 +16,7 @@ import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
 import org.cep.core.directory.Succession;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.Attestation;
+import org.cep.core.keys.Attestation;
 import org.cep.core.rig.Frames;
 import org.cep.host.file.AuthorityKeyFile;
 import org.cep.host.yaml.Mapping;
@@ -120,7 +120,7 @@ class VerifyTest {
         SignedDirectory other = bay.rig.change(directory -> directory.with(
                 binding.withRole(binding.role().withDevices(List.of(new MacAddress(0x0200_0000_0099L))))));
         bay.export(bay.relay.attestations().stream()
-                .map(kept -> new Attestation(kept.owner(), kept.statement(), other))
+                .map(kept -> new Attestation(kept.publisher(), kept.statement(), other))
                 .toList());
 
         assertThat(verdicts(Verification.FALSE_FRAMES, bay.trip(1))).containsExactly("1+2 source-not-bound relay");
@@ -160,7 +160,8 @@ class VerifyTest {
         Signer successor = bay.rig.signer("ML-DSA-65");
         Directory rotated = bay.rig.directory().with(Succession.sign(1, bay.rig.authority(), successor.identity()));
         Attestation real = bay.relay.attestations().getFirst();
-        bay.export(List.of(new Attestation(real.owner(), real.statement(), SignedDirectory.sign(rotated, successor))));
+        bay.export(
+                List.of(new Attestation(real.publisher(), real.statement(), SignedDirectory.sign(rotated, successor))));
 
         assertThat(verdicts(0, bay.trip(1))).containsExactly("1+2 valid relay");
     }

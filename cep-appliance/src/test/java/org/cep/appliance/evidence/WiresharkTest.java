@@ -13,9 +13,10 @@ import java.util.stream.Stream;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Secret;
+import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.envelope.FrameSequence;
 import org.cep.core.envelope.Sealer;
 import org.cep.core.envelope.SealingKey;
-import org.cep.core.envelope.Wrapping;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.Packets;
 import org.cep.core.rig.Frames;
@@ -34,6 +35,13 @@ class WiresharkTest {
 
     @TempDir
     Path folder;
+
+    /** Which envelope a test wants. */
+    private enum Wrapping {
+        READABLE_IF_IT_FITS,
+        WRAPPED,
+        TWIN
+    }
 
     private final List<byte[]> frames = new ArrayList<>();
     private long counter;
@@ -115,7 +123,13 @@ class WiresharkTest {
     private List<byte[]> seal(String name, Wrapping wrapping, String rest) {
         FrameAlgorithm algorithm = Algorithms.standard().frame(name).orElseThrow();
         Secret secret = Secret.copyOf(new byte[FrameAlgorithm.KEY_LENGTH]);
-        SealingKey key = new SealingKey(0x0bad_cafe, algorithm, secret, null);
+        // No frame stays readable under an algorithm that signs.
+        SignatureScheme signs = wrapping == Wrapping.READABLE_IF_IT_FITS
+                ? null
+                : Algorithms.standard().signatures().getFirst();
+        var wrapped =
+                new FrameAlgorithm(name, algorithm.encrypts(), algorithm.frameLimit(), algorithm.ciphers(), signs);
+        SealingKey key = new SealingKey(0x0bad_cafe, wrapped, secret, secret, null, new FrameSequence(0));
         Frame frame = Packets.view(Frames.of(Frames.MULTICAST, SOURCE, rest));
         Bytes signature = algorithm.signature() == null
                 ? Sealer.UNSIGNED
@@ -125,7 +139,14 @@ class WiresharkTest {
                         .sign(Sealer.toBeSigned(frame, key.id(), counter), new SecureRandom()));
         List<byte[]> sent = new ArrayList<>();
         new Sealer((bytes, length) -> sent.add(Arrays.copyOf(bytes, length)))
-                .seal(frame, key, counter++, signature, wrapping, 1500);
+                .seal(
+                        frame,
+                        key.sealFor(List.of(new SealingKey.Subscriber(1, 1)), false),
+                        counter++,
+                        0,
+                        signature,
+                        wrapping == Wrapping.TWIN,
+                        1500);
         return sent;
     }
 

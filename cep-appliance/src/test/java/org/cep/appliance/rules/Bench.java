@@ -2,13 +2,13 @@ package org.cep.appliance.rules;
 
 import java.security.SecureRandom;
 import org.cep.core.bypass.Side;
+import org.cep.core.datapath.Bridge;
+import org.cep.core.datapath.Direction;
+import org.cep.core.datapath.SignatureQueue;
 import org.cep.core.envelope.Passed;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
-import org.cep.core.pipeline.Bridge;
-import org.cep.core.pipeline.Direction;
-import org.cep.core.pipeline.SignatureQueue;
 
 /** The live pipeline with no keys, following a rule book. */
 final class Bench {
@@ -42,6 +42,6 @@ final class Bench {
     private Verdict process(Side side, Frame frame) {
         sent = false;
         Direction direction = side == Side.BUS ? bridge.inbound() : bridge.outbound();
-        return direction.process(frame.bytes(), frame.length(), 0);
+        return direction.process(frame.bytes(), frame.length(), 0, 0);
     }
 }

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Queue;
 import org.cep.appliance.port.FrameSource;
 import org.cep.core.crypto.Algorithms;
-import org.cep.core.meter.Meters;
-import org.cep.core.pipeline.Outbound;
-import org.cep.core.pipeline.SignatureQueue;
-import org.cep.core.pipeline.Snapshots;
+import org.cep.core.datapath.Direction;
+import org.cep.core.datapath.Outbound;
+import org.cep.core.datapath.SignatureQueue;
+import org.cep.core.datapath.Snapshots;
 import org.cep.core.rig.Frames;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -58,13 +58,13 @@ class ForwardingLoopTest {
         }
     }
 
-    private ForwardingLoop.Lane lane(String name, String algorithm) {
+    private Direction lane(String name, String algorithm) {
         Snapshots snapshots = new Snapshots();
         new WarmUpKeys(SOURCE, SOURCE + 1, random)
-                .renew(Algorithms.standard().frame(algorithm).orElseThrow(), snapshots, new Snapshots());
+                .renew(Algorithms.standard().frame(algorithm).orElseThrow(), snapshots, new Snapshots(), 0);
         var outbound =
                 new Outbound(snapshots, (_, _) -> sent.add(name), new SignatureQueue(jobs::add, () -> {}), random);
-        return new ForwardingLoop.Lane(outbound, new Meters(snapshots));
+        return outbound;
     }
 
     private ForwardingLoop forwardingLoop(String secondAlgorithm, Duration spin) {

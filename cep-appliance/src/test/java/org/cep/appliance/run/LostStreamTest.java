@@ -19,12 +19,11 @@ import org.cep.appliance.status.Status;
 import org.cep.appliance.status.StatusHealth;
 import org.cep.appliance.status.StatusMetrics;
 import org.cep.appliance.status.StatusText;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health;
 import org.cep.core.directory.Revocation;
 import org.cep.core.envelope.Drop;
 import org.cep.core.frame.Packets;
-import org.cep.core.keying.Alarm;
-import org.cep.core.meter.Meters;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.cep.core.rig.Rig;
@@ -42,20 +41,18 @@ class LostStreamTest {
     private final Cep cepId = rig.enrol("unit");
     private final List<Event> events = new ArrayList<>();
     private final StatusChangeLog changeLog = new StatusChangeLog(_ -> {}, events::add);
-    private final Meters arrivals;
+
     private final TrafficMonitor monitor;
     private boolean busLink = true;
     private long kernelDrops;
-    private long now;
 
     LostStreamTest() {
         cepId.choices().algorithms("AES-256-GCM");
         rig.start();
-        arrivals = new Meters(relay.bridge().snapshots());
-        monitor = new TrafficMonitor(relay.bridge(), new Meters(relay.bridge().snapshots()), arrivals);
-        relay.plug((_, _) -> true, arrivals.before((_, _) -> true));
+        monitor = new TrafficMonitor(relay.bridge());
+        relay.plug((_, _) -> true, (_, _) -> true);
         for (int i = 0; i < 4; i++) {
-            now += SECOND;
+            rig.skipNanos(SECOND);
             arrive(cepId.seal(Frames.goose(cepId, 1, LIFETIME_MILLIS)));
         }
     }
@@ -72,7 +69,7 @@ class LostStreamTest {
 
     @Test
     void causeFollowsTheEvidenceAndEachIsToldOnce() {
-        now += 10 * SECOND;
+        rig.skipNanos(10 * SECOND);
         assertThat(cause())
                 .isEqualTo(
                         "nothing arrives; its publisher's CEP unit answers, so see cep status there, then the switches");
@@ -95,7 +92,7 @@ class LostStreamTest {
                 .filteredOn(event -> event.message().startsWith("alarm stream-silent"))
                 .hasSize(1);
         assertThat(events).extracting(Event::type).contains("peer-removed");
-        monitor.forgetSilent(now);
+        monitor.forgetSilent(rig.now());
         assertThat(alarms()).doesNotContain(Alarm.Kind.STREAM_SILENT);
     }
 
@@ -104,10 +101,10 @@ class LostStreamTest {
         forge();
         kernelDrops = 7;
         assertThat(alarms()).containsExactly(Alarm.Kind.TAGS_FAILING, Alarm.Kind.KERNEL_DROPS);
-        now += 59 * SECOND;
+        rig.skipNanos(59 * SECOND);
         kernelDrops++;
         assertThat(alarms()).contains(Alarm.Kind.TAGS_FAILING);
-        now += SECOND;
+        rig.skipNanos(SECOND);
         assertThat(alarms()).contains(Alarm.Kind.KERNEL_DROPS).doesNotContain(Alarm.Kind.TAGS_FAILING);
     }
 
@@ -170,7 +167,7 @@ class LostStreamTest {
     }
 
     private String cause() {
-        changeLog.observe(status(), now);
+        changeLog.observe(status(), rig.now());
         return StatusHealth.of(status()).flows().getFirst().trouble();
     }
 
@@ -183,7 +180,7 @@ class LostStreamTest {
     }
 
     private void arrive(byte[] frame) {
-        arrivals.process(relay.bridge().inbound(), frame, frame.length, now);
+        relay.fromBus(frame);
     }
 
     private Status status() {
@@ -197,7 +194,7 @@ class LostStreamTest {
                 rig.directory(),
                 relay.bridge(),
                 ports,
-                monitor.observe(ports, now),
+                monitor.observe(ports, rig.now()),
                 List.of());
     }
 }

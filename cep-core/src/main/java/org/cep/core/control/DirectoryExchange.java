@@ -37,7 +37,12 @@ public final class DirectoryExchange {
         Optional<SignedDirectory> held(String bus);
 
         /** Whether the announced directory would be news. Its signature has not been checked yet. */
-        boolean wants(Announcement announcement, long nowNanos);
+        boolean wants(Announcement announcement);
+
+        /** Whether a directory that is wanted, and whose signature holds, may be fetched now. */
+        default boolean mayFetch(long nowNanos) {
+            return true;
+        }
 
         /** The authority's latest key, as far as is known here. */
         AuthorityKey trusted();
@@ -55,6 +60,7 @@ public final class DirectoryExchange {
     private @Nullable AuthorityKey learnt;
     private @Nullable Announcement unverified;
     private boolean fetching;
+    private long askedNanos;
     private @Nullable Announcement latest;
     private @Nullable LongConsumer parked;
 
@@ -83,6 +89,13 @@ public final class DirectoryExchange {
         }
     }
 
+    /** Throws a {@code Problem} if the other end has kept us waiting for a directory, so that a new connection asks again. */
+    public void checkDeadline(long nowNanos) {
+        if (fetching && nowNanos - askedNanos > Timing.SILENCE_NANOS) {
+            throw new Problem("the directory that was announced did not come");
+        }
+    }
+
     /** Returns false if the message is about something else. */
     public boolean handle(Message message, long nowNanos) {
         switch (message) {
@@ -100,7 +113,8 @@ public final class DirectoryExchange {
                 learnt = succession.generation() > directoryStore.trusted().generation()
                         ? key().after(succession, algorithms)
                         : learnt;
-                pursue(requireNonNull(unverified));
+                pursue(requireNonNull(unverified), nowNanos);
+                resume(nowNanos);
             }
             case Update(Delta delta) when fetching && unverified == null -> apply(delta, nowNanos);
             default -> {
@@ -112,20 +126,25 @@ public final class DirectoryExchange {
 
     private void consider(Announcement announcement, long nowNanos) {
         latest = fetching ? announcement : null;
-        if (!fetching && directoryStore.wants(announcement, nowNanos)) {
-            pursue(announcement);
+        if (!fetching && directoryStore.wants(announcement)) {
+            pursue(announcement, nowNanos);
         }
     }
 
     /** Asks for the next key on the way to the announcement's, and in the end for its directory. */
-    private void pursue(Announcement announcement) {
+    private void pursue(Announcement announcement, long nowNanos) {
         fetching = true;
+        askedNanos = nowNanos;
         unverified = announcement.generation() > key().generation() ? announcement : null;
         if (unverified != null) {
             link.send(new WantSuccessor(key().generation() + 1).encode());
             return;
         }
         announcement.verify(key(), algorithms);
+        fetching = directoryStore.mayFetch(nowNanos);
+        if (!fetching) {
+            return;
+        }
         // The answer may be a later and larger directory than the one announced.
         link.allow(Link.STRANGER_LIMIT + 2 * Math.clamp(announcement.length(), 0, Directory.MAX_BYTES));
         link.send(new Want(directoryStore
@@ -173,6 +192,10 @@ public final class DirectoryExchange {
         if (latest != null) {
             consider(latest, nowNanos);
         }
+        resume(nowNanos);
+    }
+
+    private void resume(long nowNanos) {
         LongConsumer action = parked;
         if (action != null && !fetching) {
             parked = null;

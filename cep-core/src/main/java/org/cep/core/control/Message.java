@@ -15,7 +15,7 @@ import org.cep.core.wire.WireWriter;
 
 /** Every control message. Each is a type byte and then its fields in order; docs/protocol.md has the tables. */
 public sealed interface Message {
-    int VERSION = 1;
+    int VERSION = 2;
     int NONCE_LENGTH = 32;
     int MAX_ALGORITHMS = 64;
     int MAX_KEYS = 4096;
@@ -37,6 +37,9 @@ public sealed interface Message {
             default -> new Problem("unexpected " + getClass().getSimpleName() + " message");
         };
     }
+
+    /** A message that means nothing unless its {@link Channel} has authenticated it. */
+    sealed interface OnlyCounted extends Message {}
 
     /** A message with its sender's signature over it and the transcript so far. */
     record Signed(Message content, Bytes signature) implements Message {
@@ -69,11 +72,29 @@ public sealed interface Message {
         }
     }
 
-    /** A sign of life. From a key's owner it lists the keys that are still in use. */
-    record Beat(long directorySerial, List<Integer> keyIds, Bytes tag) implements Message {
+    /**
+     * A sign of life from the end that dialled, or the answer to one.
+     *
+     * @param keyIds from a publisher, the keys in use; from a subscriber, those that it holds
+     * @param stamp the sender's clock, as in an envelope
+     * @param lag from a publisher, its clock when the last answer came, less that answer's stamp
+     */
+    record Beat(long directorySerial, List<Integer> keyIds, long stamp, long lag) implements OnlyCounted {
+        /** So long that it says nothing. */
+        public static final long NO_LAG = 1L << 40;
+
+        /** One between a CEP and the authority. */
+        public Beat(long directorySerial) {
+            this(directorySerial, List.of(), 0, NO_LAG);
+        }
+
         @Override
         public WireWriter write(WireWriter out) {
-            return out.u8(3).i64(directorySerial).list(keyIds, WireWriter::i32).fixed(tag.array());
+            return out.u8(3)
+                    .i64(directorySerial)
+                    .list(keyIds, WireWriter::i32)
+                    .u48(stamp)
+                    .i64(lag);
         }
     }
 
@@ -102,7 +123,7 @@ public sealed interface Message {
     }
 
     /** Asks the authority about a CEP's name or a device address that the directory lacks. */
-    record Resolve(String nameOrDevice) implements Message {
+    record Resolve(String nameOrDevice) implements OnlyCounted {
         @Override
         public WireWriter write(WireWriter out) {
             return out.u8(19).text(nameOrDevice);
@@ -125,11 +146,11 @@ public sealed interface Message {
         }
     }
 
-    /** Handshake step 1, from the keys' owner. {@code psk} says whether it has a site key. */
+    /** Handshake step 1, from the keys' publisher. {@code psk} says whether it has a site key. */
     record Request(
             String name,
-            long owner,
-            long holder,
+            long publisher,
+            long subscriber,
             long boot,
             Bytes nonce,
             List<String> kems,
@@ -140,8 +161,8 @@ public sealed interface Message {
         public WireWriter write(WireWriter out) {
             return out.u8(32)
                     .text(name)
-                    .i64(owner)
-                    .i64(holder)
+                    .i64(publisher)
+                    .i64(subscriber)
                     .i64(boot)
                     .fixed(nonce.array())
                     .list(kems, WireWriter::text)
@@ -150,15 +171,21 @@ public sealed interface Message {
         }
     }
 
-    /** Handshake step 2: a one-time KEM key, and the frame algorithms that the holder accepts. */
-    record Offer(Bytes nonce, String kem, Bytes publicKey, List<String> accepted) implements Message {
+    /** Handshake step 2: a one-time KEM key, the frame algorithms that the subscriber accepts, and the keys that it holds. */
+    record Offer(Bytes nonce, String kem, Bytes publicKey, List<String> accepted, List<Integer> keyIds)
+            implements Message {
         @Override
         public WireWriter write(WireWriter out) {
-            return out.u8(33).fixed(nonce.array()).text(kem).blob(publicKey).list(accepted, WireWriter::text);
+            return out.u8(33)
+                    .fixed(nonce.array())
+                    .text(kem)
+                    .blob(publicKey)
+                    .list(accepted, WireWriter::text)
+                    .list(keyIds, WireWriter::i32);
         }
     }
 
-    /** Handshake step 3: the keys and any waiting frames, sealed with HPKE. */
+    /** Handshake step 3: the keys, sealed with HPKE. */
     record Grant(Bytes enc, Bytes ciphertext) implements Message {
         @Override
         public WireWriter write(WireWriter out) {
@@ -167,7 +194,7 @@ public sealed interface Message {
     }
 
     /** Handshake step 4. */
-    record Confirm(Bytes value) implements Message {
+    record Confirm(Bytes value) implements OnlyCounted {
         @Override
         public WireWriter write(WireWriter out) {
             return out.u8(35).fixed(value.array());
@@ -219,7 +246,7 @@ public sealed interface Message {
         }
     }
 
-    /** Answers a {@link Subscribe}; the heartbeat's key comes from it. */
+    /** Answers a {@link Subscribe}; the channel's key comes from it. */
     record Welcome(Bytes enc) implements Message {
         @Override
         public WireWriter write(WireWriter out) {
@@ -228,7 +255,7 @@ public sealed interface Message {
     }
 
     /** How a subscribed CEP is doing. */
-    record Report(Health health) implements Message {
+    record Report(Health health) implements OnlyCounted {
         @Override
         public WireWriter write(WireWriter out) {
             return health.write(out.u8(52));
@@ -244,7 +271,7 @@ public sealed interface Message {
     }
 
     /** One of the four passes of an identification, from 1. The authority makes the odd ones. */
-    record RollCall(int pass, Bytes content) implements Message {
+    record RollCall(int pass, Bytes content) implements OnlyCounted {
         @Override
         public WireWriter write(WireWriter out) {
             return out.u8(54).u8(pass).blob(content);

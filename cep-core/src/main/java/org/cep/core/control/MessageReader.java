@@ -48,11 +48,14 @@ final class MessageReader {
     private static Message read(int type, WireReader in) {
         return switch (type) {
             case 1 -> {
-                in.version(Message.VERSION);
+                int version = in.u8();
+                if (version != Message.VERSION) {
+                    throw new OtherWireVersion(version);
+                }
                 yield new Hello(in.fixed(Message.NONCE_LENGTH), in.i64(), in.i64());
             }
             case 2 -> new Refusal(in.text());
-            case 3 -> new Beat(in.i64(), in.list(Message.MAX_KEYS, WireReader::i32), in.fixed(Hashes.LENGTH));
+            case 3 -> new Beat(in.i64(), in.list(Message.MAX_KEYS, WireReader::i32), in.u48(), in.i64());
             case 16 -> new Announce(Announcement.read(in));
             case 17 -> new Want(in.blob());
             case 18 -> new Update(Delta.read(in));
@@ -69,7 +72,13 @@ final class MessageReader {
                         names(in),
                         names(in),
                         in.u8() != 0);
-            case 33 -> new Offer(in.fixed(Message.NONCE_LENGTH), in.text(), in.blob(), names(in));
+            case 33 ->
+                new Offer(
+                        in.fixed(Message.NONCE_LENGTH),
+                        in.text(),
+                        in.blob(),
+                        names(in),
+                        in.list(Message.MAX_KEYS, WireReader::i32));
             case 34 -> new Grant(in.blob(), in.blob());
             case 35 -> new Confirm(in.fixed(Hashes.LENGTH));
             case 48 ->

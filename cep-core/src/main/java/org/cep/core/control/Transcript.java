@@ -1,5 +1,6 @@
 package org.cep.core.control;
 
+import java.util.function.BiFunction;
 import org.cep.core.control.Message.Enrol;
 import org.cep.core.control.Message.Hello;
 import org.cep.core.control.Message.Signed;
@@ -44,9 +45,10 @@ public final class Transcript {
         return Label.CHANNEL.begin().fixed(hash).toArray();
     }
 
-    /** The HPKE exporter context of the confirmation at this point. */
-    public byte[] confirmationContext() {
-        return Label.CONFIRMATION.begin().fixed(hash).toArray();
+    /** The confirmation at this point, from an HPKE context's exporter. */
+    public Bytes confirmation(BiFunction<byte[], Integer, Secret> exporter) {
+        return Bytes.of(exporter.apply(Label.CONFIRMATION.begin().fixed(hash).toArray(), Hashes.LENGTH)
+                .reveal());
     }
 
     /** Proves an invitation's secret for this connection, this authority and this request, without revealing it. */

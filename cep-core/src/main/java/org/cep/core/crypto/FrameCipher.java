@@ -13,4 +13,7 @@ public interface FrameCipher {
 
     /** Checks the tag that follows the body. Only if this returns true does {@code out} hold the plain body. */
     boolean open(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset);
+
+    /** Overwrites the cipher's copies of the key. It may not be used afterwards. */
+    default void erase() {}
 }

@@ -8,9 +8,10 @@ public enum Drop implements Verdict {
             "a plain frame came from the bus, and no rule lets it in",
             "give the sender a CEP, or add a bypass rule; cep learn proposes one"),
     RULE("a rule says to drop it", "if that is not meant, find the rule by its hits and change it"),
-    MALFORMED(
-            "the frame or its envelope is cut short, or of an unknown version",
-            "look for a faulty cable or switch, or a CEP of a later release"),
+    MALFORMED("the frame or its envelope is cut short or misshapen", "look for a faulty cable or switch"),
+    WIRE_VERSION(
+            "the envelope is of a wire version that this release does not speak",
+            "upgrade the sender's CEP or this one, as the changelog says"),
     UNKNOWN_SOURCE(
             "the envelope's source address is bound to no other CEP",
             "at the authority, see whether the sender was revoked or is on another bus"),
@@ -20,19 +21,23 @@ public enum Drop implements Verdict {
     NO_KEY(
             "the sender has not granted the envelope's key",
             "if it lasts, run cep doctor at both ends: the two CEPs cannot exchange keys"),
-    OUT_OF_SCOPE(
-            "the key is not for this destination or stream",
-            "if it outlasts a change of policy, suspect the sender's CEP and revoke it"),
+
     FOREIGN_STREAM(
-            "the policy gives this stream to another publisher",
+            "the directory gives this stream to another publisher",
             "correct the policy or the CEP's IEDs; if both are right, a device imitates another"),
     DUPLICATE("the plain twin of this envelope was already admitted", "nothing; it ends when the publisher enforces"),
     BAD_TAG(
             "the frame was forged or altered",
             "find the source's switch port: there is an attacker, or something rewrites frames"),
+    BAD_SUBSCRIBER_TAG(
+            "one who holds the key made the frame, but not its publisher",
+            "another CEP on the bus is forging: find the source's switch port, and revoke the CEP behind it"),
     BAD_SIGNATURE(
-            "the tag is right, but the sender did not sign the frame",
-            "a holder of the stream's key is forging: find it among the subscribers and revoke it"),
+            "the tags are right, but the sender did not sign the frame",
+            "the publisher's CEP is faulty, or the stream's tags are shared and a subscriber is forging"),
+    STALE(
+            "the frame was older than protection.max-delay",
+            "look for an overloaded or paused CEP, or someone who holds frames back"),
     REPLAY(
             "the frame was seen before, or is older than the key's grant",
             "look for a loop, a mirror port or joined PRP LANs; failing that, an attacker"),

@@ -5,6 +5,7 @@ import static org.cep.core.wire.BigEndian.u8;
 
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Secret;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
@@ -15,19 +16,21 @@ import org.cep.core.wire.BigEndian;
  * A reusable view of the envelope in a frame from the bus. Nothing that it shows is authentic until the tag verifies.
  *
  * <pre>
- * wrapped   | addresses | VLAN tag |                         header | body | tag |
- * readable  | addresses | VLAN tag | EtherType | GOOSE or SV | header | body | tag |
+ * wrapped   | addresses | VLAN tag |                         header | subscriber tags | body | tag |
+ * readable  | addresses | VLAN tag | EtherType | GOOSE or SV | header | subscriber tags | body | tag |
  *
- *           0        2         3      4       5        9         17       19
- * header    | 0x88B5 | version | form | piece | key id | counter | length |
+ *           0        2         3      4       5           6        10        16      22       24
+ * header    | 0x88B5 | version | form | piece | tag count | key id | counter | stamp | length |
  * </pre>
  */
 public final class Envelope {
-    /** The most that sealing adds to a frame that needs no pieces and no signature. */
-    public static final int MAX_OVERHEAD = 39;
+    static final int VERSION = 2;
+    static final int HEADER = 24;
 
-    static final int VERSION = 1;
-    static final int HEADER = 19;
+    /** Room for a frame's digest, its subscriber tags and the tag over both. */
+    static final int MAX_SUMMARY =
+            Hashes.LENGTH + SubscriberTag.MAX_PER_FRAME * SubscriberTag.LENGTH + FrameCipher.TAG_LENGTH;
+
     static final int MAX_PIECES = 16;
 
     /** The body is the frame after its outer VLAN tag; it is delivered with the tags that it arrived with. */
@@ -45,30 +48,43 @@ public final class Envelope {
     /** Added to a wrapped form if the same frame was sent plain too. */
     static final int TWIN = 0x80;
 
+    /** Added to any form if the subscriber tags are those of groups. */
+    private static final int SHARED_TAGS = 0x40;
+
     private static final int MAX_OUTER_TAGS = 2;
 
     private Frame frame = new Frame();
     private int start;
+
+    /** What sealing adds to a frame that needs no pieces and no signature. A tagged stream's VLAN tag travels twice. */
+    public static int overhead(int subscriberTags, boolean taggedStream) {
+        return bodyOffset(0, subscriberTags) + FrameCipher.TAG_LENGTH + (taggedStream ? Frame.VLAN_TAG : 0);
+    }
 
     /** Returns whether the frame claims to be an envelope. */
     public boolean wrap(Frame view) {
         frame = view;
         start = view.etherType() == EtherType.ENVELOPE ? view.typeOffset() : StreamHeader.apduEnd(view);
         // A PRP trailer can start with the same two bytes, but is shorter than any envelope.
-        int least = view.isStream() ? HEADER + FrameCipher.TAG_LENGTH : 2;
+        int least = view.isStream() ? HEADER : 2;
         return start != Frame.ABSENT
                 && start + least <= view.length()
                 && u16(view.bytes(), start) == EtherType.ENVELOPE;
     }
 
+    /** Whether it says that it is of another wire version than ours. */
+    public boolean isOfOtherVersion() {
+        return start + 2 < frame.length() && u8(frame.bytes(), start + 2) != VERSION;
+    }
+
     /** Whether the other accessors may be used. */
     public boolean wellFormed() {
         if (start + HEADER > frame.length()
-                || u8(frame.bytes(), start + 2) != VERSION
+                || isOfOtherVersion()
                 || end() > frame.length()
                 || frame.hasHsrTag()
                 || frame.typeOffset() > Frame.ADDRESSES + MAX_OUTER_TAGS * Frame.VLAN_TAG
-                || counter() < 0) {
+                || tagCount() > SubscriberTag.MAX_PER_FRAME) {
             return false;
         }
         if (readable()) {
@@ -80,11 +96,20 @@ public final class Envelope {
     }
 
     public int keyId() {
-        return BigEndian.i32(frame.bytes(), start + 5);
+        return BigEndian.i32(frame.bytes(), start + 6);
     }
 
     public long counter() {
-        return BigEndian.i64(frame.bytes(), start + 9);
+        return BigEndian.u48(frame.bytes(), start + 10);
+    }
+
+    /** When the frame reached its publisher's CEP, in milliseconds of that CEP's run. */
+    public long stamp() {
+        return BigEndian.u48(frame.bytes(), start + 16);
+    }
+
+    public boolean hasSharedTags() {
+        return (frame.bytes()[start + 3] & SHARED_TAGS) != 0;
     }
 
     public boolean readable() {
@@ -100,7 +125,7 @@ public final class Envelope {
     }
 
     int form() {
-        return u8(frame.bytes(), start + 3) & ~TWIN;
+        return u8(frame.bytes(), start + 3) & ~(TWIN | SHARED_TAGS);
     }
 
     int piece() {
@@ -119,27 +144,46 @@ public final class Envelope {
         return start;
     }
 
+    int tagCount() {
+        return u8(frame.bytes(), start + 5);
+    }
+
+    long subscriberTag(int index) {
+        return BigEndian.i64(frame.bytes(), bodyOffset(start, index));
+    }
+
+    int bodyOffset() {
+        return bodyOffset(start, tagCount());
+    }
+
     int bodyLength() {
-        return u16(frame.bytes(), start + 17);
+        return u16(frame.bytes(), start + 22);
     }
 
     /** Where the tag ends. Padding or a PRP trailer may follow. */
     int end() {
-        return start + HEADER + bodyLength() + FrameCipher.TAG_LENGTH;
+        return bodyOffset() + bodyLength() + FrameCipher.TAG_LENGTH;
     }
 
     static int piece(int index, int count) {
         return index << 4 | (count - 1);
     }
 
-    static void putHeader(byte[] bytes, int at, int form, int piece, int keyId, long counter, int bodyLength) {
+    static int bodyOffset(int start, int subscriberTags) {
+        return start + HEADER + subscriberTags * SubscriberTag.LENGTH;
+    }
+
+    static void putHeader(
+            byte[] bytes, int at, int form, int piece, Seal seal, long counter, long stamp, int bodyLength) {
         BigEndian.put16(bytes, at, EtherType.ENVELOPE);
         bytes[at + 2] = VERSION;
-        bytes[at + 3] = (byte) form;
+        bytes[at + 3] = (byte) (form | (seal.sharedTags() ? SHARED_TAGS : 0));
         bytes[at + 4] = (byte) piece;
-        BigEndian.put32(bytes, at + 5, keyId);
-        BigEndian.put64(bytes, at + 9, counter);
-        BigEndian.put16(bytes, at + 17, bodyLength);
+        bytes[at + 5] = (byte) seal.tags().size();
+        BigEndian.put32(bytes, at + 6, seal.key().id());
+        BigEndian.put48(bytes, at + 10, counter);
+        BigEndian.put48(bytes, at + 16, stamp);
+        BigEndian.put16(bytes, at + 22, bodyLength);
     }
 
     static void putNonce(byte[] nonce, int piece, long counter) {

@@ -6,13 +6,17 @@ import static org.cep.core.frame.Frame.VLAN_TAG;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.Hashes;
+import org.cep.core.crypto.Sha256;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.frame.Frame;
 
-/** Checks an envelope's tag and restores the frame inside. The caller checks any signature, then moves the window. */
+/** Checks an envelope's tags and restores the frame inside. The caller checks any signature, then moves the window. */
 public final class Opener {
     private final Reassembly reassembly;
     private final byte[] nonce = new byte[FrameCipher.NONCE_LENGTH];
+    private final Sha256 hash = new Sha256();
+    private final byte[] summary = new byte[Envelope.MAX_SUMMARY];
     private final byte[] covered = new byte[Sealer.BUFFER];
     private final byte[] body = new byte[Sealer.BUFFER];
     private final byte[] restored = new byte[Sealer.BUFFER + Frame.HEADER + 2 * VLAN_TAG];
@@ -30,11 +34,23 @@ public final class Opener {
         if (envelope.readable() && !key.algorithm().leavesReadable()) {
             return Drop.MALFORMED;
         }
-        if (!key.isFresh(envelope.counter())) {
+        SubscriberTag ours = key.tag(envelope.hasSharedTags());
+        int place = 0;
+        while (place < envelope.tagCount() && !ours.hasSlotOf(envelope.subscriberTag(place))) {
+            place++;
+        }
+        if (place == envelope.tagCount()) {
+            return Drop.NOT_SUBSCRIBED;
+        }
+        if (!key.window(envelope.hasSharedTags()).isFresh(envelope.counter())) {
             return Drop.REPLAY;
         }
         if (!verify(envelope, key)) {
             return Drop.BAD_TAG;
+        }
+        // The tag that has just verified covers ours, so only one who holds the key can have made ours wrong.
+        if (ours.over(summary) != envelope.subscriberTag(place)) {
+            return Drop.BAD_SUBSCRIBER_TAG;
         }
         int bodyLength = envelope.bodyLength();
         if (envelope.pieceCount() > 1) {
@@ -56,7 +72,7 @@ public final class Opener {
 
     /** The frame that a well-formed readable envelope claims to hold. Nothing about it is checked. */
     public Frame unchecked(Envelope envelope) {
-        System.arraycopy(envelope.frame().bytes(), envelope.start() + Envelope.HEADER, body, 0, envelope.bodyLength());
+        System.arraycopy(envelope.frame().bytes(), envelope.bodyOffset(), body, 0, envelope.bodyLength());
         return frame.wrap(restored, restore(envelope, envelope.bodyLength()));
     }
 
@@ -77,14 +93,35 @@ public final class Opener {
         return Sealer.toBeSigned(restored, contentOffset, frame.length(), keyId, counter);
     }
 
+    /** Checks the tag that all subscribers share. Leaves the plain body in {@code body}, and the digest in {@code summary}. */
     private boolean verify(Envelope envelope, OpeningKey key) {
         byte[] wire = envelope.frame().bytes();
         int type = envelope.frame().typeOffset();
-        System.arraycopy(wire, 0, covered, 0, ADDRESSES);
-        System.arraycopy(wire, type, covered, ADDRESSES, envelope.end() - type);
+        int tags = envelope.start() + Envelope.HEADER;
+        int bodyOffset = envelope.bodyOffset();
+        int bodyLength = envelope.bodyLength();
         Envelope.putNonce(nonce, envelope.piece(), envelope.counter());
-        int headerLength = ADDRESSES + envelope.start() - type + Envelope.HEADER;
-        return key.cipher().open(nonce, covered, headerLength, envelope.bodyLength(), body, 0);
+        boolean encrypts = key.algorithm().encrypts();
+        if (encrypts) {
+            System.arraycopy(wire, 0, covered, 0, ADDRESSES);
+            System.arraycopy(wire, type, covered, ADDRESSES, envelope.end() - type);
+            if (!key.cipher().open(nonce, covered, ADDRESSES + bodyOffset - type, bodyLength, body, 0)) {
+                return false;
+            }
+        } else {
+            System.arraycopy(wire, bodyOffset, body, 0, bodyLength);
+        }
+        hash.update(wire, 0, ADDRESSES)
+                .update(wire, type, tags - type)
+                .update(body, 0, bodyLength)
+                .finish(summary);
+        if (encrypts) {
+            return true;
+        }
+        int length = Hashes.LENGTH + bodyOffset - tags;
+        System.arraycopy(wire, tags, summary, Hashes.LENGTH, bodyOffset - tags);
+        System.arraycopy(wire, bodyOffset + bodyLength, summary, length, FrameCipher.TAG_LENGTH);
+        return key.cipher().open(nonce, summary, length, 0, covered, 0);
     }
 
     private int restore(Envelope envelope, int bodyLength) {

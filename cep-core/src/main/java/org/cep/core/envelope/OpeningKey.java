@@ -2,37 +2,66 @@ package org.cep.core.envelope;
 
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
-import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.SignatureScheme;
 import org.jspecify.annotations.Nullable;
 
-/** A traffic key at a receiver, with its replay window. */
-public final class OpeningKey {
+/** A traffic key at a subscriber, with its replay windows. */
+public final class OpeningKey implements TrafficKey {
     private final int id;
     private final FrameAlgorithm algorithm;
+    private final KeySecrets secrets;
     private final FrameCipher cipher;
     private final SignatureScheme.@Nullable VerifyingKey verifyingKey;
-    private final ReplayWindow window;
+    private final PublisherRun run;
+    private final SubscriberTag ownTag;
+    private final SubscriberTag sharedTag;
+    private final Windows windows;
     private volatile boolean verified;
 
-    /** No counter below {@code floor} will be accepted. */
+    /** Apart, so that one who can forge a shared tag cannot shut out the frames that have a tag of our own. */
+    private record Windows(ReplayWindow own, ReplayWindow shared) {}
+
+    /** Copies the secrets. No counter below {@code floor} will be accepted. */
     public OpeningKey(
             int id,
             FrameAlgorithm algorithm,
-            Secret secret,
+            KeySecrets secrets,
             SignatureScheme.@Nullable VerifyingKey verifyingKey,
+            PublisherRun run,
             long floor) {
-        this.id = id;
-        this.algorithm = algorithm;
-        this.cipher = Envelope.primedCipher(algorithm, secret);
-        this.verifyingKey = verifyingKey;
-        this.window = new ReplayWindow(floor);
+        this(
+                id,
+                algorithm,
+                secrets.after(0),
+                verifyingKey,
+                run,
+                new Windows(new ReplayWindow(floor), new ReplayWindow(floor)));
     }
 
+    private OpeningKey(
+            int id,
+            FrameAlgorithm algorithm,
+            KeySecrets secrets,
+            SignatureScheme.@Nullable VerifyingKey verifyingKey,
+            PublisherRun run,
+            Windows windows) {
+        this.id = id;
+        this.algorithm = algorithm;
+        this.secrets = secrets;
+        this.verifyingKey = verifyingKey;
+        this.run = run;
+        this.windows = windows;
+        cipher = Envelope.primedCipher(algorithm, secrets.cipher());
+        ownTag = new SubscriberTag(secrets.slot(), secrets.ownTag());
+        sharedTag = new SubscriberTag(secrets.slot() % SubscriberTag.GROUPS, secrets.sharedTag());
+    }
+
+    @Override
     public int id() {
         return id;
     }
 
+    @Override
     public FrameAlgorithm algorithm() {
         return algorithm;
     }
@@ -41,13 +70,23 @@ public final class OpeningKey {
         return verifyingKey;
     }
 
+    public PublisherRun run() {
+        return run;
+    }
+
     /** Whether any frame has been accepted under this key. Any thread may ask. */
     public boolean verified() {
         return verified;
     }
 
+    /** A later generation of this key. */
+    public OpeningKey generation(int laterId) {
+        return new OpeningKey(laterId, algorithm, secrets.after(laterId - id), verifyingKey, run, windows);
+    }
+
     /** Moves the window past a frame that has proved authentic. Returns false if it is a replay. */
-    public boolean accept(long counter) {
+    public boolean accept(long counter, boolean sharedTags) {
+        ReplayWindow window = window(sharedTags);
         if (!window.isFresh(counter)) {
             return false;
         }
@@ -58,8 +97,20 @@ public final class OpeningKey {
         return true;
     }
 
-    boolean isFresh(long counter) {
-        return window.isFresh(counter);
+    @Override
+    public void close() {
+        secrets.erase();
+        cipher.erase();
+        ownTag.erase();
+        sharedTag.erase();
+    }
+
+    ReplayWindow window(boolean sharedTags) {
+        return sharedTags ? windows.shared : windows.own;
+    }
+
+    SubscriberTag tag(boolean sharedTags) {
+        return sharedTags ? sharedTag : ownTag;
     }
 
     FrameCipher cipher() {

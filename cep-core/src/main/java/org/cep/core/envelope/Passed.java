@@ -3,6 +3,8 @@ package org.cep.core.envelope;
 /** The ways in which a frame is not dropped. */
 public enum Passed implements Verdict {
     SEALED,
+    /** Sent plain for devices with no CEP, and then sealed. */
+    TWINNED,
     OPENED,
     BYPASSED,
     /** Sent or admitted without protection, because the stage allows that. */

@@ -44,7 +44,7 @@ public record Piece(Whole whole, int index, Bytes body) {
     /** Copies from a well-formed wrapped envelope. */
     public static Piece of(Envelope envelope) {
         Frame frame = envelope.frame();
-        int from = envelope.start() + Envelope.HEADER;
+        int from = envelope.bodyOffset();
         return new Piece(
                 new Whole(
                         new MacAddress(frame.destination()),

@@ -26,6 +26,7 @@ final class Reassembly {
 
         long source;
         long counter;
+        boolean sharedTags;
         long startedNanos;
         int count;
         int arrived;
@@ -90,7 +91,7 @@ final class Reassembly {
         for (Slot slot : slots) {
             if (slot.key == null) {
                 free = free == null ? slot : free;
-            } else if (slot.key == key) {
+            } else if (slot.key == key && slot.sharedTags == piece.hasSharedTags()) {
                 if (slot.counter == piece.counter()) {
                     return slot;
                 }
@@ -111,6 +112,7 @@ final class Reassembly {
         free.key = key;
         free.source = piece.frame().source();
         free.counter = piece.counter();
+        free.sharedTags = piece.hasSharedTags();
         free.startedNanos = nowNanos;
         free.count = piece.pieceCount();
         free.arrived = 0;

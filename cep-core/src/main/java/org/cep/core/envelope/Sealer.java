@@ -3,8 +3,9 @@ package org.cep.core.envelope;
 import static org.cep.core.frame.Frame.ADDRESSES;
 import static org.cep.core.frame.Frame.VLAN_TAG;
 
-import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.Hashes;
+import org.cep.core.crypto.Sha256;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
@@ -21,13 +22,18 @@ public final class Sealer {
     /** Room for the longest frame with the longest signature and an envelope. */
     static final int BUFFER = 16 << 10;
 
-    private static final int FIXED = Envelope.HEADER + FrameCipher.TAG_LENGTH;
-
     private final FrameSink bus;
+    private final Sha256 hash = new Sha256();
     private final byte[] nonce = new byte[FrameCipher.NONCE_LENGTH];
+    private final byte[] summary = new byte[Envelope.MAX_SUMMARY];
     private final byte[] signed = new byte[BUFFER];
     private final byte[] covered = new byte[BUFFER];
     private final byte[] wire = new byte[BUFFER];
+
+    // Of the frame in hand.
+    private long counter;
+    private long stamp;
+    private int outerTag;
 
     public Sealer(FrameSink bus) {
         this.bus = bus;
@@ -49,16 +55,44 @@ public final class Sealer {
     }
 
     /** Whether this frame would still be valid GOOSE or SV once sealed. */
-    public static boolean staysReadable(Frame frame, FrameAlgorithm algorithm, Wrapping wrapping, int mtu) {
-        return wrapping == Wrapping.READABLE_IF_IT_FITS
-                && algorithm.leavesReadable()
+    public static boolean staysReadable(Frame frame, Seal seal, int mtu) {
+        return seal.key().algorithm().leavesReadable()
                 && frame.typeOffset() == ADDRESSES + outerTag(frame)
                 && StreamHeader.apduEnd(frame) != Frame.ABSENT
-                && frame.length() - ADDRESSES + FIXED <= room(frame, mtu);
+                && frame.length() - ADDRESSES <= room(frame, seal, mtu);
     }
 
-    /** Sends the frame as one envelope, or as pieces if it would outgrow the MTU. */
-    public Verdict seal(Frame frame, SealingKey key, long counter, Bytes signature, Wrapping wrapping, int mtu) {
+    /**
+     * Sends the frame as one envelope, or as pieces if it would outgrow the MTU.
+     *
+     * @param twin whether the frame, which does not stay readable, was sent plain just before
+     */
+    public Verdict seal(
+            Frame frame, Seal seal, long frameCounter, long arrivalNanos, Bytes signature, boolean twin, int mtu) {
+        counter = frameCounter;
+        stamp = seal.key().stamp(arrivalNanos);
+        outerTag = outerTag(frame);
+        System.arraycopy(frame.bytes(), 0, covered, 0, ADDRESSES);
+        System.arraycopy(frame.bytes(), 0, wire, 0, ADDRESSES + outerTag);
+        return staysReadable(frame, seal, mtu)
+                ? sealReadable(frame, seal)
+                : sealWrapped(frame, seal, signature, twin, room(frame, seal, mtu));
+    }
+
+    private Verdict sealReadable(Frame frame, Seal seal) {
+        byte[] bytes = frame.bytes();
+        int apduEnd = StreamHeader.apduEnd(frame);
+        int start = apduEnd - outerTag;
+        int body = Envelope.bodyOffset(start, seal.tags().size());
+        int tail = frame.length() - apduEnd;
+        System.arraycopy(bytes, ADDRESSES + outerTag, covered, ADDRESSES, start - ADDRESSES);
+        System.arraycopy(bytes, ADDRESSES, covered, body, outerTag);
+        System.arraycopy(bytes, apduEnd, covered, body + outerTag, tail);
+        int form = outerTag == 0 ? Envelope.READABLE : Envelope.READABLE_TAGGED;
+        return send(seal, start, form, 0, outerTag + tail) ? Passed.SEALED : Drop.SEND_FAILED;
+    }
+
+    private Verdict sealWrapped(Frame frame, Seal seal, Bytes signature, boolean twin, int maxBody) {
         byte[] bytes = frame.bytes();
         int length = frame.length() + signature.length();
         if (signature.length() > 0) {
@@ -66,55 +100,47 @@ public final class Sealer {
             System.arraycopy(signature.array(), 0, signed, frame.length(), signature.length());
             bytes = signed;
         }
-        System.arraycopy(bytes, 0, covered, 0, ADDRESSES);
-        System.arraycopy(bytes, 0, wire, 0, ADDRESSES + outerTag(frame));
-        return staysReadable(frame, key.algorithm(), wrapping, mtu)
-                ? sealReadable(frame, key, counter)
-                : sealWrapped(frame, bytes, length, key, counter, wrapping, room(frame, mtu) - FIXED);
-    }
-
-    private Verdict sealReadable(Frame frame, SealingKey key, long counter) {
-        byte[] bytes = frame.bytes();
-        int length = frame.length();
-        int tag = outerTag(frame);
-        int apduEnd = StreamHeader.apduEnd(frame);
-        int header = apduEnd - tag;
-        int bodyLength = tag + length - apduEnd;
-        System.arraycopy(bytes, ADDRESSES + tag, covered, ADDRESSES, header - ADDRESSES);
-        int form = tag == 0 ? Envelope.READABLE : Envelope.READABLE_TAGGED;
-        Envelope.putHeader(covered, header, form, 0, key.id(), counter, bodyLength);
-        System.arraycopy(bytes, ADDRESSES, covered, header + Envelope.HEADER, tag);
-        System.arraycopy(bytes, apduEnd, covered, header + Envelope.HEADER + tag, length - apduEnd);
-        return send(key, 0, counter, tag, header + Envelope.HEADER, bodyLength) ? Passed.SEALED : Drop.SEND_FAILED;
-    }
-
-    private Verdict sealWrapped(
-            Frame frame, byte[] bytes, int length, SealingKey key, long counter, Wrapping wrapping, int maxBody) {
-        int form = (frame.isStream() ? Envelope.WRAPPED_WHOLE : Envelope.WRAPPED)
-                | (wrapping == Wrapping.TWIN ? Envelope.TWIN : 0);
+        int form = (frame.isStream() ? Envelope.WRAPPED_WHOLE : Envelope.WRAPPED) | (twin ? Envelope.TWIN : 0);
         int from = contentOffset(frame);
         int count = Math.ceilDiv(length - from, Math.max(1, maxBody));
-        if (count > Envelope.MAX_PIECES) {
+        if (count > Envelope.MAX_PIECES || maxBody < 1) {
             return Drop.OVERSIZED;
         }
+        int body = Envelope.bodyOffset(ADDRESSES, seal.tags().size());
         for (int index = 0; index < count; index++, from += maxBody) {
-            int piece = Envelope.piece(index, count);
             int bodyLength = Math.min(maxBody, length - from);
-            Envelope.putHeader(covered, ADDRESSES, form, piece, key.id(), counter, bodyLength);
-            System.arraycopy(bytes, from, covered, ADDRESSES + Envelope.HEADER, bodyLength);
-            if (!send(key, piece, counter, outerTag(frame), ADDRESSES + Envelope.HEADER, bodyLength)) {
+            System.arraycopy(bytes, from, covered, body, bodyLength);
+            if (!send(seal, ADDRESSES, form, Envelope.piece(index, count), bodyLength)) {
                 return Drop.SEND_FAILED;
             }
         }
-        return Passed.SEALED;
+        return twin ? Passed.TWINNED : Passed.SEALED;
     }
 
-    /** The wire frame is the covered bytes with the outer VLAN tag put back, and the cipher's tag added. */
-    private boolean send(SealingKey key, int piece, long counter, int tag, int headerLength, int bodyLength) {
-        System.arraycopy(covered, ADDRESSES, wire, ADDRESSES + tag, headerLength - ADDRESSES);
+    /** Fills in header and tags around the body. The wire frame is the covered bytes with the outer VLAN tag put back. */
+    private boolean send(Seal seal, int start, int form, int piece, int bodyLength) {
+        int tags = seal.tags().size();
+        int body = Envelope.bodyOffset(start, tags);
+        int end = body + bodyLength;
+        Envelope.putHeader(covered, start, form, piece, seal, counter, stamp, bodyLength);
+        hash.update(covered, 0, start + Envelope.HEADER)
+                .update(covered, body, bodyLength)
+                .finish(summary);
+        for (int i = 0; i < tags; i++) {
+            long tag = seal.tags().get(i).over(summary);
+            BigEndian.put64(summary, Hashes.LENGTH + i * SubscriberTag.LENGTH, tag);
+            BigEndian.put64(covered, Envelope.bodyOffset(start, i), tag);
+        }
         Envelope.putNonce(nonce, piece, counter);
-        key.cipher().seal(nonce, covered, headerLength, bodyLength, wire, tag + headerLength);
-        return bus.send(wire, tag + headerLength + bodyLength + FrameCipher.TAG_LENGTH);
+        FrameCipher cipher = seal.key().cipher();
+        if (seal.key().algorithm().encrypts()) {
+            System.arraycopy(covered, ADDRESSES, wire, ADDRESSES + outerTag, body - ADDRESSES);
+            cipher.seal(nonce, covered, body, bodyLength, wire, outerTag + body);
+        } else {
+            System.arraycopy(covered, ADDRESSES, wire, ADDRESSES + outerTag, end - ADDRESSES);
+            cipher.seal(nonce, summary, Hashes.LENGTH + tags * SubscriberTag.LENGTH, 0, wire, outerTag + end);
+        }
+        return bus.send(wire, outerTag + end + FrameCipher.TAG_LENGTH);
     }
 
     private static int contentOffset(Frame frame) {
@@ -125,9 +151,12 @@ public final class Sealer {
         return frame.hasVlanTag() ? VLAN_TAG : 0;
     }
 
-    /** How much may follow the outer tag. Linux lets an 802.1Q tag exceed the MTU, but not an 802.1ad one. */
-    private static int room(Frame frame, int mtu) {
+    /** How much of the frame fits one envelope. Linux lets an 802.1Q tag exceed the MTU, but not an 802.1ad one. */
+    private static int room(Frame frame, Seal seal, int mtu) {
         boolean serviceTag = BigEndian.u16(frame.bytes(), ADDRESSES) == EtherType.SERVICE_VLAN;
-        return Math.min(mtu, Frame.MAX_LENGTH - Frame.HEADER - 3 * VLAN_TAG) + 2 - (serviceTag ? VLAN_TAG : 0);
+        return Math.min(mtu, Frame.MAX_LENGTH - Frame.HEADER - 3 * VLAN_TAG)
+                + 2
+                - (serviceTag ? VLAN_TAG : 0)
+                - Envelope.overhead(seal.tags().size(), false);
     }
 }

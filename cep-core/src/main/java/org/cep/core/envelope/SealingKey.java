@@ -1,32 +1,62 @@
 package org.cep.core.envelope;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
 import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.wire.Label;
 import org.jspecify.annotations.Nullable;
 
-/** A traffic key at its owner. The data thread draws counters; the control side only reads how far it has got. */
-public final class SealingKey {
+/** A traffic key at its publisher. The control side makes seals and grants from it, and the data thread uses them. */
+public final class SealingKey implements TrafficKey {
     private final int id;
     private final FrameAlgorithm algorithm;
+    private final Secret secret;
+    private final Secret tagSecret;
     private final FrameCipher cipher;
     private final SignatureScheme.@Nullable SigningKey signingKey;
-    private final AtomicLong next = new AtomicLong();
+    private final FrameSequence sequence;
+    private final long firstCounter;
+    private final AtomicLong used = new AtomicLong();
+    private final Map<Subscriber, SubscriberTag> ownTags = new HashMap<>();
+    private final Map<Integer, SubscriberTag> sharedTags = new HashMap<>();
 
-    public SealingKey(
-            int id, FrameAlgorithm algorithm, Secret secret, SignatureScheme.@Nullable SigningKey signingKey) {
-        this.id = id;
-        this.algorithm = algorithm;
-        this.cipher = Envelope.primedCipher(algorithm, secret);
-        this.signingKey = signingKey;
+    /** A subscribing CEP, and the slot that this publisher has given it. */
+    public record Subscriber(long cepId, int slot) {
+        int group() {
+            return slot % SubscriberTag.GROUPS;
+        }
     }
 
+    /** Takes over both secrets. The subscribers' tag keys come from {@code tagSecret}, which never leaves this CEP. */
+    public SealingKey(
+            int id,
+            FrameAlgorithm algorithm,
+            Secret secret,
+            Secret tagSecret,
+            SignatureScheme.@Nullable SigningKey signingKey,
+            FrameSequence sequence) {
+        this.id = id;
+        this.algorithm = algorithm;
+        this.secret = secret;
+        this.tagSecret = tagSecret;
+        this.signingKey = signingKey;
+        this.sequence = sequence;
+        cipher = Envelope.primedCipher(algorithm, secret);
+        firstCounter = sequence.next();
+    }
+
+    @Override
     public int id() {
         return id;
     }
 
+    @Override
     public FrameAlgorithm algorithm() {
         return algorithm;
     }
@@ -35,22 +65,74 @@ public final class SealingKey {
         return signingKey;
     }
 
-    /** The next unused counter. */
+    /** How many frames it has sealed. */
     public long used() {
-        return next.get();
+        return used.get();
+    }
+
+    /** Whether it may have sealed a frame with a counter below this one. */
+    public boolean wasUsedBefore(long counter) {
+        return used() > 0 && firstCounter < counter;
+    }
+
+    public SealingKey nextGeneration() {
+        return new SealingKey(
+                id + 1, algorithm, KeySecrets.cipherAfter(secret, 1), tagSecret.copy(), signingKey, sequence);
+    }
+
+    public Seal sealFor(List<Subscriber> subscribers, boolean shareTags) {
+        Stream<SubscriberTag> tags = shareTags
+                ? subscribers.stream()
+                        .map(Subscriber::group)
+                        .distinct()
+                        .map(group -> sharedTags.computeIfAbsent(group, _ -> tag(group, sharedTagKey(group))))
+                : subscribers.stream().map(one -> ownTags.computeIfAbsent(one, _ -> tag(one.slot, ownTagKey(one))));
+        return new Seal(this, tags.toList(), shareTags);
+    }
+
+    public KeySecrets secretsFor(Subscriber subscriber) {
+        return new KeySecrets(secret.copy(), subscriber.slot, ownTagKey(subscriber), sharedTagKey(subscriber.group()));
     }
 
     /** A counter that was never drawn before, or -1 at the usage limit. */
     public long draw() {
-        long counter = next.getPlain();
-        if (counter >= algorithm.frameLimit()) {
+        long frames = used.getPlain();
+        if (frames >= algorithm.frameLimit() || sequence.next() > FrameSequence.MAX_COUNTER) {
             return -1;
         }
-        next.set(counter + 1);
-        return counter;
+        used.set(frames + 1);
+        return sequence.draw();
+    }
+
+    @Override
+    public void close() {
+        secret.erase();
+        tagSecret.erase();
+        cipher.erase();
+        ownTags.values().forEach(SubscriberTag::erase);
+        sharedTags.values().forEach(SubscriberTag::erase);
     }
 
     FrameCipher cipher() {
         return cipher;
+    }
+
+    long stamp(long arrivalNanos) {
+        return sequence.stamp(arrivalNanos);
+    }
+
+    private Secret ownTagKey(Subscriber subscriber) {
+        return tagSecret.derive(
+                Label.SUBSCRIBER_TAG.begin().i64(subscriber.cepId).toArray());
+    }
+
+    private Secret sharedTagKey(int group) {
+        return tagSecret.derive(Label.SHARED_TAG.begin().u8(group).toArray());
+    }
+
+    private static SubscriberTag tag(int slot, Secret key) {
+        SubscriberTag tag = new SubscriberTag(slot, key);
+        key.erase();
+        return tag;
     }
 }

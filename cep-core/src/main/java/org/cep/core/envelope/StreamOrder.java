@@ -6,7 +6,7 @@ import org.cep.core.frame.StreamHeader;
 
 /**
  * The last position delivered in each GOOSE or SV stream of one publisher, so that a withheld frame cannot be
- * released after its successors. A position is the rank of a key among the publisher's keys, then the counter.
+ * released after its successors. A position is the rank of the publisher's run, then the counter.
  */
 public final class StreamOrder {
     /** Streams beyond this many share one position, which is stricter. */
@@ -30,17 +30,26 @@ public final class StreamOrder {
     }
 
     /** Moves the stream to this position if that is forwards. Ranks start at 1. */
-    public boolean advance(long stream, long rank, long counter) {
+    boolean advance(long stream, long rank, long counter) {
         int row = find(rows, stream);
         if (rows[row + STREAM] == 0) {
             row = add(streams < MAX_STREAMS ? stream : SHARED);
         }
-        if (rank < rows[row + RANK] || (rank == rows[row + RANK] && counter <= rows[row + COUNTER])) {
+        if (!precedes(row, rank, counter)) {
             return false;
         }
         rows[row + RANK] = rank;
         rows[row + COUNTER] = counter;
         return true;
+    }
+
+    /** Whether the stream has not yet reached this position. */
+    boolean isBefore(long stream, long rank, long counter) {
+        return precedes(find(rows, stream), rank, counter);
+    }
+
+    private boolean precedes(int row, long rank, long counter) {
+        return rank > rows[row + RANK] || (rank == rows[row + RANK] && counter > rows[row + COUNTER]);
     }
 
     private int add(long stream) {

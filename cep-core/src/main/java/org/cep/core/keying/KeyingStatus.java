@@ -1,7 +1,9 @@
 package org.cep.core.keying;
 
 import java.util.List;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.directory.Identity;
+import org.cep.core.keys.KeyStatus;
 import org.cep.core.wire.Endpoint;
 
 /**
@@ -27,6 +29,7 @@ public record KeyingStatus(
      * @param receiving whether we hold the keys that it seals with
      * @param kem that of our last grant to it, or empty
      * @param identity the algorithm of its identity key
+     * @param delayLimitNanos the most by which a frame from it can be late and get in: max-delay, and the doubt about its clock
      */
     public record PeerStatus(
             String name,
@@ -35,13 +38,7 @@ public record KeyingStatus(
             boolean sending,
             boolean receiving,
             String kem,
-            String identity) {}
-
-    /**
-     * A traffic key that is in use, or waits to be.
-     *
-     * @param peer the owner of a key that we hold, the holder of our own pair key or copy, and otherwise empty
-     * @param ageNanos since we made it, or since it was granted to us
-     */
-    public record KeyStatus(boolean own, String peer, Scope scope, int id, String algorithm, long ageNanos) {}
+            String identity,
+            int wireVersion,
+            long delayLimitNanos) {}
 }

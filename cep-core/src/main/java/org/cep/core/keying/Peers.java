@@ -1,50 +1,54 @@
 package org.cep.core.keying;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.LongPredicate;
+import org.cep.core.control.Timing;
 import org.cep.core.directory.Binding;
-import org.cep.core.directory.Directory;
-import org.cep.core.directory.Role;
 import org.cep.core.directory.Stage;
-import org.cep.core.frame.LongMap;
+import org.cep.core.envelope.OpeningKey;
+import org.cep.core.handshake.Peer;
+import org.cep.core.keys.OwnKeys;
+import org.cep.core.plan.Plan;
+import org.cep.core.session.DelayedSerial;
+import org.cep.core.table.PeerProgress;
 
-/** The other CEPs on the bus, and what is known of how far each has followed us. */
-final class Peers implements Progress {
+/** The other CEPs on the bus, and how far each has followed us. */
+final class Peers implements PeerProgress {
     private final Map<Long, Peer> byCepId = new LinkedHashMap<>();
-    private final LocalCep self;
-    private final DirectoryReplica replica;
-    private final OwnKeys ownKeys;
+    private final DelayedSerial overdue = new DelayedSerial(Timing.SILENCE_NANOS);
 
-    Peers(LocalCep self, DirectoryReplica replica, OwnKeys ownKeys) {
-        this.self = self;
-        this.replica = replica;
-        this.ownKeys = ownKeys;
+    /** Makes the set match the plan. */
+    void follow(Plan plan, OwnKeys ownKeys, Function<Binding, Peer> meet, long nowNanos) {
+        overdue.note(plan.directory().serial(), nowNanos);
+        for (Peer peer : List.copyOf(all())) {
+            if (!plan.multicast().audience().cepIds().contains(peer.cepId())) {
+                byCepId.remove(peer.cepId());
+                peer.close();
+            }
+        }
+        for (Plan.PeerPlan planned : plan.peers()) {
+            Binding binding = planned.binding();
+            Peer peer = byCepId.computeIfAbsent(binding.cepId(), _ -> meet.apply(binding));
+            // In monitor it may have been out of its cable, so that its windows lack frames which its device has had.
+            // And whoever had its old identity key could have been granted our keys.
+            if ((peer.binding().stage() == Stage.MONITOR && binding.stage() != Stage.MONITOR)
+                    || !peer.binding().identity().equals(binding.identity())) {
+                ownKeys.outdate(peer.cepId());
+            }
+            peer.rebind(binding, nowNanos);
+        }
     }
 
-    /** Makes the set match the directory. A CEP that is revoked itself has no peers. */
-    void follow(Function<Peer, RedialingConnection> call, long nowNanos) {
-        Directory directory = replica.directory();
-        boolean bound = directory.byCepId(self.cepId()).isPresent();
-        for (Peer peer : List.copyOf(all())) {
-            if (!bound || directory.isRevoked(peer.cepId())) {
-                byCepId.remove(peer.cepId());
-                peer.dismiss();
-                peer.call().hangUp(nowNanos);
-            }
-        }
-        for (Binding binding : directory.bindings()) {
-            if (bound && binding.cepId() != self.cepId()) {
-                byCepId.computeIfAbsent(binding.cepId(), _ -> new Peer(binding, ownKeys, call))
-                        .rebind(binding, nowNanos);
-            }
-        }
+    /** Returns whether a directory has become overdue. */
+    boolean tick(long nowNanos) {
+        all().forEach(peer -> peer.tick(nowNanos));
+        return overdue.advance(nowNanos);
     }
 
     Collection<Peer> all() {
@@ -55,45 +59,19 @@ final class Peers implements Progress {
         return Optional.ofNullable(byCepId.get(cepId));
     }
 
-    /** Every device address in the directory, with what the data threads need to know of it. */
-    LongMap<KeyTable.Station> stations(LongPredicate admitsPlain) {
-        Map<Long, KeyTable.Station> stations = new HashMap<>();
-        BiConsumer<Role, KeyTable.Station> place =
-                (role, station) -> role.devices().forEach(device -> stations.put(device.bits(), station));
-        replica.directory().revocations().forEach(revoked -> place.accept(revoked.role(), new KeyTable.Revoked()));
-        replica.directory().byCepId(self.cepId()).ifPresent(own -> place.accept(own.role(), new KeyTable.Own()));
-        for (Peer peer : all()) {
-            KeyTable.Route route = ownKeys.route(new Scope.Pair(peer.cepId()));
-            place.accept(
-                    peer.binding().role(),
-                    new KeyTable.Remote(
-                            peer.cepId(),
-                            route,
-                            peer.held().inForce(),
-                            peer.binding().stage() != Stage.MONITOR,
-                            admitsPlain.test(peer.cepId())));
-        }
-        return new LongMap<>(stations);
-    }
-
     @Override
-    public boolean inStep(long cepId) {
+    public long agreedSerial(long cepId) {
         Peer peer = byCepId.get(cepId);
-        return peer == null
-                || peer.call()
-                        .established()
-                        .filter(session ->
-                                session.theirSerial() == replica.current().serial())
-                        .isPresent();
+        return peer == null ? Long.MAX_VALUE : peer.agreedSerial();
     }
 
     @Override
-    public boolean isKeyed(long cepId) {
-        return ownKeys.hasHeardFrom(cepId);
+    public long overdueSerial() {
+        return overdue.get();
     }
 
     @Override
-    public boolean holds(long cepId, Scope scope) {
-        return ownKeys.serves(cepId, scope);
+    public List<OpeningKey> keysFrom(long cepId) {
+        return requireNonNull(byCepId.get(cepId)).held().keys();
     }
 }

@@ -1,50 +1,53 @@
 package org.cep.core.keying;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.cep.core.alarm.Alarm;
+import org.cep.core.control.Message;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
-import org.cep.core.keying.KeyingStatus.KeyStatus;
+import org.cep.core.handshake.AuthorityConnection;
+import org.cep.core.handshake.HandshakeContext;
+import org.cep.core.handshake.Peer;
 import org.cep.core.keying.KeyingStatus.PeerStatus;
+import org.cep.core.keys.KeyStatus;
+import org.cep.core.keys.LocalCep;
+import org.cep.core.keys.OwnKeys;
+import org.cep.core.plan.Plan;
+import org.cep.core.session.RedialingConnection;
 
 /** Reads the control plane's status, alarms included, from its parts. */
 final class StatusReader {
-    private final LocalCep self;
-    private final DirectoryReplica replica;
-    private final RedialingConnection authority;
+    /** Less doubt about a peer's clock than this is what any busy network gives. */
+    private static final long ORDINARY_DOUBT_NANOS = 250_000_000;
+
+    private final HandshakeContext context;
+    private final AuthorityConnection authority;
     private final Peers peers;
     private final OwnKeys ownKeys;
-    private final Staging staging;
+
     // The stored directory may lack peers, so the authority gets one chance to say so before we call ourselves keyed.
     private boolean informed;
 
-    StatusReader(
-            LocalCep self,
-            DirectoryReplica replica,
-            RedialingConnection authority,
-            Peers peers,
-            OwnKeys ownKeys,
-            Staging staging) {
-        this.self = self;
-        this.replica = replica;
+    StatusReader(HandshakeContext context, AuthorityConnection authority, Peers peers, OwnKeys ownKeys) {
+        this.context = context;
         this.authority = authority;
         this.peers = peers;
         this.ownKeys = ownKeys;
-        this.staging = staging;
     }
 
-    KeyingStatus read(EffectiveAlgorithms terms, long nowNanos) {
-        Directory directory = replica.directory();
-        List<PeerStatus> states = peers.all().stream().map(this::status).toList();
-        informed |= authority.hasFailed()
-                || authority
-                        .established()
-                        .filter(session -> session.theirSerial() > 0 && session.theirSerial() <= directory.serial())
-                        .isPresent();
-        boolean bound = directory.byCepId(self.cepId()).isPresent();
+    /** @param awaited the peers that keep the table from following the plan */
+    KeyingStatus read(Set<Long> awaited, long nowNanos) {
+        Directory directory = context.replica().directory();
+        List<PeerStatus> states =
+                peers.all().stream().map(peer -> status(peer, nowNanos)).toList();
+        informed |= authority.connection().hasFailed() || authority.confirmsOurDirectory();
+        boolean bound = directory.byCepId(context.self().cepId()).isPresent();
         List<KeyStatus> keys = Stream.concat(
                         ownKeys.status(
                                 cepId -> directory
@@ -57,67 +60,100 @@ final class StatusReader {
                                         peer.held().status(peer.binding().name(), nowNanos)))
                 .toList();
         List<Alarm> alarms = ownAlarms(bound, nowNanos);
-        terms.alarms(ownKeys.algorithmsPlanned()).forEach(alarms::add);
-        alarms.addAll(peerAlarms(nowNanos));
+        boolean behind = alarms.stream().anyMatch(alarm -> alarm.kind() == Alarm.Kind.DIRECTORY_BEHIND);
+        Set<Long> overdue = ownKeys.overdue(nowNanos);
+        Set<Long> late = peers.overdueSerial() == directory.serial() ? awaited : Set.of();
+        Map<Long, String> refused = refusedAlgorithms();
+        for (Peer peer : peers.all()) {
+            String name = peer.binding().name();
+            connectionAlarm(peer.connection(), Alarm.Kind.PEER_UNREACHABLE, name + " at ", nowNanos)
+                    .ifPresent(alarms::add);
+            if (refused.containsKey(peer.cepId())) {
+                alarms.add(new Alarm(
+                        Alarm.Kind.ALGORITHM_REFUSED, name + " does not accept " + refused.get(peer.cepId())));
+            }
+            if (overdue.contains(peer.cepId())) {
+                alarms.add(new Alarm(Alarm.Kind.REKEY_OVERDUE, name + " has not confirmed the next key"));
+            }
+            if (late.contains(peer.cepId())) {
+                alarms.add(new Alarm(Alarm.Kind.CHANGE_PENDING, "a change of stage or policy waits for " + name));
+            }
+            if (doubtNanos(peer, nowNanos)
+                    > Math.max(ORDINARY_DOUBT_NANOS, context.plan().maxDelayNanos())) {
+                alarms.add(new Alarm(
+                        Alarm.Kind.DELAY_LIMIT_WIDENED,
+                        "frames from " + name + " may get in at over twice protection.max-delay"));
+            }
+        }
         return new KeyingStatus(
-                bound && informed && states.stream().allMatch(peer -> peer.sending() && peer.receiving()),
+                bound && informed && !behind && states.stream().allMatch(peer -> peer.sending() && peer.receiving()),
                 directory.serial(),
-                authority.isUp(),
+                authority.connection().isUp(),
                 ownKeys.rekeys(),
-                self.signer().identity(),
+                context.self().signer().identity(),
                 states,
                 keys,
                 alarms);
     }
 
-    private PeerStatus status(Peer peer) {
+    private PeerStatus status(Peer peer, long nowNanos) {
         return new PeerStatus(
                 peer.binding().name(),
                 peer.binding().control(),
-                peer.call().isUp(),
-                ownKeys.serves(peer.cepId()),
-                peer.held().isKeyed(self.cepId()),
+                peer.connection().isUp(),
+                context.subscribers().isServed(peer.cepId()),
+                peer.held().isKeyed(context.self().cepId()),
                 peer.kem(),
-                peer.binding().identity().algorithm());
+                peer.binding().identity().algorithm(),
+                peer.connection().wireVersion(),
+                context.plan().maxDelayNanos() + doubtNanos(peer, nowNanos));
     }
 
     private List<Alarm> ownAlarms(boolean bound, long nowNanos) {
+        LocalCep self = context.self();
         List<Alarm> alarms = new ArrayList<>();
         if (!bound) {
             alarms.add(new Alarm(Alarm.Kind.REVOKED, self.membership().name() + " was revoked or replaced"));
         }
-        replica.alarm().ifPresent(alarms::add);
-        authority.outage(nowNanos).ifPresent(why -> {
-            alarms.add(new Alarm(Alarm.Kind.AUTHORITY_UNREACHABLE, why));
-            self.credentials()
-                    .next()
-                    .ifPresent(next -> alarms.add(new Alarm(
-                            Alarm.Kind.IDENTITY_OUTDATED,
-                            "the new " + next.identity().algorithm() + " key waits for the authority to bind it")));
-        });
+        context.replica().alarm(nowNanos).ifPresent(alarms::add);
+        connectionAlarm(authority.connection(), Alarm.Kind.AUTHORITY_UNREACHABLE, "", nowNanos)
+                .ifPresent(alarm -> {
+                    alarms.add(alarm);
+                    self.credentials()
+                            .next()
+                            .ifPresent(next -> alarms.add(new Alarm(
+                                    Alarm.Kind.IDENTITY_OUTDATED,
+                                    "the new " + next.identity().algorithm()
+                                            + " key waits for the authority to bind it")));
+                });
+        context.algorithms()
+                .alarms(context.plan().keys().values().stream()
+                        .map(key -> key.algorithm().name()))
+                .forEach(alarms::add);
         return alarms;
     }
 
-    private List<Alarm> peerAlarms(long nowNanos) {
-        List<Alarm> alarms = new ArrayList<>();
-        BiConsumer<Alarm.Kind, String> raise = (kind, detail) -> alarms.add(new Alarm(kind, detail));
-        Set<Long> overdue = ownKeys.overdue(nowNanos);
-        Set<Long> awaited = staging.awaited(nowNanos);
-        for (Peer peer : peers.all()) {
-            String name = peer.binding().name();
-            peer.call()
-                    .outage(nowNanos)
-                    .ifPresent(why -> raise.accept(Alarm.Kind.PEER_UNREACHABLE, name + " at " + why));
-            ownKeys.refusedBy(peer.cepId())
-                    .ifPresent(algorithm ->
-                            raise.accept(Alarm.Kind.ALGORITHM_REFUSED, name + " does not accept " + algorithm));
-            if (overdue.contains(peer.cepId())) {
-                raise.accept(Alarm.Kind.REKEY_OVERDUE, name + " has not confirmed the next key");
-            }
-            if (awaited.contains(peer.cepId())) {
-                raise.accept(Alarm.Kind.CHANGE_PENDING, "a change of stage or policy waits for " + name);
-            }
+    private static Optional<Alarm> connectionAlarm(
+            RedialingConnection connection, Alarm.Kind unreachable, String name, long nowNanos) {
+        return connection
+                .outage(nowNanos)
+                .map(why -> connection.wireVersion() == Message.VERSION
+                        ? new Alarm(unreachable, name + why)
+                        : new Alarm(Alarm.Kind.WIRE_VERSION, (name.isEmpty() ? "the authority at " : name) + why));
+    }
+
+    /** For each peer, a planned algorithm that it is entitled to and does not accept. */
+    private Map<Long, String> refusedAlgorithms() {
+        Map<Long, String> refused = new HashMap<>();
+        for (Plan.KeyPlan key : context.plan().keys().values()) {
+            key.subscribers().stream()
+                    .filter(cepId -> !context.subscribers().accepts(cepId, key.algorithm()))
+                    .forEach(cepId -> refused.putIfAbsent(cepId, key.algorithm().name()));
         }
-        return alarms;
+        return refused;
+    }
+
+    private static long doubtNanos(Peer peer, long nowNanos) {
+        return peer.held().clock().map(clock -> clock.doubtNanos(nowNanos)).orElse(0L);
     }
 }

@@ -1,4 +1,4 @@
-/** Handshakes and key rollover as state machines. The caller brings connections, randomness and the time. */
+/** Joins plan, keys, table, sessions and handshakes into a CEP's control plane, and reads its status. */
 @NullMarked
 package org.cep.core.keying;
 

@@ -7,7 +7,7 @@ import org.cep.core.directory.StreamAddress;
 import org.cep.core.envelope.Drop;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.StreamTable;
+import org.cep.core.table.StreamRow;
 
 /**
  * One stream at one moment, as this CEP's device sends or gets it.
@@ -22,7 +22,7 @@ public record Flow(
         String name,
         boolean sending,
         StreamAddress address,
-        Optional<StreamTable.Entry> entry,
+        Optional<StreamRow> entry,
         Optional<MacAddress> source,
         boolean sealed,
         long frames,

@@ -1,14 +1,13 @@
 package org.cep.core.meter;
 
 import java.nio.charset.StandardCharsets;
-import org.cep.core.envelope.StreamOrder;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.QuickHash;
 import org.cep.core.frame.StreamHeader;
-import org.cep.core.keying.KeyTable;
-import org.cep.core.keying.StreamTable;
+import org.cep.core.table.Lookup;
+import org.cep.core.table.StreamRow;
 import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Text;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +20,15 @@ final class StreamTraits {
     private StreamTraits() {}
 
     /** The frame's stream in the policy. A test set's copy is kept apart, or it would hide the loss of the real one. */
-    static StreamTable.@Nullable Entry entry(KeyTable keys, Frame frame, StreamHeader header) {
-        StreamTable.Entry entry = keys.streams().find(frame, header);
-        if (entry == null) {
-            header.wrap(frame);
-        }
-        return entry != null && entry.listed() && entry.id() != 0 && !header.simulated() ? entry : null;
+    static @Nullable StreamRow row(Lookup frame) {
+        StreamRow row = frame.stream();
+        return row != null && row.id() != 0 && !frame.header().simulated() ? row : null;
     }
 
-    /** The id of a stream's meter, after {@link #entry}. */
-    static long of(StreamTable.@Nullable Entry entry, Frame frame, StreamHeader header) {
-        return entry != null ? entry.id() : StreamOrder.streamOf(frame, header) ^ (header.simulated() ? -1 : 0);
+    /** The id of a stream's meter. */
+    static long of(Lookup frame) {
+        StreamRow row = row(frame);
+        return row != null ? row.id() : frame.flow() ^ (frame.header().simulated() ? -1 : 0);
     }
 
     /** The id of the meter for wrapped envelopes with this frame's addresses, which is all that they show. */
@@ -41,10 +38,6 @@ final class StreamTraits {
 
     static long ofEnvelopes(long destination, long source) {
         return QuickHash.mix(QuickHash.mix(1, destination), source);
-    }
-
-    static boolean concernsUs(StreamTable.Entry entry) {
-        return entry.subscribed() || entry.sending() != null;
     }
 
     /** A GOOSE frame's timeAllowedToLive, which follows its gocbRef; or 0. */

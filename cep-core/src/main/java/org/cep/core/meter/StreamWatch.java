@@ -15,8 +15,9 @@ import org.cep.core.directory.StreamAddress;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.StreamHeader;
-import org.cep.core.keying.KeyTable;
-import org.cep.core.keying.StreamTable;
+import org.cep.core.table.ForwardingTable;
+import org.cep.core.table.Lookup;
+import org.cep.core.table.StreamRow;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the meters of one direction into flows, and frees those that are no longer of use. Not for two threads at once. */
@@ -24,7 +25,8 @@ public final class StreamWatch {
 
     private final Meters meters;
     private final boolean sending;
-    private final StreamHeader header = new StreamHeader();
+    private final Lookup lookup = new Lookup();
+    private final StreamHeader header = lookup.header();
     private Map<Meter, Rate> rates = new HashMap<>();
     private Map<Long, Long> expectedSinceNanos = new HashMap<>();
 
@@ -34,21 +36,21 @@ public final class StreamWatch {
     }
 
     /** Every metered stream, and those that the policy expects. With {@code forget}, silent ones start afresh. */
-    public List<Flow> observe(KeyTable keys, boolean forget, long nowNanos) {
+    public List<Flow> observe(ForwardingTable table, boolean forget, long nowNanos) {
         Map<Boolean, List<Meter>> all = meters.all().stream()
                 .collect(Collectors.partitioningBy(m -> m.id == StreamTraits.ofEnvelopes(m.sample)));
         List<Meter> envelopes = all.getOrDefault(true, List.of());
-        WrappedDrops wrapped = new WrappedDrops(keys, envelopes, nowNanos);
-        Map<Long, StreamTable.Entry> expected = expected(keys, forget, nowNanos);
+        WrappedDrops wrapped = new WrappedDrops(table, envelopes, nowNanos);
+        Map<Long, StreamRow> expected = expected(table, forget, nowNanos);
         Map<Meter, Rate> earlier = rates;
         rates = new HashMap<>();
         List<Flow> flows = new ArrayList<>();
         Set<Long> reserved = new HashSet<>();
         for (Meter meter : all.getOrDefault(false, List.of())) {
-            StreamTable.Entry entry = StreamTraits.entry(keys, meter.sample, header);
+            StreamRow entry = StreamTraits.row(lookup.of(table, meter.sample.bytes(), meter.sample.length()));
             Flow flow = flow(meter, entry, earlier.get(meter), wrapped, nowNanos);
             // After a change of policy, the stream's frames count under another id.
-            if (meter.id != StreamTraits.of(entry, meter.sample, header) || isOver(flow, forget)) {
+            if (meter.id != StreamTraits.of(lookup) || isOver(flow, forget)) {
                 meters.remove(meter);
             } else {
                 flows.add(flow);
@@ -65,11 +67,11 @@ public final class StreamWatch {
         return flows;
     }
 
-    private Map<Long, StreamTable.Entry> expected(KeyTable keys, boolean forget, long nowNanos) {
-        Map<Long, StreamTable.Entry> expected = new HashMap<>();
+    private Map<Long, StreamRow> expected(ForwardingTable table, boolean forget, long nowNanos) {
+        Map<Long, StreamRow> expected = new HashMap<>();
         Map<Long, Long> since = new HashMap<>();
-        for (StreamTable.Entry entry : keys.streams().entries()) {
-            if (entry.listed() && isDue(entry)) {
+        for (StreamRow entry : table.streams().rows()) {
+            if (isDue(entry)) {
                 expected.put(entry.id(), entry);
                 since.put(entry.id(), forget ? nowNanos : expectedSinceNanos.getOrDefault(entry.id(), nowNanos));
             }
@@ -79,16 +81,12 @@ public final class StreamWatch {
     }
 
     /** A stream between two IEDs behind this CEP never comes in from the bus. */
-    private boolean isDue(StreamTable.Entry entry) {
-        return entry.sending() != null ? sending : entry.subscribed() && !sending;
+    private boolean isDue(StreamRow entry) {
+        return entry.route() != null ? sending : entry.subscribed() && !sending;
     }
 
     private Flow flow(
-            Meter meter,
-            StreamTable.@Nullable Entry entry,
-            @Nullable Rate earlier,
-            WrappedDrops wrapped,
-            long nowNanos) {
+            Meter meter, @Nullable StreamRow entry, @Nullable Rate earlier, WrappedDrops wrapped, long nowNanos) {
         Frame sample = meter.sample;
         Meter.Reading reading = meter.read();
         boolean seen = reading.frames() > 0;
@@ -122,7 +120,7 @@ public final class StreamWatch {
                 due && !flowing && (seen || isOverdue(meter.id, nowNanos)));
     }
 
-    private Flow unseen(StreamTable.Entry entry, WrappedDrops wrapped, long nowNanos) {
+    private Flow unseen(StreamRow entry, WrappedDrops wrapped, long nowNanos) {
 
         return new Flow(
                 entry.policy().name(),

@@ -7,16 +7,17 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.KeyTable;
-import org.cep.core.keying.StreamTable;
+import org.cep.core.table.ForwardingTable;
+import org.cep.core.table.Source;
+import org.cep.core.table.StreamRow;
 
 /** The latest drops of wrapped envelopes, which show no more of their stream than its two addresses. */
 final class WrappedDrops {
-    private final KeyTable keys;
+    private final ForwardingTable table;
     private final Map<Long, List<Flow.LastDrop>> byDestination = new HashMap<>();
 
-    WrappedDrops(KeyTable keys, List<Meter> meters, long nowNanos) {
-        this.keys = keys;
+    WrappedDrops(ForwardingTable table, List<Meter> meters, long nowNanos) {
+        this.table = table;
         for (Meter meter : meters) {
             meter.lastDrop(nowNanos)
                     .ifPresent(drop -> byDestination
@@ -30,9 +31,9 @@ final class WrappedDrops {
     }
 
     /** Until a stream's source is known, any may be it but the devices of another CEP than its publisher's. */
-    Stream<Flow.LastDrop> maybeOf(StreamTable.Entry stream) {
+    Stream<Flow.LastDrop> maybeOf(StreamRow stream) {
         return to(stream.policy().address().destination().bits())
-                .filter(drop -> !(keys.stations().get(drop.source().bits()) instanceof KeyTable.Remote sender)
+                .filter(drop -> !(table.source(drop.source().bits()) instanceof Source.Remote sender)
                         || stream.publisher().equals(OptionalLong.of(sender.cepId())));
     }
 

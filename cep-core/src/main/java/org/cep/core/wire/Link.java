@@ -10,6 +10,11 @@ public interface Link {
 
     void send(byte[] message);
 
+    /** Sends one message in two parts. The second may be large, and shared with other links. */
+    default void send(byte[] start, byte[] rest) {
+        send(new WireWriter().fixed(start).fixed(rest).toArray());
+    }
+
     /** Raises the limit on incoming messages to at least this many bytes. */
     void allow(int bytes);
 

@@ -81,13 +81,20 @@ public final class WireWriter {
         return Arrays.copyOf(bytes, length);
     }
 
+    /** Overwrites what was written, for a layout that holds secrets. */
+    public void erase() {
+        Arrays.fill(bytes, (byte) 0);
+    }
+
     public Bytes toBytes() {
         return Bytes.of(toArray());
     }
 
     private int reserve(int size) {
         if (length + size > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(bytes.length * 2, length + size + 64));
+            byte[] larger = Arrays.copyOf(bytes, Math.max(bytes.length * 2, length + size + 64));
+            erase();
+            bytes = larger;
         }
         length += size;
         return length - size;

@@ -2,6 +2,7 @@ package org.cep.core.keying;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Message;
 import org.cep.core.directory.Delta;
 import org.cep.core.directory.Directory;

@@ -1,13 +1,10 @@
 package org.cep.core.keying;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.cep.core.control.Heartbeat;
 import org.cep.core.control.Message;
 import org.cep.core.control.Message.Beat;
 import org.cep.core.control.Message.Confirm;
@@ -17,7 +14,6 @@ import org.cep.core.control.Message.Offer;
 import org.cep.core.control.Message.Request;
 import org.cep.core.control.Message.Signed;
 import org.cep.core.control.Transcript;
-import org.cep.core.crypto.Secret;
 import org.cep.core.envelope.Passed;
 import org.cep.core.rig.Caller;
 import org.cep.core.rig.Cep;
@@ -25,7 +21,6 @@ import org.cep.core.rig.Frames;
 import org.cep.core.rig.Rig;
 import org.cep.core.rig.Wires.Passage;
 import org.cep.core.wire.Bytes;
-import org.cep.core.wire.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,39 +28,41 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Someone between two CEPs can stop a handshake, and do nothing more. */
 class HandshakeAttackTest {
     private final Rig rig = new Rig();
-    private final Cep owner = rig.enrol("owner");
-    private final Cep holder = rig.enrol("holder");
+    private final Cep publisher = rig.enrol("publisher");
+    private final Cep subscriber = rig.enrol("subscriber");
 
     @ParameterizedTest
     @ValueSource(classes = {Hello.class, Request.class, Offer.class, Grant.class, Confirm.class})
     void stepSplicedFromAnEarlierHandshakeFails(Class<? extends Message> step) {
         rig.start();
-        Message recorded = first(step, step == Request.class || step == Grant.class ? owner : holder);
+        Message recorded = first(step, step == Request.class || step == Grant.class ? publisher : subscriber);
         rig.wires().tamper(passage -> List.of(step.isInstance(passage.content()) ? recorded : passage.message()));
-        owner.boot();
+        publisher.boot();
         rig.passMillis(200);
 
-        assertThat(owner.status().peers().getFirst().sending()).isFalse();
-        assertThat(rig.wires().complaints()).anyMatch(complaint -> complaint.endsWith("is wrong"));
+        assertThat(publisher.status().peers().getFirst().connected()).isFalse();
+        assertThat(rig.wires().complaints())
+                .anyMatch(complaint ->
+                        complaint.endsWith(step == Confirm.class ? "forged, replayed or lost" : "is wrong"));
     }
 
     @Test
     void replayedRequestGetsNoOfferAndLeavesTheRealConnectionUp() {
         rig.start();
-        Caller caller = rig.call(holder.control());
-        caller.say(first(Request.class, owner));
+        Caller caller = rig.call(subscriber.control());
+        caller.say(first(Request.class, publisher));
 
         assertThat(caller.refusal()).endsWith("Request message is wrong");
-        assertThat(owner.status().peers().getFirst().connected()).isTrue();
+        assertThat(publisher.status().peers().getFirst().connected()).isTrue();
     }
 
     @Test
-    void ownerThatIsConnectedToItselfGrantsNothing() {
-        owner.boot();
-        rig.wires().listen(holder.control(), owner.keying());
+    void publisherThatIsConnectedToItselfGrantsNothing() {
+        publisher.boot();
+        rig.wires().listen(subscriber.control(), publisher.keying());
         rig.passMillis(200);
 
-        assertThat(rig.wires().complaints()).contains("this is owner, and the request is for another CEP");
+        assertThat(rig.wires().complaints()).contains("this is publisher, and the request is for another CEP");
         assertThat(rig.wires().sent(Offer.class)).isEmpty();
     }
 
@@ -84,13 +81,13 @@ class HandshakeAttackTest {
 
     @Test
     void downgradedListOfKemsFails() {
-        Stream.of(owner, holder).forEach(cep -> cep.choices().kems("ML-KEM-1024", "ML-KEM-512"));
+        Stream.of(publisher, subscriber).forEach(cep -> cep.choices().kems("ML-KEM-1024", "ML-KEM-512"));
         rewrite(
                 Request.class,
                 was -> new Request(
                         was.name(),
-                        was.owner(),
-                        was.holder(),
+                        was.publisher(),
+                        was.subscriber(),
                         was.boot(),
                         was.nonce(),
                         List.of("ML-KEM-512"),
@@ -116,7 +113,8 @@ class HandshakeAttackTest {
                         was.nonce(),
                         was.kem(),
                         swapKey ? ours : was.publicKey(),
-                        swapKey ? was.accepted() : List.of("HMAC-SHA256")));
+                        swapKey ? was.accepted() : List.of("HMAC-SHA256"),
+                        was.keyIds()));
         rig.start();
 
         assertThat(rig.wires().complaints()).anyMatch(complaint -> complaint.endsWith("Offer message is wrong"));
@@ -127,8 +125,8 @@ class HandshakeAttackTest {
     void enrolledCepCannotCallInAnothersName() {
         Cep rogue = rig.enrol("rogue");
         rig.start();
-        Caller caller = rig.call(holder.control());
-        caller.say(new Transcript(caller.hello()).sign(first(Request.class, owner, holder), rogue.signer()));
+        Caller caller = rig.call(subscriber.control());
+        caller.say(new Transcript(caller.hello()).sign(first(Request.class, publisher, subscriber), rogue.signer()));
 
         assertThat(caller.refusal()).endsWith("Request message is wrong");
     }
@@ -137,11 +135,11 @@ class HandshakeAttackTest {
     void unenrolledCepIsRefusedByName() {
         rig.start();
         Cep stranger = rig.enrol("stranger");
-        Caller caller = rig.call(holder.control());
+        Caller caller = rig.call(subscriber.control());
         var request = new Request(
                 "stranger",
                 stranger.binding().cepId(),
-                holder.binding().cepId(),
+                subscriber.binding().cepId(),
                 1,
                 caller.hello().nonce(),
                 List.of("ML-KEM-512"),
@@ -156,10 +154,9 @@ class HandshakeAttackTest {
     @ValueSource(strings = {"emptied", "replayed", "reflected"})
     void falseHeartbeatEndsTheConnectionAndErasesNoKey(String attack) {
         rig.start();
-        Message fromOwner = first(Beat.class, owner);
-        Message fromHolder = rig.wires().sent(Beat.class).stream()
-                .filter(passage -> passage.from().equals(holder.control())
-                        && ((Beat) passage.message()).keyIds().isEmpty())
+        Message fromPublisher = first(Beat.class, publisher);
+        Message fromSubscriber = rig.wires().sent(Beat.class).stream()
+                .filter(passage -> passage.from().equals(subscriber.control()))
                 .findFirst()
                 .orElseThrow()
                 .message();
@@ -168,24 +165,15 @@ class HandshakeAttackTest {
                         !(passage.message() instanceof Beat beat)
                                 ? passage.message()
                                 : switch (attack) {
-                                    case "emptied" -> new Beat(beat.directorySerial(), List.of(), beat.tag());
-                                    case "replayed" -> fromOwner;
-                                    default -> fromHolder;
+                                    case "emptied" ->
+                                        new Beat(beat.directorySerial(), List.of(), beat.stamp(), beat.lag());
+                                    case "replayed" -> fromPublisher;
+                                    default -> fromSubscriber;
                                 }));
         rig.passMillis(2500);
 
-        assertThat(rig.wires().complaints()).contains("a heartbeat was forged, replayed or lost");
-        assertThat(holder.fromBus(owner.seal(Frames.goose(owner)))).isEqualTo(Passed.OPENED);
-    }
-
-    @Test
-    void heartbeatIsGoodInOneDirectionOnly() {
-        BiFunction<byte[], Integer, Secret> exporter = (_, length) -> Secret.copyOf(new byte[length]);
-        Heartbeat dialer = new Heartbeat(exporter, true);
-        Beat beat = dialer.next(1, List.of());
-
-        new Heartbeat(exporter, false).verify(beat);
-        assertThatThrownBy(() -> dialer.verify(beat)).isInstanceOf(Problem.class);
+        assertThat(rig.wires().complaints()).contains("a control message was forged, replayed or lost");
+        assertThat(subscriber.fromBus(publisher.seal(Frames.goose(publisher)))).isEqualTo(Passed.OPENED);
     }
 
     private Message first(Class<? extends Message> kind, Cep from) {

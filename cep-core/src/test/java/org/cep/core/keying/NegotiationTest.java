@@ -56,48 +56,49 @@ class NegotiationTest {
     }
 
     @Test
-    void ownerFallsBackToWhatTheHolderAccepts() {
-        Cep owner = rig.enrol("owner");
-        Cep holder = rig.enrol("holder");
-        owner.choices().algorithms("HMAC-SHA256", "AES-256-GCM").kems("ML-KEM-512", "ML-KEM-768");
-        holder.choices().refuse("HMAC-SHA256").refuse("ML-KEM-512");
+    void publisherFallsBackToWhatTheSubscriberAccepts() {
+        Cep publisher = rig.enrol("publisher");
+        Cep subscriber = rig.enrol("subscriber");
+        publisher.choices().algorithms("HMAC-SHA256", "AES-256-GCM").kems("ML-KEM-512", "ML-KEM-768");
+        subscriber.choices().refuse("HMAC-SHA256").refuse("ML-KEM-512");
         rig.start();
 
-        assertThat(etherTypeBetween(owner, holder)).isEqualTo(EtherType.ENVELOPE);
+        assertThat(etherTypeBetween(publisher, subscriber)).isEqualTo(EtherType.ENVELOPE);
         assertThat(rig.wires().sent(Offer.class))
-                .filteredOn(passage -> passage.from().equals(holder.control()))
+                .filteredOn(passage -> passage.from().equals(subscriber.control()))
                 .isNotEmpty()
                 .allMatch(passage -> ((Offer) passage.content()).kem().equals("ML-KEM-768"));
     }
 
     @ParameterizedTest
     @CsvSource({
-        "HMAC-SHA256, holder does not accept HMAC-SHA256",
+        "HMAC-SHA256, subscriber does not accept HMAC-SHA256",
         "ML-KEM-512, has none of [ML-KEM-512]",
         "identity:ML-DSA-44, excludes ML-DSA-44"
     })
-    void holderTakesNoKeyOutsideItsListAndTheOwnerSaysWhy(String refused, String alarm) {
-        Cep owner = rig.enrol("owner");
-        Cep holder = rig.enrol("holder");
-        holder.choices().refuse(refused);
+    void subscriberTakesNoKeyOutsideItsListAndThePublisherSaysWhy(String refused, String alarm) {
+        Cep publisher = rig.enrol("publisher");
+        Cep subscriber = rig.enrol("subscriber");
+        subscriber.choices().refuse(refused);
         rig.start();
         rig.passMillis(3200);
 
-        assertThat(holder.fromBus(owner.seal(Frames.goose(owner)))).isEqualTo(Drop.NO_KEY);
-        assertThat(owner.status().keyed()).isFalse();
-        assertThat(owner.status().alarms()).anyMatch(raised -> raised.detail().contains(alarm));
+        assertThat(subscriber.fromBus(publisher.seal(Frames.goose(publisher)))).isEqualTo(Drop.NO_KEY);
+        assertThat(publisher.status().keyed()).isFalse();
+        assertThat(publisher.status().alarms())
+                .anyMatch(raised -> raised.detail().contains(alarm));
     }
 
     @Test
     void narrowingTheListOnReloadEndsKeysThatAreHeld() {
-        Cep owner = rig.enrol("owner");
-        Cep holder = rig.enrol("holder");
+        Cep publisher = rig.enrol("publisher");
+        Cep subscriber = rig.enrol("subscriber");
         rig.start();
-        holder.choices().refuse("HMAC-SHA256");
-        holder.reload();
+        subscriber.choices().refuse("HMAC-SHA256");
+        subscriber.reload();
         rig.passMillis(2000);
 
-        assertThat(holder.fromBus(owner.seal(Frames.goose(owner)))).isEqualTo(Drop.NO_KEY);
+        assertThat(subscriber.fromBus(publisher.seal(Frames.goose(publisher)))).isEqualTo(Drop.NO_KEY);
     }
 
     private static int etherTypeBetween(Cep from, Cep to) {

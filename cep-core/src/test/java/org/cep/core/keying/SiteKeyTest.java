@@ -11,35 +11,36 @@ import org.junit.jupiter.api.Test;
 
 class SiteKeyTest {
     private final Rig rig = new Rig();
-    private final Cep owner = rig.enrol("owner");
-    private final Cep holder = rig.enrol("holder");
+    private final Cep publisher = rig.enrol("publisher");
+    private final Cep subscriber = rig.enrol("subscriber");
 
     @Test
     void cepsWithDifferentSiteKeysGrantNothingAndSayWhy() {
-        owner.choices().psk(1);
-        holder.choices().psk(2);
+        publisher.choices().psk(1);
+        subscriber.choices().psk(2);
         rig.start();
 
-        assertThat(holder.fromBus(owner.seal(Frames.goose(owner)))).isEqualTo(Drop.NO_KEY);
-        assertThat(rig.wires().complaints()).contains("protection.psk-file at holder and at owner hold different keys");
+        assertThat(subscriber.fromBus(publisher.seal(Frames.goose(publisher)))).isEqualTo(Drop.NO_KEY);
+        assertThat(rig.wires().complaints())
+                .contains("protection.psk-file at subscriber and at publisher hold different keys");
     }
 
     @Test
     void siteKeyIsBroughtInOneCepAtATimeWithNoFrameLost() {
         rig.start();
-        int before = Frames.keyId(owner.seal(Frames.goose(owner)));
+        int before = Frames.keyId(publisher.seal(Frames.goose(publisher)));
 
-        owner.choices().psk(1);
-        owner.reload();
+        publisher.choices().psk(1);
+        publisher.reload();
         rig.passMillis(4000);
-        assertThat(rig.wires().complaints()).contains("protection.psk-file is set at owner but not at holder");
-        assertThat(holder.fromBus(owner.seal(Frames.goose(owner)))).isEqualTo(Passed.OPENED);
-        holder.choices().psk(1);
-        holder.reload();
+        assertThat(rig.wires().complaints()).contains("protection.psk-file is set at publisher but not at subscriber");
+        assertThat(subscriber.fromBus(publisher.seal(Frames.goose(publisher)))).isEqualTo(Passed.OPENED);
+        subscriber.choices().psk(1);
+        subscriber.reload();
         rig.passMillis(3000);
 
-        byte[] envelope = owner.seal(Frames.goose(owner));
+        byte[] envelope = publisher.seal(Frames.goose(publisher));
         assertThat(Frames.keyId(envelope)).isNotEqualTo(before);
-        assertThat(holder.fromBus(envelope)).isEqualTo(Passed.OPENED);
+        assertThat(subscriber.fromBus(envelope)).isEqualTo(Passed.OPENED);
     }
 }

@@ -17,11 +17,10 @@ import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.envelope.Drop;
+import org.cep.core.envelope.Passed;
 import org.cep.core.frame.EtherType;
-import org.cep.core.frame.FrameSink;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.Packets;
-import org.cep.core.pipeline.Snapshots;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.cep.core.rig.Rig;
@@ -40,16 +39,15 @@ class StreamWatchTest {
     private final Rig rig = new Rig();
     private final Cep publisher = rig.enrol("publisher");
     private final Cep relay = rig.enrol("relay");
-    private Meters arrivals = new Meters(new Snapshots());
+    private Meters arrivals = new Meters();
     private StreamWatch watch = new StreamWatch(arrivals, false);
-    private long now;
 
     private void start(String algorithm) {
         publisher.choices().algorithms(algorithm);
         rig.start();
-        arrivals = new Meters(relay.bridge().snapshots());
+        arrivals = relay.bridge().inbound().meters();
         watch = new StreamWatch(arrivals, false);
-        relay.plug((_, _) -> true, arrivals.before((_, _) -> true));
+        relay.plug((_, _) -> true, (_, _) -> true);
     }
 
     @ParameterizedTest
@@ -69,14 +67,14 @@ class StreamWatchTest {
     @Test
     void sentStreamIsMeteredAndSoIsOneThatCannotLeave() {
         start("AES-256-GCM");
-        Meters departures = new Meters(publisher.bridge().snapshots());
+        Meters departures = publisher.bridge().outbound().meters();
         byte[] unbound = Frames.of(Frames.MULTICAST, 0x0200_0000_0099L, Packets.sv(0x4000, false, "MU01"));
         for (byte[] frame : List.of(goose(1000), unbound)) {
-            departures.process(publisher.bridge().outbound(), frame, frame.length, now++);
+            publisher.fromDevice(frame);
         }
 
         assertThat(new StreamWatch(departures, true)
-                        .observe(publisher.bridge().snapshots().keys(), false, now))
+                        .observe(publisher.bridge().snapshots().table(), false, rig.now()))
                 .map(flow -> flow.name() + " " + flow.state() + " "
                         + flow.stoppedBy().map(Flow.LastDrop::reason))
                 .containsExactlyInAnyOrder(TRIP + " flowing Optional.empty", "MU01 unseen Optional[UNBOUND_SOURCE]");
@@ -93,9 +91,9 @@ class StreamWatchTest {
     void gooseIsLostOnlyWellAfterItsPromiseAndItsRhythm(int lifetime, long heartbeat, long limit) {
         start("HMAC-SHA256");
         publish(goose(lifetime), 4, heartbeat);
-        now += limit * MILLI;
+        rig.skipNanos(limit * MILLI);
         assertThat(only().lost()).isFalse();
-        now += MILLI;
+        rig.skipNanos(MILLI);
         assertThat(only().lost()).isTrue();
         assertThat(only().framesPerSecond()).isZero();
     }
@@ -105,7 +103,7 @@ class StreamWatchTest {
         start("HMAC-SHA256");
         for (int pause = 4; pause <= 16_384; pause *= 2) {
             publish(goose(2 * pause), 1, 0);
-            now += pause * MILLI;
+            rig.skipNanos(pause * MILLI);
             assertThat(only().state()).isEqualTo(Flow.State.FLOWING);
         }
     }
@@ -117,9 +115,9 @@ class StreamWatchTest {
         for (int outage = 0; outage < 2; outage++) {
             publish(sample, 300, 10);
             assertThat(only().lost()).isFalse();
-            now += 1001 * MILLI;
+            rig.skipNanos(1001 * MILLI);
             assertThat(only().lost()).isTrue();
-            now += HOUR_MILLIS * MILLI;
+            rig.skipNanos(HOUR_MILLIS * MILLI);
         }
     }
 
@@ -133,7 +131,7 @@ class StreamWatchTest {
             arrive(Frames.of(Frames.MULTICAST + 1 + i, publisher.address(), "88b5", 80));
         }
         publish(goose(1000), 4, 1000);
-        now += 9000 * MILLI;
+        rig.skipNanos(9000 * MILLI);
         byte[] envelope = publisher.seal(goose(1000));
         arrive(Frames.flipped(envelope, 8 * envelope.length - 1));
 
@@ -143,7 +141,7 @@ class StreamWatchTest {
             assertThat(flow.name()).isEqualTo(TRIP);
             assertThat(flow.stoppedBy().map(Flow.LastDrop::reason)).contains(Drop.BAD_TAG);
         });
-        now += HOUR_MILLIS * MILLI;
+        rig.skipNanos(HOUR_MILLIS * MILLI);
         assertThat(only().name()).isEqualTo(TRIP);
     }
 
@@ -170,18 +168,18 @@ class StreamWatchTest {
     void briefStreamIsNotMissedAndALostOneIsForgottenAfterADayOrOnRequest() {
         start("HMAC-SHA256");
         publish(goose(12), 10, 4);
-        now += 10_000 * MILLI;
+        rig.skipNanos(10_000 * MILLI);
         assertThat(only().lost()).isFalse();
 
         publish(goose(2000), 4, 1000);
-        now += 23 * HOUR_MILLIS * MILLI;
+        rig.skipNanos(23 * HOUR_MILLIS * MILLI);
         assertThat(only().lost()).isTrue();
-        now += 2 * HOUR_MILLIS * MILLI;
+        rig.skipNanos(2 * HOUR_MILLIS * MILLI);
         assertThat(observe(false)).isEmpty();
 
         publish(goose(2000), 4, 1000);
         assertThat(observe(true)).hasSize(1);
-        now += 10_000 * MILLI;
+        rig.skipNanos(10_000 * MILLI);
         assertThat(observe(true)).isEmpty();
     }
 
@@ -193,12 +191,12 @@ class StreamWatchTest {
                 .extracting(Flow::name, Flow::state, Flow::lost)
                 .containsExactly("trip", Flow.State.UNSEEN, false);
         arrive(Frames.withAddresses(publisher.seal(goose(1000)), Frames.MULTICAST, 0x0200_0000_0099L));
-        now += 121_000 * MILLI;
+        rig.skipNanos(121_000 * MILLI);
         assertThat(only().lost()).isTrue();
 
         publish(goose(1000), 1, 0);
         assertThat(only().lost()).isFalse();
-        now += 100 * HOUR_MILLIS * MILLI;
+        rig.skipNanos(100 * HOUR_MILLIS * MILLI);
         assertThat(only().lost()).isTrue();
     }
 
@@ -220,7 +218,7 @@ class StreamWatchTest {
         start("HMAC-SHA256");
         publish(goose(1000), 4, 1000);
         publish(Frames.of(Frames.MULTICAST, publisher.address(), Packets.goose(1, true, TRIP)), 10, 1000);
-        now += 10_000 * MILLI;
+        rig.skipNanos(10_000 * MILLI);
 
         assertThat(observe(false))
                 .map(flow -> flow.name() + " " + flow.lost())
@@ -243,14 +241,17 @@ class StreamWatchTest {
     void meteringAKnownStreamAllocatesNothing() {
         start("HMAC-SHA256");
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        FrameSink device = arrivals.before((_, _) -> true);
-        byte[] delivered = goose(1000);
+        byte[] sent = goose(1000);
+        publisher.plug(
+                (frame, length) ->
+                        relay.bridge().inbound().process(frame, length, rig.now(), rig.now()) == Passed.OPENED,
+                (_, _) -> true);
         byte[] refused = goose(1000);
         long before = 0;
         for (int i = -100; i < 10_000; i++) {
             before = i == 0 ? threads.getCurrentThreadAllocatedBytes() : before;
-            device.send(delivered, delivered.length);
-            arrivals.process(relay.bridge().inbound(), refused, refused.length, now);
+            publisher.fromDevice(sent);
+            relay.fromBus(refused);
         }
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(10_000);
         assertThat(only().frames()).isEqualTo(10_100);
@@ -266,14 +267,14 @@ class StreamWatchTest {
 
     private void publish(byte[] frame, int count, long pauseMillis) {
         for (int i = 0; i < count; i++) {
-            now += pauseMillis * MILLI;
+            rig.skipNanos(pauseMillis * MILLI);
             publisher.send(frame).forEach(this::arrive);
             relay.takeDelivered();
         }
     }
 
     private void arrive(byte[] frame) {
-        arrivals.process(relay.bridge().inbound(), frame, frame.length, now);
+        relay.fromBus(frame);
     }
 
     private void subscribe(String subscriber) {
@@ -285,7 +286,7 @@ class StreamWatchTest {
     }
 
     private List<Flow> observe(boolean forget) {
-        return watch.observe(relay.bridge().snapshots().keys(), forget, now);
+        return watch.observe(relay.bridge().snapshots().table(), forget, rig.now());
     }
 
     private Flow only() {

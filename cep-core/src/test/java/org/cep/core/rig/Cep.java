@@ -7,19 +7,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Membership;
+import org.cep.core.datapath.Bridge;
+import org.cep.core.datapath.SignatureQueue;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.FrameSink;
-import org.cep.core.keying.Alarm;
-import org.cep.core.keying.Attestation;
 import org.cep.core.keying.Keying;
 import org.cep.core.keying.KeyingStatus;
-import org.cep.core.keying.LocalCep;
-import org.cep.core.pipeline.Bridge;
-import org.cep.core.pipeline.SignatureQueue;
+import org.cep.core.keys.Attestation;
+import org.cep.core.keys.LocalCep;
 import org.cep.core.wire.Endpoint;
 
 /** One CEP of a {@link Rig}. The test carries frames between its ports and the others'. */
@@ -103,11 +103,16 @@ public final class Cep {
     }
 
     public Verdict fromDevice(byte[] frame) {
-        return bridge.outbound().process(frame, frame.length, rig.now());
+        return bridge.outbound().process(frame, frame.length, rig.now(), rig.now());
+    }
+
+    /** A frame that has waited at the device's port. */
+    public Verdict fromDevice(byte[] frame, long waitedMillis) {
+        return bridge.outbound().process(frame, frame.length, rig.now() - waitedMillis * 1_000_000, rig.now());
     }
 
     public Verdict fromBus(byte[] frame) {
-        return bridge.inbound().process(frame, frame.length, rig.now());
+        return bridge.inbound().process(frame, frame.length, rig.now(), rig.now());
     }
 
     /** What goes onto the bus when the device sends this. */

@@ -11,7 +11,7 @@ import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.SignatureScheme;
-import org.cep.core.keying.Protection;
+import org.cep.core.plan.Protection;
 
 /** The protection section of one CEP's file. */
 public final class Choices {
@@ -22,6 +22,7 @@ public final class Choices {
     private Optional<Psk> psk = Optional.empty();
     private List<SignatureScheme> identities;
     private Duration rekeyAfter = Duration.ofHours(1);
+    private Duration maxDelay = Protection.DEFAULT_MAX_DELAY;
     private long rekeyAfterFrames = Long.MAX_VALUE;
 
     Choices(Algorithms table) {
@@ -70,6 +71,11 @@ public final class Choices {
         return this;
     }
 
+    public Choices maxDelaySeconds(int seconds) {
+        maxDelay = Duration.ofSeconds(seconds);
+        return this;
+    }
+
     public Protection protection() {
         return new Protection(
                 algorithms.stream().map(name -> table.frame(name).orElseThrow()).toList(),
@@ -78,6 +84,7 @@ public final class Choices {
                 Set.copyOf(accept),
                 rekeyAfter,
                 rekeyAfterFrames,
+                maxDelay,
                 psk);
     }
 }

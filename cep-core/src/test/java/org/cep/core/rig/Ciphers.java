@@ -1,18 +1,14 @@
 package org.cep.core.rig;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Supplier;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
-import org.cep.core.crypto.Secret;
 
-/** The real algorithms, watched: which keys they were given, and how often they were asked to open something. */
+/** The real algorithms, watched: how many ciphers hold a key, and how often they were asked to open something. */
 public final class Ciphers {
-    private final List<FrameCipher> copies = new ArrayList<>();
     private final Algorithms algorithms;
     private long opens;
+    private int live;
 
     Ciphers(long frameLimit) {
         Algorithms real = Algorithms.standard();
@@ -21,7 +17,7 @@ public final class Ciphers {
                         row.name(),
                         row.encrypts(),
                         Math.min(frameLimit, row.frameLimit()),
-                        key -> watched(row, key),
+                        key -> new Watched(row.ciphers().apply(key)),
                         row.signature()))
                 .toList());
     }
@@ -34,31 +30,45 @@ public final class Ciphers {
         return opens;
     }
 
-    /** A cipher for each traffic key that any CEP has had. */
-    List<FrameCipher> copies() {
-        return copies;
+    /** The ciphers that were made and not yet erased. */
+    public int live() {
+        return live;
     }
 
-    private FrameCipher watched(FrameAlgorithm algorithm, Secret key) {
-        FrameCipher real = algorithm.ciphers().apply(key);
-        byte[] kept = key.reveal();
-        // The JDK's ciphers refuse a nonce that they have just used, so each use gets its own.
-        copies.add(forwarding(() -> algorithm.ciphers().apply(Secret.copyOf(kept)), () -> {}));
-        return forwarding(() -> real, () -> opens++);
-    }
+    private final class Watched implements FrameCipher {
+        private final FrameCipher real;
+        private boolean erased;
 
-    private static FrameCipher forwarding(Supplier<FrameCipher> cipher, Runnable opening) {
-        return new FrameCipher() {
-            @Override
-            public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
-                cipher.get().seal(nonce, in, headerLength, bodyLength, out, outOffset);
-            }
+        Watched(FrameCipher real) {
+            this.real = real;
+            live++;
+        }
 
-            @Override
-            public boolean open(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
-                opening.run();
-                return cipher.get().open(nonce, in, headerLength, bodyLength, out, outOffset);
+        @Override
+        public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+            requireKey();
+            real.seal(nonce, in, headerLength, bodyLength, out, outOffset);
+        }
+
+        @Override
+        public boolean open(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+            requireKey();
+            opens++;
+            return real.open(nonce, in, headerLength, bodyLength, out, outOffset);
+        }
+
+        @Override
+        public void erase() {
+            requireKey();
+            erased = true;
+            live--;
+            real.erase();
+        }
+
+        private void requireKey() {
+            if (erased) {
+                throw new AssertionError("a cipher was used after it was erased");
             }
-        };
+        }
     }
 }

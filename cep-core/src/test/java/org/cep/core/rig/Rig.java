@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.cep.core.control.Message;
+import org.cep.core.control.Timing;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Delta;
@@ -13,7 +14,6 @@ import org.cep.core.directory.Role;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
 import org.cep.core.frame.MacAddress;
-import org.cep.core.keying.Timing;
 import org.cep.core.wire.Endpoint;
 
 /** Whole CEPs on one bus, with one thread and a clock that the test moves. The authority is down unless a test adds it. */
@@ -73,6 +73,11 @@ public final class Rig {
             ceps.forEach(Cep::tick);
             wires.flush();
         }
+    }
+
+    /** Moves the clock with no tick, as if the control planes were idle. */
+    public void skipNanos(long nanos) {
+        nowNanos += nanos;
     }
 
     public Directory directory() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,12 +14,14 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.cep.core.control.Message;
+import org.cep.core.crypto.Hashes;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Dialer;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Link;
 import org.cep.core.wire.Listener;
 import org.cep.core.wire.Problem;
+import org.cep.core.wire.WireWriter;
 
 /** Control connections in memory, which a test can watch, cut and tamper with. */
 public final class Wires {
@@ -30,9 +33,12 @@ public final class Wires {
         }
     }
 
+    private static final int COUNTED = 4;
+
     private final LongSupplier clock;
     private final Map<Endpoint, Listener> listeners = new HashMap<>();
     private final Set<Endpoint> cut = new HashSet<>();
+    private final Set<Set<Endpoint>> cutPairs = new HashSet<>();
     private final List<End> ends = new ArrayList<>();
     private final Queue<Runnable> events = new ArrayDeque<>();
     private final List<Passage> passages = new ArrayList<>();
@@ -59,6 +65,11 @@ public final class Wires {
     /** Whatever is sent to or from this host is lost, and nobody is told. */
     public void cut(Endpoint host) {
         cut.add(host);
+    }
+
+    /** Likewise between two hosts only. */
+    public void cut(Endpoint one, Endpoint other) {
+        cutPairs.add(Set.of(one, other));
     }
 
     public void mend(Endpoint host) {
@@ -97,7 +108,7 @@ public final class Wires {
     }
 
     private void connect(End near, Endpoint target) {
-        if (!near.open || cut.contains(near.host) || cut.contains(target)) {
+        if (!near.open || isCut(near.host, target)) {
             return;
         }
         if (!listeners.containsKey(target)) {
@@ -108,6 +119,10 @@ public final class Wires {
         far.other = near;
         near.other = far;
         far.conversation = listeners.get(target).accept(far, clock.getAsLong());
+    }
+
+    private boolean isCut(Endpoint one, Endpoint other) {
+        return cut.contains(one) || cut.contains(other) || cutPairs.contains(Set.copyOf(List.of(one, other)));
     }
 
     private final class End implements Link {
@@ -124,9 +139,14 @@ public final class Wires {
         @Override
         public void send(byte[] bytes) {
             if (open && isJoined()) {
-                Passage passage = new Passage(host, other.host, Message.decode(bytes));
+                // An altered message keeps the tag of the one that it replaces.
+                byte[] tag = Arrays.copyOf(bytes, bytes[0] == COUNTED ? 1 + Hashes.LENGTH : 0);
+                Passage passage = new Passage(
+                        host, other.host, Message.decode(Arrays.copyOfRange(bytes, tag.length, bytes.length)));
                 passages.add(passage);
-                tamper.apply(passage).forEach(message -> events.add(() -> other.receive(message.encode())));
+                tamper.apply(passage)
+                        .forEach(message -> events.add(() -> other.receive(
+                                message.write(new WireWriter().fixed(tag)).toArray())));
             }
         }
 
@@ -145,7 +165,7 @@ public final class Wires {
         }
 
         boolean isJoined() {
-            return other != null && !cut.contains(host) && !cut.contains(other.host);
+            return other != null && !isCut(host, other.host);
         }
 
         void receive(byte[] bytes) {

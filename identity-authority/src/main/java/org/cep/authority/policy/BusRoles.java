@@ -1,7 +1,5 @@
 package org.cep.authority.policy;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,17 +9,20 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.cep.authority.store.Invitation;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Role;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamPolicy;
-import org.jspecify.annotations.Nullable;
+import org.cep.core.plan.Mode;
+import org.cep.core.plan.StageRules;
 
 /** The CEPs of one bus, as they are or as they would be, and what their stages do to a stream. */
 final class BusRoles {
     private final Directory directory;
     private final SortedMap<String, Role> roles = new TreeMap<>();
     private final Map<String, String> cepByIed = new HashMap<>();
+    private final Map<StreamPolicy, StageRules> rules = new HashMap<>();
 
     /** @param invited taken as enrolled, each in the place of any CEP of its name */
     BusRoles(Directory directory, List<Invitation> invited) {
@@ -59,38 +60,40 @@ final class BusRoles {
     /** Why a subscriber would not get a stream's frames, if it would not. */
     Optional<String> obstacle(StreamPolicy stream, String subscriber) {
         String publisher = stream.publisher();
-        Stage sending = stage(stream, publisher);
-        Stage receiving = stage(stream, subscriber);
+        StageRules stages = rules.computeIfAbsent(stream, _ -> StageRules.of(stream, this::stage, this::isRevoked));
+        Stage receiving = stage(subscriber).orElse(null);
         if (receiving == null) {
-            return sending == Stage.ENFORCE && !staysReadable(stream)
+            return stages.mode() == Mode.SEALED && !staysReadable(stream)
                     ? Optional.of("it has no CEP, and the publisher's CEP enforces, which wraps frames "
-                            + (stream.algorithm().isEmpty() && !stream.pairwise()
+                            + (stream.algorithm().isEmpty()
                                     ? "if its algorithm encrypts or signs"
                                     : "under this policy"))
                     : Optional.empty();
         }
-        if (sending == null && receiving != Stage.MONITOR && directory.isRevokedIed(publisher)) {
-            return Optional.of("the CEP of " + publisher + " is revoked");
+        if (stages.mode() != Mode.PLAIN
+                || stages.admitsPlain(receiving)
+                || Objects.equals(cepByIed.get(publisher), cepByIed.get(subscriber))) {
+            return Optional.empty();
         }
-        boolean sameCep = Objects.equals(cepByIed.get(publisher), cepByIed.get(subscriber));
-        if (receiving == Stage.ENFORCE && !sameCep && (sending == null || sending == Stage.MONITOR)) {
-            return Optional.of("its CEP enforces, and " + publisher
-                    + (sending == null ? " has no CEP" : " is in monitor and does not seal"));
-        }
-        return Optional.empty();
+        return Optional.of(
+                stages.revoked()
+                        ? "the CEP of " + publisher + " is revoked"
+                        : "its CEP enforces, and " + publisher
+                                + (hasCep(publisher) ? " is in monitor and does not seal" : " has no CEP"));
     }
 
-    private @Nullable Stage stage(StreamPolicy stream, String ied) {
-        String cep = cepByIed.get(ied);
-        return cep == null ? null : requireNonNull(roles.get(cep)).stage().earlier(stream.stage());
+    private Optional<Stage> stage(String ied) {
+        return Optional.ofNullable(cepByIed.get(ied)).map(roles::get).map(Role::stage);
+    }
+
+    private boolean isRevoked(String ied) {
+        return !hasCep(ied) && directory.isRevokedIed(ied);
     }
 
     private static boolean staysReadable(StreamPolicy stream) {
-        return !stream.pairwise()
-                && !stream.algorithm().isEmpty()
-                && Algorithms.standard()
-                        .frame(stream.algorithm())
-                        .filter(algorithm -> !algorithm.encrypts() && algorithm.signature() == null)
-                        .isPresent();
+        return Algorithms.standard()
+                .frame(stream.algorithm())
+                .filter(FrameAlgorithm::leavesReadable)
+                .isPresent();
     }
 }

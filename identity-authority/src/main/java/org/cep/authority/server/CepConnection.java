@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Optional;
 import org.cep.authority.registry.Registrar;
+import org.cep.core.control.Channel;
 import org.cep.core.control.DirectoryExchange;
-import org.cep.core.control.Heartbeat;
 import org.cep.core.control.Message;
 import org.cep.core.control.Message.Enrol;
 import org.cep.core.control.Message.Enrolled;
@@ -39,16 +39,16 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
 
     private final Authority authority;
     private final ServerContext server;
-    private final Link link;
+    private final Channel link;
     private final Transcript transcript;
     private final DirectoryExchange exchange;
     private final RateLimit messages;
     private @Nullable CepSession subscriber;
 
-    CepConnection(Authority authority, ServerContext server, Link link, long nowNanos) {
+    CepConnection(Authority authority, ServerContext server, Link connection, long nowNanos) {
         this.authority = authority;
         this.server = server;
-        this.link = link;
+        link = new Channel(connection, false);
         // A serial of 0 has every CEP announce what it holds, which is how a restored authority catches up.
         Hello hello = new Hello(Bytes.random(Message.NONCE_LENGTH, server.random()), 0, 0);
         transcript = new Transcript(hello);
@@ -63,7 +63,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
             if (!messages.admits(nowNanos)) {
                 throw new Problem("more than 100 messages a second");
             }
-            handle(Message.decode(bytes), nowNanos);
+            handle(link.receive(bytes), nowNanos);
         } catch (Problem problem) {
             link.send(Refusal.of(problem).encode());
             throw problem;
@@ -72,6 +72,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
 
     @Override
     public void closed(String reason, long nowNanos) {
+        link.ended();
         if (subscriber != null) {
             subscriber.ended(reason);
         }
@@ -155,7 +156,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
             authority.poll();
         }
         link.trust();
-        var line = new CepSession.Line(link, transcript, exchange, new Heartbeat(context::export, false));
+        var line = new CepSession.Line(link, transcript, exchange);
         subscriber = new CepSession(server, line, binding, publishedDirectory, nowNanos);
         if (trusted().generation() > 0) {
             // It may not know the key that signs the welcome yet.
@@ -164,6 +165,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
         link.send(transcript
                 .sign(new Welcome(Bytes.of(context.enc())), authority.signer())
                 .encode());
+        link.protect(context::export);
         authority.subscribed(binding.cepId(), subscriber);
         server.log().accept(binding.name() + " connected");
     }
@@ -179,7 +181,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
     }
 
     @Override
-    public boolean wants(Announcement announcement, long nowNanos) {
+    public boolean wants(Announcement announcement) {
         return announcement.generation() == trusted().generation() && !authority.remembers(announcement);
     }
 

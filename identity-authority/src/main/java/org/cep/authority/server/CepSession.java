@@ -1,11 +1,9 @@
 package org.cep.authority.server;
 
-import java.util.List;
 import java.util.function.Consumer;
 import org.cep.authority.registry.BindingUpdate;
 import org.cep.core.control.DirectoryExchange;
 import org.cep.core.control.Health;
-import org.cep.core.control.Heartbeat;
 import org.cep.core.control.Message;
 import org.cep.core.control.Message.Amend;
 import org.cep.core.control.Message.Beat;
@@ -27,7 +25,7 @@ final class CepSession {
     private final DirectoryExchange exchange;
     private final Binding subscribed;
     private final PublishedDirectory publishedDirectory;
-    private final Heartbeat heartbeat;
+
     private final RollCallVerifier rollCalls;
     private final RateLimit amendments;
     private boolean connected = true;
@@ -36,7 +34,7 @@ final class CepSession {
     private long reportedNanos;
 
     /** The parts of a connection that outlast its handshake. */
-    record Line(Link link, Transcript transcript, DirectoryExchange exchange, Heartbeat heartbeat) {}
+    record Line(Link link, Transcript transcript, DirectoryExchange exchange) {}
 
     CepSession(
             ServerContext server, Line line, Binding subscribed, PublishedDirectory publishedDirectory, long nowNanos) {
@@ -46,7 +44,7 @@ final class CepSession {
         link = line.link;
         transcript = line.transcript;
         exchange = line.exchange;
-        heartbeat = line.heartbeat;
+
         rollCalls = new RollCallVerifier(server, link, subscribed.name(), nowNanos);
         amendments = new RateLimit(1, 10, nowNanos);
         reportedNanos = nowNanos;
@@ -66,9 +64,7 @@ final class CepSession {
         switch (message) {
             case Beat beat -> answer(beat, nowNanos);
             case RollCall call -> rollCalls.received(call, nowNanos);
-            case Signed signed
-            when signed.content() instanceof Report report -> {
-                transcript.verify(signed, subscribed.identity(), server.algorithms());
+            case Report report -> {
                 health = report.health();
                 reportedNanos = nowNanos;
             }
@@ -107,15 +103,19 @@ final class CepSession {
 
     /** A CEP that was revoked, or whose key was replaced, is served until it holds the directory that says so. */
     private void answer(Beat beat, long nowNanos) {
-        heartbeat.verify(beat);
+
         directorySerial = beat.directorySerial();
         long serial = publishedDirectory.current().serial();
-        if (directorySerial < serial) {
-            announce();
-        } else if (!publishedDirectory.binding(subscribed.cepId()).identity().equals(subscribed.identity())) {
+        if (directorySerial >= serial
+                && !publishedDirectory.binding(subscribed.cepId()).identity().equals(subscribed.identity())) {
             throw new Problem("this key was replaced");
         }
-        link.send(heartbeat.next(serial, List.of()).encode());
+        // The answer goes first, so that a CEP which is kept from the announcement knows that it is behind.
+        link.send(new Beat(serial).encode());
+        exchange.checkDeadline(nowNanos);
+        if (directorySerial < serial) {
+            announce();
+        }
         rollCalls.tick(rollCallKey(), nowNanos);
     }
 

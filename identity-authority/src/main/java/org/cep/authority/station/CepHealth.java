@@ -5,10 +5,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.cep.authority.server.SessionState;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Binding;
-import org.cep.core.keying.Alarm;
 import org.cep.core.wire.Text;
 
 /** One enrolled CEP, as far as its reports tell. */

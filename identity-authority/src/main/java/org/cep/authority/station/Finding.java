@@ -5,8 +5,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health;
-import org.cep.core.keying.Alarm;
 import org.cep.core.wire.Text;
 
 /**

@@ -11,7 +11,7 @@ import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
 import org.cep.core.directory.Succession;
-import org.cep.core.keying.Attestation;
+import org.cep.core.keys.Attestation;
 import org.cep.core.rig.Caller;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Rig;
@@ -155,8 +155,11 @@ class RotationTest {
     }
 
     private boolean isSound(Attestation attestation) {
-        Binding owner =
-                attestation.directory().directory().byCepId(attestation.owner()).orElseThrow();
+        Binding owner = attestation
+                .directory()
+                .directory()
+                .byCepId(attestation.publisher())
+                .orElseThrow();
         return attestation.statement().isSignedBy(owner, rig.algorithms());
     }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.cep.authority.registry.WithdrawalImpact;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Message;
-import org.cep.core.keying.Alarm;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.junit.jupiter.api.AutoClose;

@@ -65,8 +65,14 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
 
     @Override
     public void send(byte[] message) {
+        send(new byte[0], message);
+    }
+
+    @Override
+    public void send(byte[] start, byte[] message) {
         Channel open = requireNonNull(channel);
-        open.write(Unpooled.wrappedBuffer(new WireWriter().i32(message.length).toArray()));
+        open.write(Unpooled.wrappedBuffer(
+                new WireWriter().i32(start.length + message.length).fixed(start).toArray()));
         for (int at = 0; at < message.length; at += SLICE) {
             open.write(Unpooled.wrappedBuffer(message, at, Math.min(SLICE, message.length - at)));
         }

@@ -1,0 +1,100 @@
+package org.cep.core.alarm;
+
+import java.util.Locale;
+
+/** A fault that lasts until its cause is gone. */
+public record Alarm(Kind kind, String detail) {
+    /** Every kind of alarm, with what it means for the traffic. */
+    public enum Kind {
+        AUTHORITY_UNREACHABLE(
+                "traffic and rekeys go on; directory changes arrive only through peers",
+                "see that cep-authority serve runs; cep doctor tries each of its addresses"),
+        PEER_UNREACHABLE(
+                "traffic goes on under the keys that are held; keys cannot change",
+                "check that CEP's power, cable and service; cep doctor tries its address"),
+        WIRE_VERSION(
+                "no keys can be exchanged with it, so only plain frames can pass between the two",
+                "upgrade the older one; the changelog says how to do that in a running station"),
+        DELAY_LIMIT_WIDENED(
+                "fresh frames pass, but one that was held back may get in later than protection.max-delay",
+                "restore the control traffic from that CEP; cep status shows the limit in force"),
+        INSIDER_FORGING(
+                "no such frame gets in where the stage is enforce",
+                "a CEP on the bus, or a thief of its keys, is forging: find its switch port, and revoke it"),
+        TAGS_SHARED(
+                "a subscriber of those streams can forge them to the few that share its tag",
+                "list the streams in the policy, with at most 32 subscribers or as pairwise"),
+        DIRECTORY_BEHIND(
+                "a revocation or a change of policy may not be in force here",
+                "look for something on the control network that loses messages; cep doctor tries each address"),
+        REKEY_OVERDUE(
+                "the old key stays in use until its usage limit",
+                "bring that CEP back, or revoke it if it is gone for good"),
+        ALGORITHM_REFUSED(
+                "that peer cannot be given the key",
+                "make its protection.accept and this CEP's algorithms agree, and reload"),
+        CHANGE_PENDING(
+                "the frames concerned are treated as before, so that none is lost",
+                "bring that CEP back, or revoke it if it is gone for good"),
+        ALGORITHM_WITHDRAWN(
+                "a frame algorithm stays in use; under a withdrawn KEM or identity, keys cannot change",
+                "name an algorithm that the authority allows under protection, and reload"),
+        IDENTITY_OUTDATED(
+                "traffic goes on; this CEP still signs with its old identity key",
+                "see that protection.identity is allowed and that the authority can be reached"),
+        REVOKED("this CEP seals and opens nothing", "ask for a new invitation, and run cep enroll with it"),
+        DIRECTORY_REFUSED(
+                "the directory that is held stays in force",
+                "let this CEP reach the authority, which catches up from it; find out who restored a backup"),
+        PORT_DOWN("nothing crosses this CEP", "check the cable, the adapter and the far end"),
+        CONTROL_DOWN(
+                "peers cannot grant this CEP their keys",
+                "give the host the address in control.listen, or free the port"),
+        STATE_UNWRITABLE(
+                "after a restart this CEP would begin with an older directory",
+                "free space on the state folder's disk, or repair it"),
+        EVIDENCE_UNWRITABLE(
+                "traffic goes on; frames signed under new keys cannot be shown to a third party from this CEP's evidence",
+                "free space on the state folder's disk, or repair it"),
+        EXCEPTION_OPEN(
+                "anyone on the bus can forge these frames until it expires; cep allow --cancel ends it",
+                "cancel it when the test is over"),
+        KERNEL_RULES_FAILED(
+                "the CEP bypasses those frames itself, more slowly and not while it restarts",
+                "cep check says what nftables lacks"),
+        CONFIG_REFUSED("the previous configuration stays in force", "correct the file, and run cep reload"),
+        STREAM_SILENT(
+                "the stream's subscribers are without it",
+                "follow the cause that cep status gives; if it is gone for good, cep status --forget-silent"),
+        TAGS_FAILING(
+                "no such frame gets in where the stage is enforce",
+                "find the switch port of the source that cep status shows under bad-tag or bad-signature"),
+        KERNEL_DROPS(
+                "frames of any stream may be among them",
+                "run cep doctor, and look for a flood or another program that takes the processor"),
+        MONITORING_FAILED(
+                "traffic goes on, but the monitoring system does not hear of it",
+                "check the address, the collector or the folder that the alarm names");
+
+        private final String consequence;
+        private final String advice;
+
+        Kind(String consequence, String advice) {
+            this.consequence = consequence;
+            this.advice = advice;
+        }
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+
+        public String consequence() {
+            return consequence;
+        }
+
+        /** What the operator should do. */
+        public String advice() {
+            return advice;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package org.cep.core.datapath;
+
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.function.Consumer;
+import org.cep.core.directory.SignedDirectory;
+import org.cep.core.envelope.OpeningKey;
+import org.cep.core.envelope.SealingKey;
+import org.cep.core.envelope.TrafficKey;
+import org.cep.core.envelope.Verdict;
+import org.cep.core.frame.FrameSink;
+import org.cep.core.keying.Keying;
+import org.cep.core.keys.Attestation;
+import org.cep.core.table.ForwardingTable;
+
+/** Both directions, and the one place where the control plane meets them. */
+public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
+    public static Bridge between(
+            FrameSink device, FrameSink bus, SignatureQueue signing, SignatureQueue verifying, SecureRandom random) {
+        Snapshots snapshots = new Snapshots();
+        return new Bridge(
+                snapshots, new Outbound(snapshots, bus, signing, random), new Inbound(snapshots, device, verifying));
+    }
+
+    /** Feeds this bridge from a control plane, whose new directories go to {@code store}. */
+    public Keying.Output output(Consumer<SignedDirectory> store) {
+        return output(store, _ -> {});
+    }
+
+    /** Likewise, and what ties signed frames to their senders goes to {@code evidence}. */
+    public Keying.Output output(Consumer<SignedDirectory> store, Consumer<Attestation> evidence) {
+        return new Keying.Output() {
+            @Override
+            public void tableChanged(ForwardingTable table, List<TrafficKey> retired) {
+                snapshots.setTable(table);
+                for (TrafficKey key : retired) {
+                    SignatureQueue user = switch (key) {
+                        case SealingKey _ -> outbound.queue();
+                        case OpeningKey _ -> inbound.queue();
+                    };
+                    user.close(key);
+                }
+                // Frames may be waiting for a key.
+                outbound.queue().wake();
+            }
+
+            @Override
+            public void directoryChanged(SignedDirectory directory) {
+                store.accept(directory);
+            }
+
+            @Override
+            public void attested(Attestation attestation) {
+                evidence.accept(attestation);
+            }
+        };
+    }
+
+    /** The count of a verdict over both directions. */
+    public long count(Verdict verdict) {
+        return outbound.counts().count(verdict) + inbound.counts().count(verdict);
+    }
+}

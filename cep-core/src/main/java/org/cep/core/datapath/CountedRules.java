@@ -1,0 +1,49 @@
+package org.cep.core.datapath;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.cep.core.bypass.Action;
+import org.cep.core.bypass.Classifier;
+import org.cep.core.bypass.Rule;
+import org.cep.core.bypass.Rules;
+import org.cep.core.bypass.Side;
+import org.cep.core.frame.Frame;
+
+/** The rules in force, with a hit counter each. A rule that keeps its name through a reload keeps its count. */
+public final class CountedRules {
+    static final CountedRules NONE = new CountedRules(Rules.NONE, Map.of());
+
+    private final Rules rules;
+    private final Map<String, AtomicLong> byName = new LinkedHashMap<>();
+    private final AtomicLong[] hits;
+    private final Action[] actions;
+
+    private CountedRules(Rules rules, Map<String, AtomicLong> earlier) {
+        this.rules = rules;
+        rules.list().forEach(rule -> byName.put(rule.name(), earlier.getOrDefault(rule.name(), new AtomicLong())));
+        hits = rules.list().stream().map(rule -> byName.get(rule.name())).toArray(AtomicLong[]::new);
+        actions = rules.list().stream().map(Rule::action).toArray(Action[]::new);
+    }
+
+    /** Each rule's name and hits, in order. */
+    public Map<String, Long> hits() {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        byName.forEach((name, count) -> counts.put(name, count.get()));
+        return counts;
+    }
+
+    CountedRules replacedBy(Rules newRules) {
+        return new CountedRules(newRules, byName);
+    }
+
+    /** The action of the first rule that matches, or {@code PROTECT}. */
+    Action decide(Classifier classifier, Side side, Frame frame) {
+        int index = classifier.first(rules, side, frame);
+        if (index < 0) {
+            return Action.PROTECT;
+        }
+        hits[index].incrementAndGet();
+        return actions[index];
+    }
+}

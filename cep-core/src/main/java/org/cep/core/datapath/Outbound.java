@@ -1,0 +1,210 @@
+package org.cep.core.datapath;
+
+import java.security.SecureRandom;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.cep.core.bypass.Classifier;
+import org.cep.core.bypass.Side;
+import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.directory.Stage;
+import org.cep.core.envelope.Drop;
+import org.cep.core.envelope.Passed;
+import org.cep.core.envelope.Seal;
+import org.cep.core.envelope.Sealer;
+import org.cep.core.envelope.Verdict;
+import org.cep.core.frame.Frame;
+import org.cep.core.frame.FrameSink;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.meter.Meters;
+import org.cep.core.plan.Mode;
+import org.cep.core.table.ForwardingTable;
+import org.cep.core.table.Lookup;
+import org.cep.core.table.Route;
+import org.cep.core.table.Source;
+import org.cep.core.table.StreamRow;
+import org.cep.core.wire.Bytes;
+
+/** From the device to the bus, in the order that a frame meets each step. */
+public final class Outbound implements Direction {
+    private static final long NO_MISS = -1;
+
+    private final Snapshots snapshots;
+    private final FrameSink bus;
+    private final SignatureQueue queue;
+    private final SecureRandom random;
+    private final Sealer sealer;
+    private final VerdictCounts counts = new VerdictCounts();
+    private final VerdictCounts spared = new VerdictCounts();
+    private final Meters meters = new Meters();
+    private final Classifier classifier = new Classifier();
+    private final Lookup current = new Lookup();
+    private final KeyWait keyWait = new KeyWait();
+    private final AtomicLong missed = new AtomicLong(NO_MISS);
+    private final AtomicLong sharedTagFrames = new AtomicLong();
+    private long nowNanos;
+
+    public Outbound(Snapshots snapshots, FrameSink bus, SignatureQueue queue, SecureRandom random) {
+        this.snapshots = snapshots;
+        this.bus = bus;
+        this.queue = queue;
+        this.random = random;
+        sealer = new Sealer(bus);
+    }
+
+    @Override
+    public Verdict process(byte[] bytes, int length, long arrivalNanos, long now) {
+        ForwardingTable table = attend(now);
+        Lookup frame = current.of(table, bytes, length);
+        return count(frame, length < Frame.HEADER ? Drop.MALFORMED : applyRules(frame, table, arrivalNanos));
+    }
+
+    private Verdict applyRules(Lookup frame, ForwardingTable table, long arrivalNanos) {
+        return switch (snapshots.rules().decide(classifier, Side.DEVICE, frame.frame())) {
+            case PROTECT -> route(frame, table, arrivalNanos);
+            case BYPASS -> sendAsIs(frame, Passed.BYPASSED);
+            case KERNEL -> Passed.BYPASSED;
+            case DROP -> Drop.RULE;
+        };
+    }
+
+    private Verdict route(Lookup frame, ForwardingTable table, long arrivalNanos) {
+        if (!(frame.source() instanceof Source.Own)) {
+            return refuse(frame, table, Drop.UNBOUND_SOURCE);
+        }
+        Route route = frame.route(table);
+        if (route == null && frame.stream() != null) {
+            return refuse(frame, table, Drop.FOREIGN_STREAM);
+        }
+        if (route == null) {
+            missed.setRelease(frame.frame().destination());
+            return refuse(frame, table, Drop.UNKNOWN_DESTINATION);
+        }
+        Seal seal = route.seal();
+        if (seal == null && route.mode() == Mode.SEALED) {
+            return keyWait.add(frame.frame(), arrivalNanos) ? Passed.HELD : Drop.KEY_TIMEOUT;
+        }
+        return seal == null || route.mode() == Mode.PLAIN
+                ? sendPlain(frame, table)
+                : seal(frame, table, seal, route.mode() == Mode.COMPATIBLE, arrivalNanos);
+    }
+
+    /** Only an enforcing CEP stops what it cannot seal. */
+    private Verdict refuse(Lookup frame, ForwardingTable table, Drop reason) {
+        StreamRow stream = frame.stream();
+        if ((stream == null ? table.stage() : stream.stage()) == Stage.ENFORCE) {
+            return reason;
+        }
+        spared.record(reason, frame.frame().source());
+        return sendPlain(frame, table);
+    }
+
+    private Verdict sendPlain(Lookup frame, ForwardingTable table) {
+        if (!queue.wouldOvertake(frame)) {
+            return sendAsIs(frame, Passed.PLAIN);
+        }
+        Lookup copy = frame.copy(table);
+        return queue.take(copy, () -> copy, later -> count(later, sendAsIs(later, Passed.PLAIN)));
+    }
+
+    private Verdict seal(Lookup frame, ForwardingTable table, Seal seal, boolean compatible, long arrivalNanos) {
+        long counter = seal.key().draw();
+        if (counter < 0) {
+            return Drop.KEY_EXHAUSTED;
+        }
+        SignatureScheme.SigningKey signer = seal.key().signingKey();
+        if (signer == null && !queue.wouldOvertake(frame)) {
+            return sendSealed(frame, seal, compatible, counter, arrivalNanos, Sealer.UNSIGNED);
+        }
+        Lookup copy = frame.copy(table);
+        return queue.take(
+                copy,
+                () -> signer == null
+                        ? Sealer.UNSIGNED
+                        : Bytes.of(signer.sign(
+                                Sealer.toBeSigned(copy.frame(), seal.key().id(), counter), random)),
+                signature -> count(copy, sendSealed(copy, seal, compatible, counter, arrivalNanos, signature)));
+    }
+
+    /** A frame that devices with no CEP must read, and that cannot stay readable, goes plain first. */
+    private Verdict sendSealed(
+            Lookup frame, Seal seal, boolean compatible, long counter, long arrivalNanos, Bytes signature) {
+        int mtu = snapshots.busMtu();
+        boolean twin = compatible && !Sealer.staysReadable(frame.frame(), seal, mtu);
+        boolean plainSent =
+                !twin || bus.send(frame.frame().bytes(), frame.frame().length());
+        if (seal.sharedTags() && frame.frame().isStream()) {
+            sharedTagFrames.setRelease(sharedTagFrames.getPlain() + 1);
+        }
+        Verdict verdict = sealer.seal(frame.frame(), seal, counter, arrivalNanos, signature, twin, mtu);
+        return plainSent ? verdict : Drop.SEND_FAILED;
+    }
+
+    private Verdict sendAsIs(Lookup frame, Passed verdict) {
+        return bus.send(frame.frame().bytes(), frame.frame().length()) ? verdict : Drop.SEND_FAILED;
+    }
+
+    /** The one exit. A frame that is held comes by again with its final verdict. */
+    private Verdict count(Lookup frame, Verdict verdict) {
+        meters.record(frame, verdict, nowNanos);
+        return counts.record(verdict, frame.frame().source());
+    }
+
+    /** Finishes with held frames, by the same table as the frame that follows, so that it cannot overtake them. */
+    private ForwardingTable attend(long now) {
+        nowNanos = now;
+        queue.finishReturned();
+        ForwardingTable table = snapshots.table();
+        if (keyWait.isDue(table, now)) {
+            for (KeyWait.Waiting waiting : keyWait.takeAll()) {
+                Lookup frame = current.of(
+                        table, waiting.frame().array(), waiting.frame().length());
+                Verdict verdict =
+                        waiting.isOverdue(now) ? Drop.KEY_TIMEOUT : route(frame, table, waiting.arrivalNanos());
+                if (verdict != Passed.HELD) {
+                    count(frame, verdict);
+                }
+            }
+        }
+        return table;
+    }
+
+    @Override
+    public void idle(long now) {
+        attend(now);
+    }
+
+    @Override
+    public void oversized(byte[] header) {
+        count(current.of(snapshots.table(), header, Frame.HEADER), Drop.OVERSIZED);
+    }
+
+    @Override
+    public VerdictCounts counts() {
+        return counts;
+    }
+
+    @Override
+    public VerdictCounts spared() {
+        return spared;
+    }
+
+    @Override
+    public Meters meters() {
+        return meters;
+    }
+
+    /** How many GOOSE and SV frames were sealed with shared tags. Any thread may call. */
+    public long sharedTagFrames() {
+        return sharedTagFrames.get();
+    }
+
+    /** The last unicast destination that the directory lacked, once. Any thread may call. */
+    public Optional<MacAddress> takeMiss() {
+        long address = missed.getAndSet(NO_MISS);
+        return address == NO_MISS ? Optional.empty() : Optional.of(new MacAddress(address));
+    }
+
+    SignatureQueue queue() {
+        return queue;
+    }
+}

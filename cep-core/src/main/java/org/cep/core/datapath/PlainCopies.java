@@ -1,0 +1,46 @@
+package org.cep.core.datapath;
+
+import org.cep.core.frame.Frame;
+import org.cep.core.frame.QuickHash;
+
+/**
+ * What became of the last few plain frames from peers. A twin is delivered exactly if its plain copy was not, and the
+ * stage or the rules may change between the two.
+ */
+final class PlainCopies {
+    private static final int SIZE = 64;
+
+    // A digest of each frame, with the lowest bit set if it was admitted. Zero is a free place.
+    private final long[] fates = new long[SIZE];
+    private int next;
+
+    void note(Frame plain, boolean admitted) {
+        fates[next] = digest(plain) | (admitted ? 1 : 0);
+        next = (next + 1) % SIZE;
+    }
+
+    /** Whether this twin's plain copy was admitted, or {@code otherwise} if none was seen lately. */
+    boolean wasAdmitted(Frame twin, boolean otherwise) {
+        long digest = digest(twin);
+        for (int age = 1; age <= SIZE; age++) {
+            int at = Math.floorMod(next - age, SIZE);
+            long fate = fates[at];
+            if ((fate & ~1L) == digest) {
+                fates[at] = 0;
+                return fate != digest;
+            }
+        }
+        return otherwise;
+    }
+
+    /** Leaves out the tags, which switches rewrite. A collision made on purpose can only lose or repeat an authentic frame. */
+    private static long digest(Frame frame) {
+        return (QuickHash.of(
+                                QuickHash.mix(frame.destination(), QuickHash.mix(0, frame.source())),
+                                frame.bytes(),
+                                frame.typeOffset(),
+                                frame.length())
+                        | 2)
+                & ~1L;
+    }
+}

@@ -1,0 +1,44 @@
+package org.cep.core.envelope;
+
+import org.cep.core.crypto.Hashes;
+import org.cep.core.crypto.Hmac;
+import org.cep.core.crypto.Secret;
+import org.cep.core.wire.BigEndian;
+
+/**
+ * Makes the tags that prove the publisher to one subscriber: 12 bits of slot, then 52 of HMAC. The slot lets a
+ * subscriber tell a frame that is not meant for it from a forgery, and gives a forger one guess for each frame.
+ */
+public final class SubscriberTag {
+    public static final int LENGTH = 8;
+    public static final int SLOTS = 1 << 12;
+
+    /** A frame for more subscribers than this has a tag for each of this many groups instead. */
+    public static final int GROUPS = 32;
+
+    /** The most tags on one frame, which leaves room for a body at any MTU. */
+    public static final int MAX_PER_FRAME = 128;
+
+    private static final int SLOT_SHIFT = 52;
+
+    private final long slot;
+    private final Hmac mac;
+
+    SubscriberTag(int slot, Secret key) {
+        this.slot = slot;
+        mac = new Hmac(key);
+    }
+
+    long over(byte[] digest) {
+        long value = BigEndian.i64(mac.update(digest, Hashes.LENGTH).finish(), 0);
+        return slot << SLOT_SHIFT | value >>> (Long.SIZE - SLOT_SHIFT);
+    }
+
+    boolean hasSlotOf(long tag) {
+        return tag >>> SLOT_SHIFT == slot;
+    }
+
+    void erase() {
+        mac.erase();
+    }
+}

@@ -1,0 +1,222 @@
+package org.cep.core.keys;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.cep.core.control.Timing;
+import org.cep.core.envelope.ClockOffset;
+import org.cep.core.envelope.FrameSequence;
+import org.cep.core.envelope.OpeningKey;
+import org.cep.core.envelope.PublisherRun;
+import org.cep.core.envelope.TrafficKey;
+import org.cep.core.plan.Scope;
+import org.cep.core.wire.Problem;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that one peer has granted to this CEP. */
+public final class HeldKeys {
+    /** How many generations of an encrypting key are kept ready, so that following its publisher takes no message. */
+    private static final int GENERATIONS_AHEAD = 3;
+
+    /** Opens a granted key, or throws a {@code Problem}. */
+    public interface Opening {
+        OpeningKey open(GrantPayload.Key key, PublisherRun run);
+    }
+
+    /** One key through its generations. */
+    private static final class Held {
+        final Scope scope;
+        final long grantedNanos;
+
+        /** The generation in use, and then those that are ready. */
+        final List<OpeningKey> generations = new ArrayList<>();
+
+        Held(OpeningKey key, Scope scope, long grantedNanos) {
+            this.scope = scope;
+            this.grantedNanos = grantedNanos;
+            generations.add(key);
+        }
+    }
+
+    private final long cepId;
+    private final FrameSequence ownClock;
+    private final Consumer<TrafficKey> retire;
+    private final Map<Integer, Held> byBaseId = new LinkedHashMap<>();
+
+    // What the publisher has finished with, and since when. Frames under it may still be on their way.
+    private final Map<Integer, Long> unusedNanos = new LinkedHashMap<>();
+    private final Map<OpeningKey, Long> pastGenerationNanos = new LinkedHashMap<>();
+    private @Nullable PublisherRun run;
+    private long boot;
+    private boolean changed;
+    private List<OpeningKey> keys = List.of();
+
+    public HeldKeys(long cepId, FrameSequence ownClock, Consumer<TrafficKey> retire) {
+        this.cepId = cepId;
+        this.ownClock = ownClock;
+        this.retire = retire;
+    }
+
+    /** The ids that we hold from this run of the publisher. */
+    public List<Integer> ids(long publisherBoot) {
+        return byBaseId.entrySet().stream()
+                .filter(held -> publisherBoot == boot
+                        && held.getValue().generations.getFirst().run().equals(run))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** Takes a grant's keys; one that is held already keeps its window. Of those that its publisher has finished with, no more than {@code limit} are kept. */
+    public void install(long publisherBoot, GrantPayload grant, Opening opening, int limit, long nowNanos) {
+        Set<Integer> held = new HashSet<>(ids(publisherBoot));
+        if (run == null || boot != publisherBoot) {
+            run = run == null ? PublisherRun.first(cepId, ownClock) : run.next(ownClock);
+            boot = publisherBoot;
+        }
+        // Before any key is in use, since its frames are judged by this clock.
+        run.clock().observe(grant.stamp(), nowNanos);
+        keepOnly(grant.inUse(), nowNanos);
+        for (GrantPayload.Key key : grant.keys()) {
+            int baseId = TrafficKey.baseId(key.statement().keyId());
+            if (grant.inUse().contains(key.statement().keyId()) && held.add(baseId)) {
+                Held fresh = new Held(opening.open(key, run), key.statement().scope(), nowNanos);
+                erase(baseId);
+                byBaseId.put(baseId, fresh);
+                follow(fresh, key.statement().keyId(), nowNanos);
+            }
+        }
+        while (unusedNanos.size() > limit) {
+            erase(unusedNanos.keySet().iterator().next());
+        }
+        if (!grant.inUse().stream().map(TrafficKey::baseId).allMatch(held::contains)) {
+            throw new Problem("a key was erased while its grant was on the way");
+        }
+    }
+
+    /** The publisher uses these generations, and has finished with all else. */
+    public void keepOnly(List<Integer> ids, long nowNanos) {
+        Map<Integer, Integer> listed = new HashMap<>();
+        ids.forEach(id -> listed.put(TrafficKey.baseId(id), id));
+        byBaseId.forEach((baseId, held) -> {
+            Integer id = listed.get(baseId);
+            if (id == null || !held.generations.getFirst().run().equals(run)) {
+                unusedNanos.putIfAbsent(baseId, nowNanos);
+            } else {
+                unusedNanos.remove(baseId);
+                follow(held, id, nowNanos);
+            }
+        });
+    }
+
+    /** Follows the generations that frames have shown, and erases what has had its grace. Returns whether {@link #keys} changed. */
+    public boolean advance(long nowNanos) {
+        for (Held held : byBaseId.values()) {
+            for (int i = held.generations.size() - 1; i > 0; i--) {
+                if (held.generations.get(i).verified()) {
+                    follow(held, held.generations.get(i).id(), nowNanos);
+                    break;
+                }
+            }
+        }
+        for (Integer baseId : expired(unusedNanos, nowNanos)) {
+            erase(baseId);
+        }
+        for (OpeningKey key : expired(pastGenerationNanos, nowNanos)) {
+            erasePast(key);
+        }
+        if (!changed) {
+            return false;
+        }
+        changed = false;
+        keys = Stream.concat(
+                        byBaseId.values().stream().flatMap(held -> held.generations.stream()),
+                        pastGenerationNanos.keySet().stream())
+                .toList();
+        return true;
+    }
+
+    /** For a peer that is one no more. */
+    public void eraseAll() {
+        List.copyOf(byBaseId.keySet()).forEach(this::erase);
+        List.copyOf(pastGenerationNanos.keySet()).forEach(this::erasePast);
+    }
+
+    /** As of the last {@link #advance}. */
+    public List<OpeningKey> keys() {
+        return keys;
+    }
+
+    public Optional<ClockOffset> clock() {
+        return Optional.ofNullable(run).map(PublisherRun::clock);
+    }
+
+    public Stream<KeyStatus> status(String publisher, long nowNanos) {
+        return inUse().map(held -> {
+            OpeningKey key = held.generations.getFirst();
+            return new KeyStatus(
+                    false, publisher, held.scope, key.id(), key.algorithm().name(), nowNanos - held.grantedNanos);
+        });
+    }
+
+    /** Whether there is a key for both scopes that every publisher uses towards us. */
+    public boolean isKeyed(long ownCepId) {
+        return inUse().map(held -> held.scope).toList().containsAll(List.of(Scope.GROUP, new Scope.Pair(ownCepId)));
+    }
+
+    private Stream<Held> inUse() {
+        return byBaseId.entrySet().stream()
+                .filter(held -> !unusedNanos.containsKey(held.getKey()))
+                .map(Map.Entry::getValue);
+    }
+
+    /** A pair key changes generation only when it is granted again, so it needs none ahead. */
+    private void follow(Held held, int id, long nowNanos) {
+        List<OpeningKey> generations = held.generations;
+        if (!generations.getFirst().algorithm().encrypts()) {
+            return;
+        }
+        int wanted = TrafficKey.generation(id);
+        int last = Math.min(
+                TrafficKey.GENERATIONS - 1, wanted + (held.scope instanceof Scope.Pair ? 0 : GENERATIONS_AHEAD));
+        for (int have; (have = TrafficKey.generation(generations.getLast().id())) < last; changed = true) {
+            generations.add(generations.getLast().generation(TrafficKey.baseId(id) + Math.max(have + 1, wanted)));
+        }
+        while (TrafficKey.generation(generations.getFirst().id()) < wanted) {
+            pastGenerationNanos.put(generations.removeFirst(), nowNanos);
+        }
+        while (pastGenerationNanos.size() > 2 * GENERATIONS_AHEAD * byBaseId.size()) {
+            erasePast(pastGenerationNanos.keySet().iterator().next());
+        }
+    }
+
+    private void erase(int baseId) {
+        Held held = byBaseId.remove(baseId);
+        if (held != null) {
+            held.generations.forEach(retire);
+        }
+        unusedNanos.remove(baseId);
+        changed = true;
+    }
+
+    private void erasePast(OpeningKey key) {
+        pastGenerationNanos.remove(key);
+        retire.accept(key);
+        changed = true;
+    }
+
+    private static <K> List<K> expired(Map<K, Long> sinceNanos, long nowNanos) {
+        return sinceNanos.isEmpty()
+                ? List.of()
+                : sinceNanos.entrySet().stream()
+                        .filter(since -> nowNanos - since.getValue() >= Timing.RETIRE_NANOS)
+                        .map(Map.Entry::getKey)
+                        .toList();
+    }
+}

@@ -1,0 +1,42 @@
+package org.cep.core.plan;
+
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.StreamPolicy;
+import org.cep.core.envelope.SubscriberTag;
+import org.cep.core.frame.MacAddress;
+
+/**
+ * The CEPs that get a tag on a frame.
+ *
+ * @param sharedTags whether they are too many for one each
+ */
+public record Audience(Set<Long> cepIds, boolean sharedTags) {
+    /** A stream's subscribers. A unicast stream can reach only the CEP of its destination. */
+    public static Audience of(StreamPolicy stream, Directory directory) {
+        Optional<Binding> publisher = directory.byIed(stream.publisher());
+        MacAddress destination = stream.address().destination();
+        Set<Long> cepIds = stream.subscribers().stream()
+                .flatMap(ied -> directory.byIed(ied).stream())
+                .filter(cep ->
+                        MacAddress.isGroup(destination.bits()) || cep.devices().contains(destination))
+                .map(Binding::cepId)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        publisher.ifPresent(own -> cepIds.remove(own.cepId()));
+        return new Audience(
+                cepIds, cepIds.size() > (stream.pairwise() ? SubscriberTag.MAX_PER_FRAME : SubscriberTag.GROUPS));
+    }
+
+    static Audience of(Set<Long> cepIds) {
+        return new Audience(cepIds, cepIds.size() > SubscriberTag.GROUPS);
+    }
+
+    /** The most subscriber tags that a frame carries. */
+    public int tags() {
+        return sharedTags ? SubscriberTag.GROUPS : cepIds.size();
+    }
+}
