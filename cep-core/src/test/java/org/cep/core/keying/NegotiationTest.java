@@ -2,8 +2,10 @@ package org.cep.core.keying;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Message.Offer;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.envelope.Drop;
@@ -12,6 +14,7 @@ import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Packets;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
+import org.cep.core.rig.KeyHolder;
 import org.cep.core.rig.Rig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,6 +102,27 @@ class NegotiationTest {
         rig.passMillis(2000);
 
         assertThat(subscriber.fromBus(publisher.seal(Frames.goose(publisher)))).isEqualTo(Drop.NO_KEY);
+    }
+
+    @Test
+    void peerOnAnotherWireVersionIsNamedAsSuch() {
+        Cep ours = rig.enrol("ours");
+        Cep older = rig.enrol("older");
+        rig.start();
+        byte[] envelope = older.seal(Frames.goose(older));
+        envelope[KeyHolder.header(envelope) + 2] = 1;
+        rig.wires().kill(older.control());
+        rig.wires().listen(older.control(), (link, _) -> {
+            link.send(Arrays.copyOf(new byte[] {1, 1}, 50));
+            return older.keying().accept(link, rig.now());
+        });
+        rig.passMillis(4500);
+
+        assertThat(ours.status().peers().getFirst().wireVersion()).isOne();
+        assertThat(ours.status().alarms())
+                .anyMatch(alarm -> alarm.kind() == Alarm.Kind.WIRE_VERSION
+                        && alarm.detail().matches("older .* wire version 1, .*"));
+        assertThat(ours.fromBus(envelope)).isEqualTo(Drop.WIRE_VERSION);
     }
 
     private static int etherTypeBetween(Cep from, Cep to) {

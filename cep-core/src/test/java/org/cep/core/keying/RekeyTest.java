@@ -3,12 +3,18 @@ package org.cep.core.keying;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Message;
 import org.cep.core.directory.Revocation;
+import org.cep.core.directory.Stage;
+import org.cep.core.directory.StreamAddress;
+import org.cep.core.directory.StreamPolicy;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
+import org.cep.core.frame.EtherType;
+import org.cep.core.frame.MacAddress;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.cep.core.rig.Rig;
@@ -141,6 +147,22 @@ class RekeyTest {
         assertThat(other.fromBus(trip())).isEqualTo(Passed.OPENED);
         rig.passMillis(2000);
         assertThat(subscriber.fromBus(trip())).isEqualTo(Drop.NO_KEY);
+    }
+
+    @Test
+    void silentSubscriberHoldsUpOnlyWhatItSubscribesTo() {
+        var address = new StreamAddress(EtherType.GOOSE, new MacAddress(Frames.MULTICAST), 1);
+        rig.change(directory -> directory.withStreams(List.of(
+                new StreamPolicy("trip", address, "", "publisher", List.of("subscriber"), Stage.ENFORCE, false, ""))));
+        publisher.choices().rekeyAfterSeconds(1);
+        rig.start();
+        rig.wires().cut(other.control());
+
+        assertThat(keysOver(
+                        40,
+                        () -> assertThat(other.fromBus(publisher.seal(Frames.goose(publisher, 2, 0))))
+                                .isEqualTo(Passed.OPENED)))
+                .hasSize(2);
     }
 
     private byte[] trip() {

@@ -33,6 +33,7 @@ public final class Wires {
         }
     }
 
+    private static final int HELLO = 1;
     private static final int COUNTED = 4;
 
     private final LongSupplier clock;
@@ -138,7 +139,9 @@ public final class Wires {
 
         @Override
         public void send(byte[] bytes) {
-            if (open && isJoined()) {
+            if (open && isJoined() && bytes[0] == HELLO && bytes[1] != Message.VERSION) {
+                events.add(() -> other.receive(bytes));
+            } else if (open && isJoined()) {
                 // An altered message keeps the tag of the one that it replaces.
                 byte[] tag = Arrays.copyOf(bytes, bytes[0] == COUNTED ? 1 + Hashes.LENGTH : 0);
                 Passage passage = new Passage(
