@@ -25,9 +25,9 @@ RUN=(
   -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0
   # Optimise the data path during the rehearsal, which is too short for the usual thresholds.
   -XX:CompileCommand=quiet
-  '-XX:CompileCommand=CompileThresholdScaling,org.cep.core.'{envelope,pipeline,datapath,table,meter,frame,bypass,crypto}'.*::*,0.1'
+  '-XX:CompileCommand=CompileThresholdScaling,org.cep.core.'{envelope,datapath,table,meter,frame,bypass,crypto}'.*::*,0.1'
   '-XX:CompileCommand=CompileThresholdScaling,org.cep.'{host.linux,appliance.{cipher,port}}'.*::*,0.1'
-  '-XX:CompileCommand=CompileThresholdScaling,org.cep.appliance.run.ForwardingLoop::*,0.1'
+  '-XX:CompileCommand=CompileThresholdScaling,org.cep.appliance.'{run.ForwardingLoop,tuning.RealTimeBudget}'::*,0.1'
   '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.'{ML_DSA,'SHA3*'}'::*,0.1'
   -Xlog:async -XX:AsyncLogBufferSize=128k -XX:+ExitOnOutOfMemoryError
 )

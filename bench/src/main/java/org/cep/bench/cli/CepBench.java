@@ -20,6 +20,8 @@ import picocli.CommandLine.Command;
             RttCommand.class,
             MirrorCommand.class,
             StreamCommand.class,
+            TransitCommand.class,
+            FloodCommand.class,
             MicroCommand.class,
             StartCommand.class,
             PausesCommand.class,

@@ -38,13 +38,13 @@ final class ComparisonOptions {
     @Option(
             names = "--tuning",
             paramLabel = "YAML",
-            description = "The CEPs' tuning section, such as '{realtime-priority: 50}'.")
+            description = "The CEPs' tuning section, such as '{realtime-priority: 0}'.")
     private String tuning = "";
 
     @Option(
             names = "--java-options",
             paramLabel = "FLAGS",
-            description = "More flags for the CEPs' JVMs, such as '-Xmx64m -Xss512k'.")
+            description = "More flags for the CEPs' JVMs, such as '-XX:-UseZGC -XX:+UseSerialGC'.")
     private String javaOptions = "";
 
     /** The product's default algorithm. */
@@ -69,7 +69,7 @@ final class ComparisonOptions {
         }
         BoxSettings settings = BoxSettings.DEFAULT.withJavaOptions(javaOptions);
         if (!tuning.isBlank()) {
-            paths.forEach(this::checkTuning);
+            checkTuning();
             settings = settings.with("tuning", tuning);
         }
         return new Comparison(baselines, paths, chosen(algorithms, usualAlgorithms), settings);
@@ -80,9 +80,9 @@ final class ComparisonOptions {
     }
 
     /** The tuning comes first in this file, so that a complaint's line number is close to the user's own. */
-    private void checkTuning(Capture capture) {
+    private void checkTuning() {
         String file = "tuning:\n" + tuning.indent(2) + "state: /unused\ncontrol: {listen: '192.0.2.1:1'}\n"
-                + "ports: {device: a, bus: b, capture: " + capture + "}\n";
+                + "ports: {device: a, bus: b}\n";
         ConfigFile.read(file.getBytes(StandardCharsets.UTF_8), Path.of("--tuning"));
     }
 }

@@ -35,7 +35,7 @@ public final class Tap implements FrameSink {
 
     Tap(String name) {
         this.name = name;
-        port = Ports.open(name, Capture.AF_PACKET, false);
+        port = Ports.open(name, Capture.AF_PACKET);
         receiver = Thread.ofPlatform().name("tap-" + name).daemon().unstarted(this::receive);
         receiver.start();
     }

@@ -48,16 +48,16 @@ public enum Baseline {
                 : Optional.of(title + " is left out, because /dev/net/tun cannot be opened.");
     }
 
-    void install(Box one, Box other) {
+    /** Returns the processes that carry the frames, if any do. */
+    List<Daemon> install(Box one, Box other) {
         if (this == BRIDGE) {
             one.bridge();
             other.bridge();
-            return;
+            return List.of();
         }
         String oneKey = makeKey(one.host());
         String otherKey = makeKey(other.host());
-        start(one, other, otherKey, true);
-        start(other, one, oneKey, false);
+        return List.of(start(one, other, otherKey, true), start(other, one, oneKey, false));
     }
 
     /** Leaves the private key in the host's folder, and returns what the other end knows it by. */
@@ -75,7 +75,7 @@ public enum Baseline {
                 .replaceFirst(".*=", "");
     }
 
-    private void start(Box box, Box peer, String peerKey, boolean leads) {
+    private Daemon start(Box box, Box peer, String peerKey, boolean leads) {
         Host host = box.host();
         Path config = host.folder().resolve("tunnel.conf");
         String remote = peer.endpoint().host();
@@ -117,6 +117,7 @@ public enum Baseline {
                 "link add name bridge0 up type bridge mcast_snooping 0",
                 "link set dev device0 master bridge0",
                 "link set dev " + TAP + " up master bridge0");
+        return daemon;
     }
 
     private static void write(Path file, String text) {

@@ -21,7 +21,7 @@ public final class Station implements AutoCloseable {
 
     /** Raw GOOSE on an interface of this machine, from that interface's address. */
     public static Station onInterface(String name) throws IOException {
-        Port port = Ports.open(name, Capture.AF_PACKET, false);
+        Port port = Ports.open(name, Capture.AF_PACKET);
         String address = Files.readString(Path.of("/sys/class/net", name, "address"));
         return new Station(Wire.of(port), new Echo.OfGoose(MacAddress.parse(address.strip())));
     }

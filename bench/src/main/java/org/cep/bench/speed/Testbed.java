@@ -3,6 +3,7 @@ package org.cep.bench.speed;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 import org.cep.appliance.port.Capture;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
+import org.cep.appliance.tuning.Scheduling;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Daemon;
@@ -32,6 +34,7 @@ final class Testbed implements AutoCloseable {
     final Box near;
     final Box far;
     private final Map<Box, Host> hosts = new HashMap<>();
+    private final List<Daemon> tunnels = new ArrayList<>();
 
     private Testbed(BoxSettings settings, Consumer<Testbed> install) {
         try {
@@ -45,7 +48,8 @@ final class Testbed implements AutoCloseable {
     }
 
     static Testbed with(Baseline baseline) {
-        return new Testbed(BoxSettings.DEFAULT, testbed -> baseline.install(testbed.near, testbed.far));
+        return new Testbed(
+                BoxSettings.DEFAULT, testbed -> testbed.tunnels.addAll(baseline.install(testbed.near, testbed.far)));
     }
 
     static Testbed with(BoxSettings settings) {
@@ -67,6 +71,12 @@ final class Testbed implements AutoCloseable {
         }
     }
 
+    /** Gives them a CEP's priority where that is allowed. They lack its budget, so the load must be light. */
+    void makeTunnelsRealTime() {
+        tunnels.forEach(tunnel -> Invocation.of("chrt", "--fifo", "--pid", Scheduling.USUAL_PRIORITY, tunnel.pid())
+                .attempt());
+    }
+
     /** Waits until neither the CEPs nor this process are compiling. */
     void settle() {
         CompilerWait.await(javaProcesses(), AFTER_TRAFFIC);
@@ -76,8 +86,8 @@ final class Testbed implements AutoCloseable {
     Port openDevice(Box box) {
         Host host = hosts.get(box);
         return host == null
-                ? Ports.open(box.deviceCable().outerEnd(), Capture.AF_PACKET, false)
-                : Kernel.openOn(host, () -> Ports.open("eth0", Capture.AF_PACKET, false));
+                ? Ports.open(box.deviceCable().outerEnd(), Capture.AF_PACKET)
+                : Kernel.openOn(host, () -> Ports.open("eth0", Capture.AF_PACKET));
     }
 
     /** A UDP socket of the device behind a box: the far one listens, and the near one talks to it. */

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Each benchmark in miniature. */
 class SpeedIT {
     private static final List<String> BRIEF = List.of("--duration", "100ms", "--warm-up", "20ms");
+    private static final List<String> QUICK = List.of("--java-options=-XX:TieredStopAtLevel=1");
 
     @TempDir
     private Path out;
@@ -106,6 +107,25 @@ class SpeedIT {
         assertThat(column(sections.get(0), "sent")).containsExactly("800", "480");
         assertPositive(sections.get(0), "p99Micros");
         assertThat(column(sections.get(1), "limit")).hasSize(1);
+    }
+
+    @Test
+    void transitGivesEachLoadForEachContender() throws IOException {
+        JsonNode section = run(bench("transit", "--peers", "bridge", "--rounds", 1, "--duration", "50ms")
+                        .with(QUICK.toArray()))
+                .get(0);
+        assertThat(column(section, "path")).hasSize(6).containsOnly("Kernel bridge", "af-packet");
+        assertPositive(section, "medianMicros");
+    }
+
+    @Test
+    void floodLeavesTheControlThreadTheWatchdogAndTheHostAtWork() throws IOException {
+        JsonNode section =
+                run(bench("flood", "--duration", "50ms").with(QUICK.toArray())).get(0);
+        assertThat(column(section, "port")).containsExactly("none", "device", "bus");
+        assertThat(column(section, "watchdog")).containsOnly("content");
+        assertThat(section.at("/rows/1/sealedPerSecond").asLong()).isPositive();
+        assertThat(section.at("/rows/2/droppedPerSecond").asLong()).isPositive();
     }
 
     @Test

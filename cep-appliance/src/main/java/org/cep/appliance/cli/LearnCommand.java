@@ -195,7 +195,7 @@ final class LearnCommand extends Subcommand {
     private void listenOn(String interfaceName, Survey survey) {
         // An idle GOOSE publisher may repeat itself as seldom as once a minute.
         Duration time = Durations.parse("--duration", Objects.requireNonNullElse(duration, "70s"), LONGEST);
-        try (Port tap = Ports.open(interfaceName, Capture.AF_PACKET, false)) {
+        try (Port tap = Ports.open(interfaceName, Capture.AF_PACKET)) {
             err().println("Listening on " + Text.printable(interfaceName) + " for " + Durations.format(time) + ".");
             byte[] buffer = new byte[Frame.MAX_LENGTH];
             long start = System.nanoTime();

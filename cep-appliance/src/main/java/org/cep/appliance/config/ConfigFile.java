@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.port.Capture;
@@ -56,7 +57,7 @@ public final class ConfigFile {
                 control,
                 ProtectionSection.read(settings.section("protection"), HostCiphers.TABLE, file),
                 BypassSection.read(settings.section("bypass")),
-                tuning(settings.section("tuning"), ports.capture()),
+                tuning(settings.section("tuning")),
                 metrics(settings.section("metrics"), control),
                 EventSettings.read(settings.section("events"), file));
     }
@@ -109,26 +110,17 @@ public final class ConfigFile {
         return node.text();
     }
 
-    private static Tuning tuning(Node node, Capture capture) {
+    private static Tuning tuning(Node node) {
         Mapping tuning = node.mapping("cpus", "realtime-priority", "busy-poll", "spin-microseconds");
         List<Integer> cpus = tuning.get("cpus").map(ConfigFile::cpus).orElse(List.of());
-        int priority = tuning.get("realtime-priority")
-                .map(value -> (int) value.integer(0, 99))
-                .orElse(0);
-        boolean busyPoll = tuning.get("busy-poll").map(Node::flag).orElse(false);
-        if (busyPoll && capture != Capture.AF_PACKET) {
-            throw tuning.require("busy-poll").problem("'busy-poll' needs 'capture: af-packet' in 'ports'");
-        }
-        // A real-time thread that never sleeps starves everything else on its core.
-        if (busyPoll && cpus.isEmpty() && priority > 0) {
-            throw tuning.require("busy-poll")
-                    .problem("'busy-poll' would starve other threads here; give it 'cpus' of its own, such as [2, 3]");
-        }
-        // A real-time thread gives way to no ordinary one, so it spins only if told to.
+        OptionalInt priority = tuning.get("realtime-priority")
+                .map(value -> OptionalInt.of((int) value.integer(0, 99)))
+                .orElse(OptionalInt.empty());
         Duration spin = tuning.get("spin-microseconds")
                 .map(value -> Duration.ofNanos(1000 * value.integer(0, 1000)))
-                .orElse(priority > 0 ? Duration.ZERO : Tuning.NONE.spinAfterFrame());
-        return new Tuning(cpus, priority, busyPoll, spin);
+                .orElse(Duration.ZERO);
+        boolean busyPoll = tuning.get("busy-poll").map(Node::flag).orElse(false);
+        return new Tuning(cpus, priority, busyPoll ? Tuning.BUSY_POLL : spin);
     }
 
     private static List<Integer> cpus(Node node) {

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Checks the capabilities of the running CEP. Under systemd the service has them, and whoever asks does not. */
-public final class CapabilityChecks {
+final class CapabilityChecks {
     private static final String CHECK = "capabilities";
 
     private record Need(String name, int bit, boolean vital, String purpose) {}
@@ -12,13 +12,13 @@ public final class CapabilityChecks {
     private static final List<Need> NEEDS = List.of(
             new Need("NET_RAW", 13, true, "send and receive frames"),
             new Need("NET_ADMIN", 12, true, "set up the interfaces"),
-            new Need("IPC_LOCK", 14, false, "keep its code in memory"),
-            new Need("SYS_NICE", 23, false, "keep other programs from lengthening its pauses"));
+            new Need("IPC_LOCK", 14, false, "keep its keys out of swap"),
+            new Need("SYS_NICE", 23, false, "take real-time priority"));
 
     private CapabilityChecks() {}
 
     /** This process's effective set, or none if {@code proc} does not tell. */
-    public static long effective(Path proc) {
+    static long effective(Path proc) {
         return HardwareChecks.read(proc.resolve("self/status"))
                 .lines()
                 .filter(line -> line.matches("CapEff:\\s*\\p{XDigit}{1,16}"))
@@ -33,8 +33,10 @@ public final class CapabilityChecks {
         String who = running ? "the running CEP" : "this user";
         List<Finding> lacking = NEEDS.stream()
                 .filter(need -> (effective >>> need.bit & 1) == 0)
+                // A running CEP says itself whether it got its priority and its lock, which limits can also allow.
+                .filter(need -> need.vital || !running)
                 .map(need -> new Finding(
-                        need.vital && running ? Finding.Level.FAULT : Finding.Level.WARNING,
+                        running ? Finding.Level.FAULT : Finding.Level.WARNING,
                         CHECK,
                         who + " lacks CAP_" + need.name + ", needed to " + need.purpose,
                         running
@@ -42,6 +44,6 @@ public final class CapabilityChecks {
                                         + need.name + ")"
                                 : "start the CEP as its service, which has it, or as root"))
                 .toList();
-        return lacking.isEmpty() ? List.of(Finding.ok(CHECK, who + " has all that a CEP needs")) : lacking;
+        return lacking.isEmpty() ? List.of(Finding.ok(CHECK, who + " has those that a CEP needs")) : lacking;
     }
 }

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -28,9 +28,10 @@ import org.cep.host.net.Reply;
 public record Doctor(Config config, Path sys, Path proc) {
     public List<Finding> examine() {
         List<Finding> findings = new ArrayList<>();
-        OptionalLong service = askService(findings);
+        Optional<ProcessRights> service = askService(findings);
         boolean running = service.isPresent();
-        findings.addAll(CapabilityChecks.check(service.orElseGet(() -> CapabilityChecks.effective(proc)), running));
+        findings.addAll(service.map(ProcessRights::check)
+                .orElseGet(() -> CapabilityChecks.check(CapabilityChecks.effective(proc), false)));
         try {
             Inspection.requireLibrary(config.ports().capture());
         } catch (Problem problem) {
@@ -52,7 +53,9 @@ public record Doctor(Config config, Path sys, Path proc) {
             }
         }
         findings.add(hardware.governor());
-        findings.add(hardware.swap());
+        if (service.filter(ProcessRights::memoryLocked).isEmpty()) {
+            findings.add(hardware.swap());
+        }
         findings.add(
                 ReachabilityChecks.isLocal(config.listen())
                         ? Finding.ok(
@@ -65,19 +68,18 @@ public record Doctor(Config config, Path sys, Path proc) {
         return findings;
     }
 
-    /** The running CEP's capabilities. */
-    private OptionalLong askService(List<Finding> findings) {
+    private Optional<ProcessRights> askService(List<Finding> findings) {
         try {
-            Reply reply = AdminSocket.ask(config.state(), AdminSocket.CAPABILITIES);
+            Reply reply = AdminSocket.ask(config.state(), AdminSocket.RIGHTS);
             if (reply.status() != 0) {
                 throw new Problem(reply.err().strip());
             }
             findings.add(Finding.ok("service", "the CEP is running"));
-            return OptionalLong.of(Long.parseUnsignedLong(reply.out(), 16));
+            return Optional.of(ProcessRights.parse(reply.out()));
         } catch (Problem problem) {
             findings.add(Finding.warning(
                     "service", "no CEP answers, so the host is checked without it", Failures.describe(problem)));
-            return OptionalLong.empty();
+            return Optional.empty();
         }
     }
 

@@ -82,7 +82,7 @@ record HardwareChecks(Path sys, Path proc) {
         return read(proc.resolve("swaps")).lines().count() > 1
                 ? Finding.warning(
                         "swap",
-                        "swap is on, so a frame may wait for it and keys may be written to it",
+                        "swap is on, and a CEP that cannot lock its memory may write keys to it",
                         "swapoff -a, and keep it off at boot")
                 : Finding.ok("swap", "there is none");
     }

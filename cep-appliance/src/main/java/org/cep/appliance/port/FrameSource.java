@@ -13,4 +13,7 @@ public interface FrameSource {
 
     /** As {@link Port#receive}, for a port that was just found due. Never waits. */
     int take(int port, byte[] frame);
+
+    /** When the kernel received the frame that was taken last from this port, by the wall clock. */
+    long receivedWallNanos(int port);
 }

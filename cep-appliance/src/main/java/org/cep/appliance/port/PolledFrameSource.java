@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.TimeUnit;
 import org.cep.host.linux.Libc;
 
 /**
@@ -24,16 +23,15 @@ final class PolledFrameSource implements FrameSource {
     private static final short POLLIN = 0x1;
     private static final short POLLERR = 0x8;
     private static final int NO_SOCKET = -1;
-    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(Port.PATIENCE_MILLIS);
 
     private final ReopenablePort[] ports;
-    private final boolean busyPoll;
+    private final long[] receivedWallNanos;
     private final MemorySegment watched;
     private int withFrames;
 
-    PolledFrameSource(boolean busyPoll, ReopenablePort... ports) {
+    PolledFrameSource(ReopenablePort... ports) {
         this.ports = ports;
-        this.busyPoll = busyPoll;
+        receivedWallNanos = new long[ports.length];
         watched = Arena.ofAuto().allocate((long) ROW * ports.length, ROW);
         for (int i = 0; i < ports.length; i++) {
             long row = (long) ROW * i;
@@ -50,15 +48,7 @@ final class PolledFrameSource implements FrameSource {
 
     @Override
     public int await() {
-        if (!busyPoll) {
-            return scan(Port.PATIENCE_MILLIS);
-        }
-        long start = System.nanoTime();
-        int due;
-        while ((due = scan(0)) == 0 && System.nanoTime() - start < PATIENCE_NANOS) {
-            Thread.onSpinWait();
-        }
-        return due;
+        return scan(Port.PATIENCE_MILLIS);
     }
 
     /** A wake that comes with a frame is kept until the port has none. */
@@ -69,7 +59,17 @@ final class PolledFrameSource implements FrameSource {
             return 0;
         }
         SocketPort socket = ports[port].socket();
-        return socket == null ? 0 : socket.take(frame);
+        if (socket == null) {
+            return 0;
+        }
+        int length = socket.take(frame);
+        receivedWallNanos[port] = socket.receivedWallNanos();
+        return length;
+    }
+
+    @Override
+    public long receivedWallNanos(int port) {
+        return receivedWallNanos[port];
     }
 
     private int scan(int timeoutMillis) {

@@ -17,9 +17,9 @@ public final class PortPair implements AutoCloseable {
     private final boolean followLink;
     private boolean closed;
 
-    private PortPair(PortSettings settings, boolean busyPoll, Consumer<String> log) {
-        device = new PortReopener(Side.DEVICE, settings.device(), settings.capture(), busyPoll, log);
-        bus = new PortReopener(Side.BUS, settings.bus(), settings.capture(), busyPoll, log);
+    private PortPair(PortSettings settings, Consumer<String> log) {
+        device = new PortReopener(Side.DEVICE, settings.device(), settings.capture(), log);
+        bus = new PortReopener(Side.BUS, settings.bus(), settings.capture(), log);
         followLink = settings.followLink();
     }
 
@@ -29,12 +29,12 @@ public final class PortPair implements AutoCloseable {
      * @param log hears of each change, on the thread that opens or checks
      * @throws Problem for what waiting cannot cure, such as a missing capability
      */
-    public static PortPair open(PortSettings settings, boolean busyPoll, Consumer<String> log) {
+    public static PortPair open(PortSettings settings, Consumer<String> log) {
         List<String> obstacles = obstacles(settings);
         if (!obstacles.isEmpty()) {
             throw new Problem(String.join(" ", obstacles));
         }
-        PortPair pair = new PortPair(settings, busyPoll, log);
+        PortPair pair = new PortPair(settings, log);
         try {
             pair.check(true);
             return pair;

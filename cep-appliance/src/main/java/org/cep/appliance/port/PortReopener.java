@@ -15,7 +15,7 @@ final class PortReopener {
 
     private static final int NO_INDEX = 0;
 
-    private final ReopenablePort port;
+    private final ReopenablePort port = new ReopenablePort();
     private final String name;
     private final Side side;
     private final Capture capture;
@@ -31,11 +31,11 @@ final class PortReopener {
     private int checksToSkip;
     private String lastNews = "";
 
-    PortReopener(Side side, String name, Capture capture, boolean busyPoll, Consumer<String> log) {
+    PortReopener(Side side, String name, Capture capture, Consumer<String> log) {
         this.side = side;
         this.name = name;
         this.capture = capture;
-        port = new ReopenablePort(busyPoll);
+
         String prefix = (side == Side.DEVICE ? "device" : "bus") + " port " + Text.quote(name) + ": ";
         this.log = message -> log.accept(prefix + message);
         state = new PortState(name, false, false, false, Ports.STANDARD_MTU, -1, 0);

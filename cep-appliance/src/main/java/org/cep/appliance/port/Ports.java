@@ -13,14 +13,14 @@ public final class Ports {
     private Ports() {}
 
     /** Opens an interface as it is, changing none of its settings. The port survives a flap, but not an unplugging. */
-    public static Port open(String interfaceName, Capture capture, boolean busyPoll) {
+    public static Port open(String interfaceName, Capture capture) {
         Link link = require(interfaceName);
         link.checkEthernet();
         if (!link.isUp()) {
             throw new Problem("interface " + Text.quote(interfaceName) + " is down. Run: ip link set "
                     + Text.printable(interfaceName) + " up");
         }
-        return steady(open(link, capture, false), busyPoll);
+        return steady(open(link, capture, false));
     }
 
     /**
@@ -28,15 +28,15 @@ public final class Ports {
      * {@link #REHEARSAL_SOURCE}, with room for about 300. It is made of the same classes as the ports of a
      * {@link PortPair}, so code compiled against it stays valid for them.
      */
-    public static Port loopback(Capture capture, boolean busyPoll) {
+    public static Port loopback(Capture capture) {
         Link link = require("lo");
         Privileges.toConfigure().ifPresent(Ports::refuse);
         LinkControl.setFlag(link.name(), Link.IFF_UP, true);
-        return steady(open(link, capture, true), busyPoll);
+        return steady(open(link, capture, true));
     }
 
-    private static Port steady(SocketPort socket, boolean busyPoll) {
-        ReopenablePort port = new ReopenablePort(busyPoll);
+    private static Port steady(SocketPort socket) {
+        ReopenablePort port = new ReopenablePort();
         port.attach(socket);
         return port;
     }

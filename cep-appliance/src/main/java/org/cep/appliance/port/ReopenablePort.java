@@ -13,20 +13,14 @@ final class ReopenablePort implements Port {
     final WakeSignal wakeSignal = new WakeSignal();
 
     private final AtomicLong lulls = new AtomicLong();
-    private final boolean busyPoll;
-    private final FrameSource alone;
+    private final FrameSource alone = new PolledFrameSource(this);
     private volatile @Nullable SocketPort current;
     private long earlierDrops;
     private boolean closed;
 
-    ReopenablePort(boolean busyPoll) {
-        this.busyPoll = busyPoll;
-        alone = new PolledFrameSource(busyPoll, this);
-    }
-
     /** For one thread to receive from this port and another. */
     FrameSource with(ReopenablePort second) {
-        return new PolledFrameSource(busyPoll, this, second);
+        return new PolledFrameSource(this, second);
     }
 
     @Override

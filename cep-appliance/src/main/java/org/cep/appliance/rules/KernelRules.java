@@ -12,6 +12,7 @@ import org.cep.core.bypass.KernelShare;
 import org.cep.core.bypass.Rules;
 import org.cep.core.wire.Problem;
 import org.cep.host.cli.Failures;
+import org.cep.host.linux.KernelClock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ public final class KernelRules {
     private KernelShare wanted;
     private KernelShare inKernel = KernelShare.NONE;
     private List<Adapter> adapters = List.of();
-    private long auditedNanos = System.nanoTime();
+    private long auditedNanos = KernelClock.rawNanos();
     private volatile @Nullable String failure;
 
     private KernelRules(Config config, ActiveRules book, Consumer<String> log) {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
-import org.cep.appliance.doctor.CapabilityChecks;
+import org.cep.appliance.doctor.ProcessRights;
 import org.cep.appliance.evidence.EvidenceWriter;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.rules.ActiveRules;
@@ -25,6 +25,8 @@ import org.cep.appliance.status.StatusHealth;
 import org.cep.appliance.status.StatusJson;
 import org.cep.appliance.status.StatusText;
 import org.cep.appliance.tuning.HeapSizer;
+import org.cep.appliance.tuning.RealTime;
+import org.cep.appliance.tuning.Scheduling;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
@@ -36,6 +38,8 @@ import org.cep.core.wire.Text;
 import org.cep.host.cli.Lifetime;
 import org.cep.host.cli.Signals;
 import org.cep.host.cli.Supervisor;
+import org.cep.host.linux.KernelClock;
+import org.cep.host.linux.PrivateMemory;
 import org.cep.host.log.Event;
 import org.cep.host.log.Events;
 import org.cep.host.log.Log;
@@ -63,6 +67,7 @@ public final class Appliance {
     private final WarmUpScheduler warmUp;
     private final Events events;
     private final MetricsPort metrics;
+    private final boolean memoryLocked = PrivateMemory.protect();
     private volatile Directory directory;
 
     private Appliance(
@@ -118,10 +123,16 @@ public final class Appliance {
         log.accept(
                 membership.name() + " is forwarding between " + config.ports().device() + " and "
                         + config.ports().bus() + " with " + config.ports().capture());
+        if (data.realTime() == RealTime.REFUSED) {
+            log.accept(RealTime.REFUSAL + "; " + Scheduling.FIX);
+        }
+        if (!memoryLocked) {
+            log.accept(PrivateMemory.UNLOCKED + "; " + PrivateMemory.FIX);
+        }
         notice("started", "the CEP is forwarding", Map.of("bus", membership.bus()));
         Threads.every("warm-up", JOURNAL_MILLIS, warmUp::catchUp);
-        Threads.every("exceptions", JOURNAL_MILLIS, () -> rules.expire(System.nanoTime()));
-        Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, System.nanoTime()));
+        Threads.every("exceptions", JOURNAL_MILLIS, () -> rules.expire(KernelClock.rawNanos()));
+        Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, KernelClock.rawNanos()));
         Supervisor.attend(warmUp::isWarm, watchdog::isContent, log);
         control.start(watchdog);
         Threads.every("identity", JOURNAL_MILLIS, rotation::check);
@@ -130,14 +141,14 @@ public final class Appliance {
         HeapSizer heapSizer = new HeapSizer(HeapSizer::raiseSoftLimit);
         StatusChangeLog changeLog = new StatusChangeLog(log, events);
         Threads.every("journal", JOURNAL_MILLIS, () -> {
-            if (changeLog.isDue(System.nanoTime())) {
+            if (changeLog.isDue(KernelClock.rawNanos())) {
                 heapSizer.fit(
                         directory.bindings().size(),
                         data.bridge().snapshots().table().algorithms());
                 control.listen();
-                metrics.listen(System.nanoTime());
+                metrics.listen(KernelClock.rawNanos());
                 Status status = status();
-                changeLog.observe(status, System.nanoTime());
+                changeLog.observe(status, KernelClock.rawNanos());
                 control.report(StatusHealth.of(status));
             }
         });
@@ -175,14 +186,18 @@ public final class Appliance {
             case AdminSocket.STATUS_JSON -> status().reply(StatusJson::of);
             case AdminSocket.RELOAD -> reloader.reload();
             case AdminSocket.FORGET_SILENT -> {
-                data.monitor().forgetSilent(System.nanoTime());
+                data.monitor().forgetSilent(KernelClock.rawNanos());
                 notice("silence-forgotten", "an operator had the silent streams forgotten", Map.of());
                 yield new Reply(0, "", "");
             }
-            case AdminSocket.CAPABILITIES ->
-                new Reply(0, Long.toHexString(CapabilityChecks.effective(Path.of("/proc"))), "");
+            case AdminSocket.RIGHTS ->
+                new Reply(
+                        0,
+                        ProcessRights.ofThisProcess(data.realTime(), memoryLocked)
+                                .encode(),
+                        "");
             case String text
-            when text.startsWith(AllowRequest.PREFIX) -> AllowRequest.answer(text, rules, System.nanoTime());
+            when text.startsWith(AllowRequest.PREFIX) -> AllowRequest.answer(text, rules, KernelClock.rawNanos());
             case String text when text.startsWith(ROTATE_KEY) -> rotation.rotate(text.substring(ROTATE_KEY.length()));
             default -> new Reply(1, "", "the running CEP does not know the request " + Text.quote(request) + "\n");
         };
@@ -205,7 +220,8 @@ public final class Appliance {
                 .flatMap(Function.identity())
                 .toList();
         List<PortState> ports = data.portStates();
-        Status.Traffic traffic = data.monitor().observe(ports, System.nanoTime());
-        return Status.of(membership, warmUp.isWarm(), keying, directory, data.bridge(), ports, traffic, alarms);
+        Status.Traffic traffic = data.monitor().observe(ports, KernelClock.rawNanos());
+        return Status.of(
+                membership, warmUp.isWarm(), data.realTime(), keying, directory, data.bridge(), ports, traffic, alarms);
     }
 }

@@ -19,6 +19,7 @@ import org.cep.core.keys.LocalCep;
 import org.cep.core.plan.Protection;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
+import org.cep.host.linux.KernelClock;
 import org.cep.host.net.ControlNetwork;
 import org.jspecify.annotations.Nullable;
 
@@ -43,17 +44,18 @@ final class ControlPlane {
             Consumer<SignedDirectory> store,
             Consumer<Attestation> evidence,
             Consumer<Throwable> fault) {
-        network = new ControlNetwork(fault);
+        network = new ControlNetwork(fault, KernelClock::rawNanos);
         listen = self.control();
         outbound = bridge.outbound();
-        keying = new Keying(self, directory, protection, network, bridge.output(store, evidence), System.nanoTime());
+        keying = new Keying(
+                self, directory, protection, network, bridge.output(store, evidence), KernelClock.rawNanos());
     }
 
     void start(Watchdog watchdog) {
         listen();
         network.every(Timing.TICK_NANOS, () -> {
             ticks.incrementAndGet();
-            long now = System.nanoTime();
+            long now = KernelClock.rawNanos();
             keying.tick(now);
             outbound.takeMiss().ifPresent(device -> keying.resolve(device, now));
         });
@@ -75,13 +77,13 @@ final class ControlPlane {
 
     void reconfigure(Protection protection) {
         network.call(() -> {
-            keying.reconfigure(protection, System.nanoTime());
+            keying.reconfigure(protection, KernelClock.rawNanos());
             return true;
         });
     }
 
     void report(Health health) {
-        network.execute(() -> keying.report(health, System.nanoTime()));
+        network.execute(() -> keying.report(health, KernelClock.rawNanos()));
     }
 
     Optional<SignatureScheme> identityDue() {
@@ -97,7 +99,7 @@ final class ControlPlane {
     }
 
     KeyingStatus status() {
-        return network.call(() -> keying.status(System.nanoTime()));
+        return network.call(() -> keying.status(KernelClock.rawNanos()));
     }
 
     Optional<Alarm> alarm() {

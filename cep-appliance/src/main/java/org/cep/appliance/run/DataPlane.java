@@ -2,18 +2,24 @@ package org.cep.appliance.run;
 
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.cep.appliance.config.Config;
+import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
+import org.cep.appliance.tuning.RealTime;
+import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.appliance.tuning.Scheduling;
 import org.cep.appliance.tuning.Tuning;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.datapath.Bridge;
-import org.cep.core.datapath.Direction;
 import org.cep.core.datapath.SignatureQueue;
+import org.cep.core.wire.Problem;
+import org.cep.host.linux.KernelClock;
 
 /** The ports, the bridge between them, and the threads that move frames. They last as long as the process. */
 final class DataPlane {
@@ -29,9 +35,15 @@ final class DataPlane {
     private final Worker verifier = new Worker();
     private final Tuning tuning;
 
+    // Made before the ports open, so that they can tell the age of the first frames too.
+    private final ArrivalClock deviceArrivals = new ArrivalClock();
+    private final ArrivalClock busArrivals = new ArrivalClock();
+
+    private volatile RealTime realTime = RealTime.OFF;
+
     DataPlane(Config config, SecureRandom random, Consumer<String> log) {
         tuning = config.tuning();
-        ports = PortPair.open(config.ports(), tuning.busyPoll(), log);
+        ports = PortPair.open(config.ports(), log);
         bridge = Bridge.between(
                 ports.device(),
                 ports.bus(),
@@ -43,8 +55,8 @@ final class DataPlane {
     }
 
     void start(Watchdog watchdog) {
-        Direction outbound = bridge.outbound();
-        Direction inbound = bridge.inbound();
+        var outbound = new ForwardingLoop.Lane(bridge.outbound(), deviceArrivals);
+        var inbound = new ForwardingLoop.Lane(bridge.inbound(), busArrivals);
         if (tuning.sharesThread(Runtime.getRuntime().availableProcessors())) {
             forwardingLoop("frames", 0, ports.frameSource(), List.of(outbound, inbound), watchdog);
         } else {
@@ -67,6 +79,11 @@ final class DataPlane {
         return monitor;
     }
 
+    /** Known once the threads have started. */
+    RealTime realTime() {
+        return realTime;
+    }
+
     void awaitDrained() {
         ports.awaitDrained();
     }
@@ -87,12 +104,25 @@ final class DataPlane {
     }
 
     private void forwardingLoop(
-            String name, int index, FrameSource frameSource, List<Direction> lanes, Watchdog watchdog) {
+            String name, int index, FrameSource frameSource, List<ForwardingLoop.Lane> lanes, Watchdog watchdog) {
         ForwardingLoop forwardingLoop = new ForwardingLoop(frameSource, lanes, tuning.spinAfterFrame());
+        CompletableFuture<Integer> granted = new CompletableFuture<>();
         Threads.start(name, () -> {
-            Scheduling.apply(tuning, index);
-            forwardingLoop.run();
+            int priority;
+            try {
+                priority = Scheduling.apply(tuning, index);
+            } catch (Problem refused) {
+                granted.completeExceptionally(refused);
+                return;
+            }
+            granted.complete(priority);
+            forwardingLoop.run(new RealTimeBudget(priority, KernelClock.rawNanos()));
         });
+        try {
+            realTime = RealTime.of(tuning, granted.join());
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof Problem refused ? refused : e;
+        }
         watchdog.watch(name, forwardingLoop::turns, DATA_STALL_SECONDS);
     }
 

@@ -4,64 +4,79 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.Port;
+import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.core.datapath.Direction;
-import org.cep.core.envelope.Passed;
 import org.cep.core.frame.Frame;
+import org.cep.host.linux.KernelClock;
 
 /**
  * A data thread's loop: one frame at a time from a port into its direction, with no queue in between. Two ports take
  * turns frame by frame, so a flood at one delays a frame at the other by one frame's work.
  */
-final class ForwardingLoop implements Runnable {
+final class ForwardingLoop {
     private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(Port.PATIENCE_MILLIS);
 
+    /** Where the frames of one port go, and how their age is told. */
+    record Lane(Direction direction, ArrivalClock arrivals) {}
+
     private final FrameSource frameSource;
-    private final Direction[] lanes;
+    private final Lane[] lanes;
     private final long[] servedNanos;
-    private final SpinWait spinWait;
+    private final long spinNanos;
+    private final KernelClock clock = KernelClock.raw();
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final AtomicLong turns = new AtomicLong();
+    private long frameNanos = clock.nanos();
+    private boolean spinning;
 
-    /** The lanes are in the order of the intake's ports. */
-    ForwardingLoop(FrameSource frameSource, List<Direction> lanes, Duration spin) {
+    /** The lanes are in the order of the source's ports. After a frame, the loop stays awake for {@code spin}. */
+    ForwardingLoop(FrameSource frameSource, List<Lane> lanes, Duration spin) {
         this.frameSource = frameSource;
-        this.lanes = lanes.toArray(Direction[]::new);
-        servedNanos = lanes.stream().mapToLong(_ -> System.nanoTime()).toArray();
-        spinWait = new SpinWait(frameSource, spin);
+        this.lanes = lanes.toArray(Lane[]::new);
+        servedNanos = lanes.stream().mapToLong(_ -> frameNanos).toArray();
+        spinNanos = spin.toNanos();
     }
 
-    @Override
-    public void run() {
+    void run(RealTimeBudget budget) {
         while (true) {
-            turn();
+            turn(budget);
         }
     }
 
-    void turn() {
-        int due = spinWait.next();
-        long now = System.nanoTime();
+    void turn(RealTimeBudget budget) {
+        int due = spinning ? frameSource.look() : frameSource.await();
+        long now = clock.nanos();
         for (int i = 0; i < lanes.length; i++) {
-            boolean isDue = (due & 1 << i) != 0;
-            if (isDue || now - servedNanos[i] >= QUIET_NANOS) {
-                servedNanos[i] = now;
-                serve(lanes[i], isDue ? frameSource.take(i, buffer) : 0, now);
+            if ((due & 1 << i) != 0) {
+                serve(i, frameSource.take(i, buffer), now);
             }
         }
+        // Everything else comes after the frames have been sent on.
+        for (int i = 0; i < lanes.length; i++) {
+            if (now - servedNanos[i] >= QUIET_NANOS) {
+                serve(i, 0, now);
+            }
+        }
+        spinning = now - frameNanos < spinNanos;
+        budget.account(now);
         turns.setRelease(turns.getPlain() + 1);
     }
 
-    private void serve(Direction lane, int length, long nowNanos) {
+    private void serve(int port, int length, long nowNanos) {
+        Lane lane = lanes[port];
+        servedNanos[port] = nowNanos;
         if (length == Port.OVERSIZED) {
-            lane.oversized(buffer);
+            lane.direction.oversized(buffer);
         } else if (length == 0) {
-            lane.idle(nowNanos);
-        } else if (lane.process(buffer, length, nowNanos, nowNanos) == Passed.HELD) {
-            // The frame has gone to a worker, which needs the core more.
-            spinWait.standDown();
+            lane.direction.idle(nowNanos);
+            lane.arrivals.foundEmpty();
         } else {
-            spinWait.expectMore(nowNanos);
+            long arrivalNanos = lane.arrivals.arrivalNanos(frameSource.receivedWallNanos(port), nowNanos);
+            lane.direction.process(buffer, length, arrivalNanos, nowNanos);
+            frameNanos = nowNanos;
         }
     }
 

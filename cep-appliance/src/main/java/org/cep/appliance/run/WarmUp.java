@@ -4,10 +4,11 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
 import org.cep.appliance.tuning.JvmThreads;
-import org.cep.appliance.tuning.Tuning;
+import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.core.bypass.Action;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
@@ -20,6 +21,7 @@ import org.cep.core.datapath.Snapshots;
 import org.cep.core.datapath.VerdictCounts;
 import org.cep.core.envelope.Passed;
 import org.cep.core.frame.Frame;
+import org.cep.host.linux.KernelClock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +40,7 @@ final class WarmUp {
     private static final long PAUSE_NANOS = 20_000_000;
     private static final long ENCORE_LIMIT_NANOS = 1_500_000_000;
     private static final long LIMIT_NANOS = 10_000_000_000L;
-    private static final Duration SHORT_SPIN = Duration.ofNanos(100_000);
+
     private static final long PEER = Ports.REHEARSAL_SOURCE + 1;
 
     private final Port loop;
@@ -56,6 +58,7 @@ final class WarmUp {
     private final WarmUpKeys keys = new WarmUpKeys(Ports.REHEARSAL_SOURCE, PEER, random);
     private final long deadlineNanos = System.nanoTime() + LIMIT_NANOS;
     private @Nullable FrameAlgorithm keyed;
+    private final RealTimeBudget budget = new RealTimeBudget(0, KernelClock.rawNanos());
     private int round;
     private int rekeys;
 
@@ -73,7 +76,8 @@ final class WarmUp {
     }
 
     private ForwardingLoop forwardingLoop(Direction lane) {
-        return new ForwardingLoop(loop.frameSource(), List.of(lane), Tuning.NONE.spinAfterFrame());
+        return new ForwardingLoop(
+                loop.frameSource(), List.of(new ForwardingLoop.Lane(lane, new ArrivalClock())), Duration.ZERO);
     }
 
     /** Returns how many frames came through sealed. */
@@ -113,13 +117,10 @@ final class WarmUp {
                 // Takes the first envelope off the loop, and offers it altered.
                 int length = take();
                 buffer[Math.max(0, length - 1)] ^= 1;
-                long now = System.nanoTime();
+                long now = KernelClock.rawNanos();
                 inbound.process(buffer, length, now, now);
                 drain();
-                // Finds nothing to follow, as most real frames do.
-                SpinWait spinWait = new SpinWait(loop.frameSource(), SHORT_SPIN);
-                spinWait.expectMore(System.nanoTime());
-                spinWait.watch();
+
                 return;
             }
             if (passes(inboundPump, inbound.counts())) {
@@ -133,7 +134,7 @@ final class WarmUp {
         long passed = counts.passed();
         long dropped = counts.dropped();
         while (counts.passed() == passed && counts.dropped() == dropped && System.nanoTime() - deadlineNanos < 0) {
-            forwardingLoop.turn();
+            forwardingLoop.turn(budget);
         }
         return counts.passed() > passed;
     }
@@ -153,13 +154,13 @@ final class WarmUp {
         } while (loop.receive(buffer) != 0);
         for (ForwardingLoop forwardingLoop : List.of(outboundPump, inboundPump)) {
             loop.wake();
-            forwardingLoop.turn();
+            forwardingLoop.turn(budget);
         }
     }
 
     private void rekey(FrameAlgorithm algorithm) {
         keyed = algorithm;
-        keys.renew(algorithm, sender, receiver, System.nanoTime());
+        keys.renew(algorithm, sender, receiver, KernelClock.rawNanos());
         // The operator's rules might keep every frame from the ciphers, so they take turns with ours.
         Rules rules = ++rekeys % 2 == 0 ? operatorRules : Rules.of(List.of(Preset.PTP.rule()));
         sender.setRules(rules);

@@ -9,7 +9,7 @@ import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
-import org.cep.appliance.tuning.ProcessTuning;
+import org.cep.appliance.tuning.JvmThreads;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.datapath.Snapshots;
 import org.cep.core.wire.Problem;
@@ -38,8 +38,7 @@ final class WarmUpScheduler {
 
     void catchUp() {
         for (List<FrameAlgorithm> due = due(); !due.isEmpty(); due = due()) {
-            try (Port loop =
-                    Ports.loopback(config.ports().capture(), config.tuning().busyPoll())) {
+            try (Port loop = Ports.loopback(config.ports().capture())) {
                 long started = System.nanoTime();
                 long frames = new WarmUp(loop, config.rules()).perform(due);
                 List<String> names = due.stream()
@@ -52,12 +51,7 @@ final class WarmUpScheduler {
             }
         }
         if (!warm) {
-            if (!ProcessTuning.hastenPauses()) {
-                log.accept("without CAP_SYS_NICE, other programs can lengthen the JVM's pauses");
-            }
-            if (!ProcessTuning.lockCode()) {
-                log.accept("without CAP_IPC_LOCK, a shortage of memory can make a frame wait for the disk");
-            }
+            JvmThreads.hastenPauses();
             warm = true;
             log.accept("the data path is warm");
         }

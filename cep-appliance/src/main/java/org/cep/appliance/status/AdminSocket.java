@@ -10,7 +10,7 @@ public final class AdminSocket {
     public static final String STATUS_JSON = "status-json";
     public static final String RELOAD = "reload";
     public static final String FORGET_SILENT = "forget-silent";
-    public static final String CAPABILITIES = "capabilities";
+    public static final String RIGHTS = "rights";
 
     private AdminSocket() {}
 

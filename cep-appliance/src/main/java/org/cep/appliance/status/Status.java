@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
+import org.cep.appliance.tuning.RealTime;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Membership;
 import org.cep.core.datapath.Bridge;
@@ -37,6 +38,7 @@ import org.cep.host.net.Reply;
 public record Status(
         Membership membership,
         boolean warm,
+        RealTime realTime,
         KeyingStatus keying,
         List<PortState> ports,
         Map<String, Long> frames,
@@ -58,6 +60,7 @@ public record Status(
     public static Status of(
             Membership membership,
             boolean warm,
+            RealTime realTime,
             KeyingStatus keying,
             Directory directory,
             Bridge bridge,
@@ -87,6 +90,7 @@ public record Status(
         return new Status(
                 membership,
                 warm,
+                realTime,
                 keying,
                 ports,
                 frames,

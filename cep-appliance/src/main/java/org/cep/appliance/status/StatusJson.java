@@ -36,6 +36,8 @@ public final class StatusJson {
                         status.ready(),
                         "warm",
                         status.warm(),
+                        "realTime",
+                        status.realTime(),
                         "rekeys",
                         keying.rekeys(),
                         "directorySerial",

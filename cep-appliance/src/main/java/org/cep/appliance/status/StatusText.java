@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
+import org.cep.appliance.tuning.RealTime;
+import org.cep.appliance.tuning.Scheduling;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Message;
 import org.cep.core.frame.MacAddress;
@@ -23,6 +25,9 @@ public final class StatusText {
         status.ruleHits().forEach(rules::row);
 
         return summary(status)
+                + (status.realTime() == RealTime.REFUSED
+                        ? "Warning: " + RealTime.REFUSAL + "\n-> " + Scheduling.FIX + "\n"
+                        : "")
                 + Stream.of(
                                 StreamText.troubles(status),
                                 alarms(status.alarms()),

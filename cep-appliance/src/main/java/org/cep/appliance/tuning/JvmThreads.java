@@ -26,13 +26,31 @@ public final class JvmThreads {
         }
     }
 
+    /**
+     * Every thread stands still while the JVM's own runs a pause, so no ordinary thread should preempt that one. Does nothing
+     * where real-time priority is refused.
+     */
+    public static void hastenPauses() {
+        try {
+            for (Path thread : named("VM Thread")) {
+                Scheduling.tryRealTime(Integer.parseInt(String.valueOf(thread.getFileName())), 1);
+            }
+        } catch (IOException noProc) {
+            // The pauses then take their turn with everything else.
+        }
+    }
+
     /** The folders under /proc of the threads whose names start like this. */
-    static List<Path> named(String start) throws IOException {
+    private static List<Path> named(String start) throws IOException {
         List<Path> found = new ArrayList<>();
         try (Stream<Path> threads = Files.list(Path.of("/proc/self/task"))) {
             for (Path thread : threads.toList()) {
-                if (Files.readString(thread.resolve("comm")).startsWith(start)) {
-                    found.add(thread);
+                try {
+                    if (Files.readString(thread.resolve("comm")).startsWith(start)) {
+                        found.add(thread);
+                    }
+                } catch (IOException threadHasEnded) {
+                    // Compiler threads come and go.
                 }
             }
         }

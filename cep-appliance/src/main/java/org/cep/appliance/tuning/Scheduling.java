@@ -10,59 +10,110 @@ import org.cep.host.linux.Libc;
 
 /** How Linux schedules the calling thread. */
 public final class Scheduling {
+    /** Below the 50 of the kernel's interrupt threads, which bring the frames. */
+    public static final int USUAL_PRIORITY = 40;
+
+    public static final String FIX = "grant CAP_SYS_NICE (systemd: AmbientCapabilities=CAP_SYS_NICE; Docker: --cap-add"
+            + " SYS_NICE), in a cgroup that has a real-time budget";
+
     private static final int MAX_CPUS = 1024;
     private static final int MAX_PRIORITY = 99;
     private static final int THIS_THREAD = 0;
-    private static final int NICE = -10;
+
+    /** Leaves an ordinary thread on the same core a quarter of it. */
+    private static final int NICE = -5;
+
     private static final long SLICE_NANOS = 100_000;
     private static final int SCHED_ATTR_BYTES = 48;
-    private static final int SCHED_SETATTR_X86_64 = 314;
-    private static final int SCHED_SETATTR_ARM64 = 274;
+    private static final int SCHED_SETATTR = System.getProperty("os.arch").equals("aarch64") ? 274 : 314;
+    private static final int SCHED_OTHER = 0;
     private static final int SCHED_FIFO = 1;
-    private static final int SCHED_RESET_ON_FORK = 0x4000_0000;
+    private static final long SCHED_FLAG_RESET_ON_FORK = 1;
 
     private Scheduling() {}
 
-    /** The index is the thread's place in {@link Tuning#cpus}: 0 for outbound, 1 for inbound. */
-    public static void apply(Tuning tuning, int threadIndex) {
+    /**
+     * Returns the real-time priority that the thread has now, or 0. It must then keep to a {@link RealTimeBudget}.
+     *
+     * @param threadIndex the thread's place in {@link Tuning#cpus}: 0 for outbound, 1 for inbound
+     */
+    public static int apply(Tuning tuning, int threadIndex) {
         if (!tuning.cpus().isEmpty()) {
             if (threadIndex >= tuning.cpus().size()) {
                 throw new Problem("the list of cores " + tuning.cpus() + " is too short. Name one for each direction.");
             }
             pin(tuning.cpus().get(threadIndex));
         }
-        if (tuning.realtimePriority() != 0) {
-            raise(tuning.realtimePriority());
-        } else {
-            favour();
+        favour();
+        if (tuning.realtimePriority().isPresent()) {
+            return require(tuning.realtimePriority().getAsInt());
         }
+        // RLIMIT_RTPRIO may allow only a lower one.
+        int priority = USUAL_PRIORITY;
+        while (priority > 0 && !tryRealTime(THIS_THREAD, priority)) {
+            priority--;
+        }
+        return priority;
     }
 
-    /** Asks for short turns, which let a waking thread preempt a busy one from Linux 6.12, and for more weight if allowed. */
+    /**
+     * Ordinary scheduling with short turns, which let a waking thread preempt a busy one from Linux 6.12, and with more
+     * weight if that is allowed.
+     */
     public static void favour() {
-        int call = System.getProperty("os.arch").equals("aarch64") ? SCHED_SETATTR_ARM64 : SCHED_SETATTR_X86_64;
-        for (int nice : new int[] {NICE, 0}) {
-            try (Arena arena = Arena.ofConfined()) {
-                // struct sched_attr: | size (4) | policy (4) | flags (8) | nice (4) | priority (4) | runtime (8) | ...
-                MemorySegment attributes = arena.allocate(SCHED_ATTR_BYTES, 8);
-                attributes.set(JAVA_INT, 0, SCHED_ATTR_BYTES);
-                attributes.set(JAVA_INT, 16, nice);
-                attributes.set(JAVA_LONG, 24, SLICE_NANOS);
-                Libc.call("syscall", call, THIS_THREAD, attributes, 0);
-                return;
-            } catch (Libc.Refusal noPrivilege) {
-                // Frames flow all the same.
-            }
+        if (!trySet(THIS_THREAD, SCHED_OTHER, NICE, 0)) {
+            // A thread that was started with a positive nice value may not lower it.
+            trySet(THIS_THREAD, SCHED_OTHER, Math.max(0, niceness()), 0);
         }
     }
 
-    static void makeRealTime(int thread, int priority) {
+    /** To a priority that the thread has had before, or with 0 to ordinary scheduling. */
+    static void change(int priority) {
+        if (priority == 0) {
+            favour();
+        } else {
+            tryRealTime(THIS_THREAD, priority);
+        }
+    }
+
+    static boolean tryRealTime(int thread, int priority) {
+        return trySet(thread, SCHED_FIFO, 0, priority);
+    }
+
+    private static int require(int priority) {
+        if (priority < 0 || priority > MAX_PRIORITY) {
+            throw new Problem("real-time priority " + priority + " is not from 0 to " + MAX_PRIORITY + ".");
+        }
+        if (priority > 0 && !tryRealTime(THIS_THREAD, priority)) {
+            throw new Problem("real-time priority " + priority + " was refused. Remove tuning.realtime-priority, or "
+                    + FIX + ".");
+        }
+        return priority;
+    }
+
+    private static boolean trySet(int thread, int policy, int nice, int priority) {
         try (Arena arena = Arena.ofConfined()) {
-            Libc.call(
-                    "sched_setscheduler",
-                    thread,
-                    SCHED_FIFO | SCHED_RESET_ON_FORK,
-                    arena.allocateFrom(JAVA_INT, priority));
+            // struct sched_attr: | size (4) | policy (4) | flags (8) | nice (4) | priority (4) | runtime (8) | ...
+            MemorySegment attributes = arena.allocate(SCHED_ATTR_BYTES, 8);
+            attributes.set(JAVA_INT, 0, SCHED_ATTR_BYTES);
+            attributes.set(JAVA_INT, 4, policy);
+            // On every call, since only a privileged thread may clear it.
+            attributes.set(JAVA_LONG, 8, SCHED_FLAG_RESET_ON_FORK);
+            attributes.set(JAVA_INT, 16, nice);
+            attributes.set(JAVA_INT, 20, priority);
+            attributes.set(JAVA_LONG, 24, policy == SCHED_OTHER ? SLICE_NANOS : 0);
+            Libc.call("syscall", SCHED_SETATTR, thread, attributes, 0);
+            return true;
+        } catch (Libc.Refusal refused) {
+            return false;
+        }
+    }
+
+    private static int niceness() {
+        try {
+            return (int) Libc.call("getpriority", 0, THIS_THREAD);
+        } catch (Libc.Refusal minusOne) {
+            return -1;
         }
     }
 
@@ -78,21 +129,6 @@ public final class Scheduling {
             Libc.call("sched_setaffinity", THIS_THREAD, mask.byteSize(), mask);
         } catch (Libc.Refusal refusal) {
             throw new Problem(refused, refusal);
-        }
-    }
-
-    private static void raise(int priority) {
-        if (priority < 1 || priority > MAX_PRIORITY) {
-            throw new Problem("real-time priority " + priority + " is not from 1 to " + MAX_PRIORITY + ".");
-        }
-        try {
-            makeRealTime(THIS_THREAD, priority);
-        } catch (Libc.Refusal refusal) {
-            throw new Problem(
-                    "real-time priority " + priority + " was refused (" + refusal.getMessage() + "). Grant CAP_SYS_NICE"
-                            + " or raise the limit (systemd: LimitRTPRIO=" + priority + "; Docker: --ulimit rtprio="
-                            + priority + "); a cgroup with no real-time budget refuses it too.",
-                    refusal);
         }
     }
 }

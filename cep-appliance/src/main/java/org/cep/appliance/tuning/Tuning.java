@@ -2,18 +2,21 @@ package org.cep.appliance.tuning;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 
 /**
- * Optional claims on the processor for the data threads.
+ * The data threads' claims on the processor.
  *
  * @param cpus empty, or the core for the outbound direction and the core for the inbound one
- * @param realtimePriority a SCHED_FIFO priority from 1 to 99, or 0 for ordinary scheduling
- * @param busyPoll whether to spin on the receive ring instead of sleeping (af-packet only)
+ * @param realtimePriority a SCHED_FIFO priority from 1 to 99, 0 for ordinary scheduling, or empty for the usual
+ *     priority wherever it is allowed
  * @param spinAfterFrame how long a thread looks for another frame before it sleeps
  */
-public record Tuning(List<Integer> cpus, int realtimePriority, boolean busyPoll, Duration spinAfterFrame) {
-    /** Stays awake from one frame to the next at 2,400 frames/s and above. */
-    public static final Tuning NONE = new Tuning(List.of(), 0, false, Duration.ofNanos(500_000));
+public record Tuning(List<Integer> cpus, OptionalInt realtimePriority, Duration spinAfterFrame) {
+    public static final Tuning DEFAULT = new Tuning(List.of(), OptionalInt.empty(), Duration.ZERO);
+
+    /** The spin of a thread that never sleeps. */
+    public static final Duration BUSY_POLL = Duration.ofNanos(Long.MAX_VALUE);
 
     private static final int CORES_FOR_TWO_THREADS = 4;
 

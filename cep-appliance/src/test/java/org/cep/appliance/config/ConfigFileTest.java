@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -53,7 +54,7 @@ class ConfigFileTest {
         assertThat(config.ports()).isEqualTo(new PortSettings("eth1", "eth0", Capture.AF_PACKET, true));
         assertThat(config.listen()).isEqualTo(new Endpoint("192.0.2.11", 61851));
         assertThat(config.rules()).isEqualTo(Rules.NONE);
-        assertThat(config.tuning()).isEqualTo(Tuning.NONE);
+        assertThat(config.tuning()).isEqualTo(Tuning.DEFAULT);
         Protection protection = config.protection();
         assertThat(protection.algorithms()).map(Algorithm::name).containsExactly("HMAC-SHA256");
         assertThat(protection.kems()).map(Algorithm::name).containsExactly("ML-KEM-768");
@@ -85,7 +86,7 @@ class ConfigFileTest {
                 .map(Algorithm::name)
                 .containsExactly("ChaCha20-Poly1305", "AES-256-GCM");
         assertThat(config.protection().rekeyAfterFrames()).isEqualTo(1000);
-        assertThat(config.tuning()).isEqualTo(new Tuning(List.of(3, 2), 50, true, Duration.ZERO));
+        assertThat(config.tuning()).isEqualTo(new Tuning(List.of(3, 2), OptionalInt.of(50), Tuning.BUSY_POLL));
         assertThat(with("tuning: {cpus: 3}").tuning().cpus()).containsExactly(3, 3);
         assertThat(with("tuning: {spin-microseconds: 40}").tuning().spinAfterFrame())
                 .hasNanos(40_000);
@@ -137,7 +138,7 @@ class ConfigFileTest {
                     tuning: {cpus: [1, 2, 3]}                       | at most 2 entries
                     tuning: {realtime-priority: 100}                | from 0 to 99
                     tuning: {busy-poll: maybe}                      | true or false
-                    tuning: {busy-poll: true, realtime-priority: 1} | 'cpus' of its own
+                    tuning: {spin-microseconds: 1001}               | from 0 to 1000
                     """)
     void badSettingsAreRefusedWithTheirLine(String line, String cause) {
         assertThatThrownBy(() -> with(line))
@@ -160,9 +161,10 @@ class ConfigFileTest {
     }
 
     @Test
-    void busyPollingNeedsAfPacket() {
-        assertThatThrownBy(() -> with("ports: {device: a, bus: b, capture: pcap4j}\ntuning: {busy-poll: true}"))
-                .hasMessageContaining(":5: 'busy-poll' needs 'capture: af-packet'");
+    void realTimeIsTakenWhereAllowedAndNothingSpinsUnlessTheFileSaysOtherwise() {
+        assertThat(with("tuning: {}").tuning()).isEqualTo(new Tuning(List.of(), OptionalInt.empty(), Duration.ZERO));
+        assertThat(with("tuning: {realtime-priority: 0}").tuning().realtimePriority())
+                .hasValue(0);
     }
 
     @ParameterizedTest

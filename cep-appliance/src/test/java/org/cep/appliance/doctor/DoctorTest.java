@@ -17,7 +17,10 @@ import java.util.TreeMap;
 import org.cep.appliance.port.Capture;
 import org.cep.appliance.port.Inspection;
 import org.cep.appliance.port.PortSettings;
+import org.cep.appliance.tuning.RealTime;
+import org.cep.appliance.tuning.Scheduling;
 import org.cep.core.wire.Endpoint;
+import org.cep.host.linux.PrivateMemory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -70,6 +73,18 @@ class DoctorTest {
             assertThat(finding.level()).isEqualTo(Finding.Level.FAULT);
             assertThat(finding.fix()).contains("AmbientCapabilities=CAP_NET_ADMIN");
         });
+    }
+
+    @Test
+    void runningCepIsJudgedByWhatItGotAndNotByItsCapabilities() {
+        long portsOnly = 0x3000;
+        assertThat(ProcessRights.parse(new ProcessRights(portsOnly, RealTime.ON, true).encode())
+                        .check())
+                .allMatch(finding -> finding.level() == Finding.Level.OK);
+        assertThat(ProcessRights.parse(new ProcessRights(-1, RealTime.REFUSED, false).encode())
+                        .check())
+                .extracting(Finding::fix)
+                .containsExactly("", Scheduling.FIX, PrivateMemory.FIX);
     }
 
     @Test

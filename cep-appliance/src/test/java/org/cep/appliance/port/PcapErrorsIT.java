@@ -36,7 +36,7 @@ class PcapErrorsIT {
     @Test
     void captureErrorIsNamedAndCountedOnce() {
         byte[] buffer = new byte[Frame.MAX_LENGTH];
-        ReopenablePort port = new ReopenablePort(false);
+        ReopenablePort port = new ReopenablePort();
         PcapPort socket = PcapPort.open(libpcap, link, 1500, false);
         port.attach(socket);
         assertThat(socket.take(buffer)).isZero();

@@ -18,33 +18,34 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.cep.core.frame.Frame;
+import org.cep.host.linux.KernelClock;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
-@CsvSource({"AF_PACKET, false", "AF_PACKET, true", "PCAP4J, false"})
+@EnumSource(Capture.class)
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class PortIT {
     private final Capture capture;
-    private final boolean busyPoll;
+
     private final Cable cable = Cable.quiet(1500);
     private final Port near;
     private final Port far;
 
-    PortIT(Capture capture, boolean busyPoll) {
+    PortIT(Capture capture) {
         this.capture = capture;
-        this.busyPoll = busyPoll;
+
         near = open(cable.near());
         far = open(cable.far());
     }
 
     private Port open(String name) {
-        return Ports.open(name, capture, busyPoll);
+        return Ports.open(name, capture);
     }
 
     @AfterEach
@@ -79,6 +80,17 @@ class PortIT {
             IntStream.range(0, 1_000).forEach(i -> send(from, frame(9234, i, "81008000")));
             IntStream.range(0, 1_000).forEach(i -> assertThat(next(to)).isEqualTo(frame(9234, i, "81008000")));
         }
+    }
+
+    @Test
+    void frameCarriesTheTimeAtWhichItArrived() {
+        KernelClock wall = KernelClock.wall();
+        long before = wall.nanos() / 1000 * 1000;
+        send(far, frame(1));
+        Cable.await(() -> near.frameSource().look() != 0);
+        long after = wall.nanos();
+        next(near);
+        assertThat(near.frameSource().receivedWallNanos(0)).isBetween(before, after);
     }
 
     @Test
@@ -176,7 +188,7 @@ class PortIT {
 
     @Test
     void loopbackReturnsItsOwnFramesOnceAndNothingElse() {
-        try (Port loop = Ports.loopback(capture, busyPoll)) {
+        try (Port loop = Ports.loopback(capture)) {
             byte[] stranger = frame(0);
             stranger[11]++;
             for (int i = 0; i < 1_000; i++) {

@@ -47,7 +47,7 @@ class PortPairIT {
     }
 
     private void open(boolean followLink) {
-        pair = PortPair.open(new PortSettings(device.near(), bus.near(), capture, followLink), false, log::add);
+        pair = PortPair.open(new PortSettings(device.near(), bus.near(), capture, followLink), log::add);
     }
 
     private void start(boolean followLink) {
@@ -72,7 +72,7 @@ class PortPairIT {
     }
 
     private void assertCarries(Port port, Cable cable, int length) {
-        try (Port far = Ports.open(cable.far(), capture, false)) {
+        try (Port far = Ports.open(cable.far(), capture)) {
             assertCrosses(port, far, frame(length, 1, ""));
             assertCrosses(far, port, frame(length, 2, ""));
         }
@@ -101,7 +101,7 @@ class PortPairIT {
     void portSurvivesReplacementBetweenTwoChecksAndKeepsItsDrops() {
         start(false);
         Port port = pair.device();
-        try (Port far = Ports.open(device.far(), capture, false)) {
+        try (Port far = Ports.open(device.far(), capture)) {
             IntStream.range(0, 30_000).forEach(_ -> send(far, frame(0)));
         }
         checkUntil(() -> pair.deviceState().kernelDrops() > 0);
@@ -154,7 +154,7 @@ class PortPairIT {
 
     private void assertTakes(FrameSource frameSource, int port, Cable cable) {
         byte[] buffer = new byte[Frame.MAX_LENGTH];
-        try (Port far = Ports.open(cable.far(), capture, false)) {
+        try (Port far = Ports.open(cable.far(), capture)) {
             send(far, frame(port));
             await(() -> (frameSource.await() & 1 << port) != 0 && frameSource.take(port, buffer) > 0 && buffer[0] == 1);
         }
@@ -207,8 +207,8 @@ class PortPairIT {
         device.plug("address 02:00:00:00:00:0b");
         bus.plug("address 02:00:00:00:00:0b");
         sh("ip address add 192.0.2.1/24 dev %1$s; sysctl -eqw net.ipv6.conf.%1$s.disable_ipv6=1", bus.near());
-        try (Port deviceEnd = Ports.open(device.far(), capture, false);
-                Port busEnd = Ports.open(bus.far(), capture, false)) {
+        try (Port deviceEnd = Ports.open(device.far(), capture);
+                Port busEnd = Ports.open(bus.far(), capture)) {
             open(false);
             awaitBothLive();
             // From 192.0.2.9 to 192.0.2.1: an ARP request, and a ping whose last two bytes keep its checksum right.

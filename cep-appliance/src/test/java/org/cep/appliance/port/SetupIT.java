@@ -18,8 +18,8 @@ class SetupIT {
     public static void main(String[] names) {
         Consumer<String> log = System.out::println;
         for (Capture capture : Capture.values()) {
-            try (PortPair pair = PortPair.open(new PortSettings(names[0], names[1], capture, true), false, log);
-                    Port loop = Ports.loopback(capture, false)) {
+            try (PortPair pair = PortPair.open(new PortSettings(names[0], names[1], capture, true), log);
+                    Port loop = Ports.loopback(capture)) {
                 System.out.println(capture + " works: " + (pair.deviceState().open() && loop.send(new byte[60], 60)));
             } catch (Problem problem) {
                 System.out.println(problem.getMessage());
@@ -81,10 +81,10 @@ class SetupIT {
                 .contains("address flush");
 
         for (Capture capture : Capture.values()) {
-            assertThatThrownBy(() -> Ports.open("absent0", capture, false))
+            assertThatThrownBy(() -> Ports.open("absent0", capture))
                     .isInstanceOf(Problem.class)
                     .hasMessageContaining("does not exist");
-            assertThatThrownBy(() -> Ports.open(device.near(), capture, false))
+            assertThatThrownBy(() -> Ports.open(device.near(), capture))
                     .isInstanceOf(Problem.class)
                     .hasMessageContaining("is down");
         }

@@ -77,8 +77,8 @@ class KernelAgreementIT {
         KernelRules kernel = KernelRules.start(
                 ConfigFile.read(yaml.getBytes(StandardCharsets.UTF_8), folder.resolve("cep.yaml")), book, _ -> {});
         assertThat(kernel.alarm()).isEmpty();
-        try (Port device = Ports.open("k-devfar", Capture.AF_PACKET, false);
-                Port bus = Ports.open("k-busfar", Capture.AF_PACKET, false)) {
+        try (Port device = Ports.open("k-devfar", Capture.AF_PACKET);
+                Port bus = Ports.open("k-busfar", Capture.AF_PACKET)) {
             List<Frame> frames = Disguises.all();
             int taken = 0;
             for (Frame frame : frames) {

@@ -8,9 +8,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.stream.IntStream;
+import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
+import org.cep.appliance.tuning.RealTimeBudget;
+import org.cep.appliance.tuning.Tuning;
 import org.cep.core.crypto.Algorithms;
-import org.cep.core.datapath.Direction;
 import org.cep.core.datapath.Outbound;
 import org.cep.core.datapath.SignatureQueue;
 import org.cep.core.datapath.Snapshots;
@@ -27,16 +30,17 @@ class ForwardingLoopTest {
     private final Queue<Runnable> jobs = new ArrayDeque<>();
     private final List<String> sent = new ArrayList<>();
     private final Backlog backlog = new Backlog();
+    private final RealTimeBudget budget = new RealTimeBudget(0, 0);
 
     /** Two ports, with so many frames waiting at each. */
     private static final class Backlog implements FrameSource {
         final long[] waiting = new long[2];
-        int looks;
+
         int sleeps;
 
         @Override
         public int look() {
-            looks++;
+
             return due();
         }
 
@@ -53,18 +57,23 @@ class ForwardingLoopTest {
             return FRAME.length;
         }
 
+        @Override
+        public long receivedWallNanos(int port) {
+            return 0;
+        }
+
         private int due() {
             return (waiting[0] > 0 ? 1 : 0) | (waiting[1] > 0 ? 2 : 0);
         }
     }
 
-    private Direction lane(String name, String algorithm) {
+    private ForwardingLoop.Lane lane(String name, String algorithm) {
         Snapshots snapshots = new Snapshots();
         new WarmUpKeys(SOURCE, SOURCE + 1, random)
                 .renew(Algorithms.standard().frame(algorithm).orElseThrow(), snapshots, new Snapshots(), 0);
         var outbound =
                 new Outbound(snapshots, (_, _) -> sent.add(name), new SignatureQueue(jobs::add, () -> {}), random);
-        return outbound;
+        return new ForwardingLoop.Lane(outbound, new ArrivalClock());
     }
 
     private ForwardingLoop forwardingLoop(String secondAlgorithm, Duration spin) {
@@ -75,10 +84,10 @@ class ForwardingLoopTest {
     void floodAtOnePortDelaysTheOtherByOneFrame() {
         ForwardingLoop forwardingLoop = forwardingLoop("HMAC-SHA256", Duration.ZERO);
         backlog.waiting[0] = Long.MAX_VALUE;
-        forwardingLoop.turn();
+        forwardingLoop.turn(budget);
         backlog.waiting[1] = 2;
         for (int i = 0; i < 3; i++) {
-            forwardingLoop.turn();
+            forwardingLoop.turn(budget);
         }
 
         assertThat(sent).containsExactly("flood", "flood", "trip", "flood", "trip", "flood");
@@ -89,27 +98,24 @@ class ForwardingLoopTest {
         ForwardingLoop forwardingLoop = forwardingLoop("ML-DSA-44", Duration.ZERO);
         backlog.waiting[0] = Long.MAX_VALUE;
         backlog.waiting[1] = 1;
-        forwardingLoop.turn();
+        forwardingLoop.turn(budget);
         jobs.remove().run();
 
         while (!sent.contains("trip")) {
             sent.clear();
-            forwardingLoop.turn();
+            forwardingLoop.turn(budget);
         }
         assertThat(sent).startsWith("flood").endsWith("trip");
     }
 
     @Test
-    void threadStaysAwakeAfterAFrameButNotAfterOneThatWentToAWorker() {
-        ForwardingLoop forwardingLoop = forwardingLoop("ML-DSA-44", Duration.ofMillis(1));
-        backlog.waiting[0] = 2;
-        forwardingLoop.turn();
-        forwardingLoop.turn();
-        backlog.waiting[1] = 1;
-        forwardingLoop.turn();
-        assertThat(List.of(backlog.sleeps, backlog.looks)).containsExactly(1, 2);
-
-        forwardingLoop.turn();
-        assertThat(List.of(backlog.sleeps, backlog.looks)).containsExactly(2, 2);
+    void threadSleepsAfterAFrameUnlessItIsToldToSpin() {
+        for (Duration spin : List.of(Duration.ZERO, Tuning.BUSY_POLL)) {
+            ForwardingLoop forwardingLoop = forwardingLoop("HMAC-SHA256", spin);
+            backlog.waiting[0] = 1;
+            backlog.sleeps = 0;
+            IntStream.range(0, 3).forEach(_ -> forwardingLoop.turn(budget));
+            assertThat(backlog.sleeps).isEqualTo(spin.isZero() ? 3 : 1);
+        }
     }
 }

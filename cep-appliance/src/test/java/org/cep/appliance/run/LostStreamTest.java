@@ -19,6 +19,7 @@ import org.cep.appliance.status.Status;
 import org.cep.appliance.status.StatusHealth;
 import org.cep.appliance.status.StatusMetrics;
 import org.cep.appliance.status.StatusText;
+import org.cep.appliance.tuning.RealTime;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health;
 import org.cep.core.directory.Revocation;
@@ -190,6 +191,7 @@ class LostStreamTest {
         return Status.of(
                 relay.self().membership(),
                 true,
+                RealTime.ON,
                 relay.status(),
                 rig.directory(),
                 relay.bridge(),

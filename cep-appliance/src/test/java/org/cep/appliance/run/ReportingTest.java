@@ -13,6 +13,7 @@ import org.cep.appliance.port.PortState;
 import org.cep.appliance.status.Status;
 import org.cep.appliance.status.StatusJson;
 import org.cep.appliance.status.StatusText;
+import org.cep.appliance.tuning.RealTime;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.directory.Revocation;
 import org.cep.core.envelope.Drop;
@@ -128,6 +129,7 @@ class ReportingTest {
         return Status.of(
                 relay.self().membership(),
                 warm,
+                RealTime.ON,
                 relay.status(),
                 rig.directory(),
                 relay.bridge(),

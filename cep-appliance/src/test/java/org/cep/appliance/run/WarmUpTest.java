@@ -13,6 +13,7 @@ import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.host.linux.KernelClock;
 import org.junit.jupiter.api.Test;
 
 class WarmUpTest {
@@ -41,6 +42,11 @@ class WarmUpTest {
         @Override
         public FrameSource frameSource() {
             return this;
+        }
+
+        @Override
+        public long receivedWallNanos(int port) {
+            return KernelClock.wall().nanos();
         }
 
         @Override

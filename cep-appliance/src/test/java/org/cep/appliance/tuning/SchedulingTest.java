@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.FutureTask;
 import org.cep.core.wire.Problem;
 import org.junit.jupiter.api.Test;
@@ -28,27 +29,33 @@ class SchedulingTest {
     @Test
     void threadIsPinnedToItsOwnCore() throws Exception {
         int cpu = Integer.parseInt(
-                after(Tuning.NONE, "status").replaceFirst("(?s).*Cpus_allowed_list:\\s*(\\d+).*", "$1"));
-        assertThat(after(new Tuning(List.of(1023, cpu), 0, false, Duration.ZERO), "status"))
+                after(Tuning.DEFAULT, "status").replaceFirst("(?s).*Cpus_allowed_list:\\s*(\\d+).*", "$1"));
+        assertThat(after(new Tuning(List.of(1023, cpu), OptionalInt.of(0), Duration.ZERO), "status"))
                 .contains("Cpus_allowed_list:\t" + cpu + "\n");
     }
 
     @Test
     void realTimePriorityIsSetOrTheFixIsNamed() throws Exception {
         // Fields 40 and 41 of stat are the priority and the policy.
-        assertThat(after(new Tuning(List.of(), 7, false, Duration.ZERO), "stat"))
-                .matches("(?s).*\\)(?: \\S+){37} 7 1 .*|.*LimitRTPRIO=7.*");
+        assertThat(after(new Tuning(List.of(), OptionalInt.of(7), Duration.ZERO), "stat"))
+                .matches("(?s).*\\)(?: \\S+){37} 7 1 .*|.*7 was refused.*CAP_SYS_NICE.*");
+    }
+
+    @Test
+    void priorityZeroLeavesTheThreadOrdinary() throws Exception {
+        assertThat(after(new Tuning(List.of(), OptionalInt.of(0), Duration.ZERO), "stat"))
+                .matches("(?s).*\\)(?: \\S+){37} 0 0 .*");
     }
 
     @Test
     void impossibleTuningIsRefused() throws Exception {
         for (int cpu : new int[] {-1, 1023, 5000}) {
-            assertThat(after(new Tuning(List.of(0, cpu), 0, false, Duration.ZERO), "stat"))
+            assertThat(after(new Tuning(List.of(0, cpu), OptionalInt.of(0), Duration.ZERO), "stat"))
                     .contains("cannot pin a data thread to core " + cpu);
         }
-        assertThat(after(new Tuning(List.of(0), 0, false, Duration.ZERO), "stat"))
+        assertThat(after(new Tuning(List.of(0), OptionalInt.of(0), Duration.ZERO), "stat"))
                 .contains("one for each direction");
-        assertThat(after(new Tuning(List.of(), 100, false, Duration.ZERO), "stat"))
-                .contains("not from 1 to 99");
+        assertThat(after(new Tuning(List.of(), OptionalInt.of(100), Duration.ZERO), "stat"))
+                .contains("not from 0 to 99");
     }
 }

@@ -1,0 +1,42 @@
+package org.cep.bench.cli;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.cep.appliance.port.Capture;
+import org.cep.bench.speed.Comparison;
+import org.cep.bench.speed.Findings;
+import org.cep.bench.speed.Transit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "transit",
+        header = "Measures one-way delay for lone trips, among four SV streams, and on a busy host.",
+        description = "By default it tries HMAC-SHA256 on af-packet. Each contender takes a little over a minute.")
+final class TransitCommand extends MeasuringCommand {
+    @Mixin
+    private ComparisonOptions ceps = new ComparisonOptions();
+
+    @Mixin
+    private PeerOptions peers = new PeerOptions();
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Under each load. Default: ${DEFAULT-VALUE}.")
+    private int rounds = 5;
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            converter = Quantities.Time.class,
+            description = "Of each round. Default: 4s.")
+    private Duration time = Duration.ofSeconds(4);
+
+    @Override
+    Callable<Findings> prepare() {
+        Transit transit = new Transit(Quantities.within("--rounds", rounds, 1, 100), time, this::progress);
+        Comparison comparison =
+                ceps.comparison(peers.baselines(), List.of(Capture.AF_PACKET), ComparisonOptions.usualAlgorithm());
+        return () -> transit.run(comparison);
+    }
+}

@@ -1,0 +1,116 @@
+package org.cep.bench.speed;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.cep.appliance.port.Port;
+import org.cep.bench.lab.Await;
+import org.cep.bench.lab.Daemon;
+import org.cep.bench.lab.Host;
+import org.cep.bench.report.Distribution;
+import org.cep.bench.report.Row;
+import org.cep.bench.report.Section;
+
+/** One-way delay through two boxes: idle, loaded, and loaded on a busy host. */
+public final class Transit {
+    private static final Duration BUDGET = Duration.ofNanos(600_000);
+
+    private record Load(String name, int streams, int busyProcesses) {}
+
+    private static final List<Load> LOADS =
+            List.of(new Load("lone trips", 0, 0), new Load("4 streams", 4, 0), new Load("4 streams, busy host", 4, 2));
+
+    private final int rounds;
+    private final Duration time;
+    private final Consumer<String> progress;
+    private final Map<Load, List<Row>> rows = new LinkedHashMap<>();
+
+    /** Each load gets so many rounds of this length. */
+    public Transit(int rounds, Duration time, Consumer<String> progress) {
+        this.rounds = rounds;
+        this.time = time;
+        this.progress = progress;
+    }
+
+    public Findings run(Comparison comparison) {
+        comparison.eachInTurn(progress, this::measure);
+        return new Findings(
+                comparison.absences(),
+                List.of(Section.of(
+                        "One way through two boxes, in microseconds",
+                        rows.values().stream().flatMap(List::stream).toList(),
+                        "From just before a frame is sent to the kernel's stamp on its arrival. A trip is sent every 10 ms.",
+                        "Median, p99 and the share later than 0.6 ms are the medians of " + rounds + " rounds of "
+                                + time.toMillis() + " ms; the other figures cover all rounds.",
+                        "A tunnel has real-time priority wherever a CEP would. A busy host runs two endless loops.")));
+    }
+
+    private void measure(MeasuredSetup setup, Testbed testbed) {
+        try (Probe probe = new Probe(testbed)) {
+            probe.warmUp();
+        }
+        testbed.makeTunnelsRealTime();
+        try (Port from = testbed.openDevice(testbed.near);
+                Port to = testbed.openDevice(testbed.far)) {
+            Function<Load, TransitRound> round = load ->
+                    play(new TransitRound(from, to, testbed.near.devices().getFirst(), load.streams));
+            progress.accept("  " + setup + ": rehearsed with "
+                    + round.apply(LOADS.get(1)).sent() + " frames");
+            testbed.settle();
+            Host host = testbed.near.host();
+            for (Load load : LOADS) {
+                progress.accept("  " + setup + ": " + load.name);
+                List<Daemon> busy = IntStream.range(0, load.busyProcesses)
+                        .mapToObj(
+                                _ -> host.daemon("a busy loop", () -> host.command("sh", "-c", "while :; do :; done")))
+                        .toList();
+                busy.forEach(Daemon::start);
+                List<TransitRound> played =
+                        Stream.generate(() -> round.apply(load)).limit(rounds).toList();
+                busy.forEach(Daemon::kill);
+                rows.computeIfAbsent(load, _ -> new ArrayList<>())
+                        .add(describe(setup.row().text("load", "Load", load.name), played));
+            }
+        }
+    }
+
+    private TransitRound play(TransitRound round) {
+        System.gc();
+        return Await.result(CompletableFuture.supplyAsync(
+                () -> {
+                    Kernel.wakePunctually();
+                    return round.run(time);
+                },
+                Thread.ofPlatform().name("publisher").daemon()::start));
+    }
+
+    private static Row describe(Row row, List<TransitRound> played) {
+        Distribution all = new Distribution();
+        played.forEach(round -> all.add(round.delay));
+        double late = medianOf(played, delay -> 100 - 100.0 * delay.countWithin(BUDGET) / delay.count());
+        return row.micros("median", "Median", medianOf(played, Distribution::median))
+                .micros("p99", "p99", medianOf(played, delay -> delay.percentile(99)))
+                .figure("latePercent", "Late, %", late, 2)
+                .micros("max", "Max", all.max())
+                .count(
+                        "sent",
+                        "Sent",
+                        played.stream().mapToLong(TransitRound::sent).sum())
+                .count(
+                        "lost",
+                        "Lost",
+                        played.stream().mapToLong(TransitRound::lost).sum());
+    }
+
+    private static double medianOf(List<TransitRound> played, ToDoubleFunction<Distribution> figure) {
+        return Distribution.medianOf(played.stream().map(round -> round.delay).mapToDouble(figure));
+    }
+}

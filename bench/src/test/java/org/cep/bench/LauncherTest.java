@@ -1,0 +1,42 @@
+package org.cep.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.cep.bench.lab.Invocation;
+import org.junit.jupiter.api.Test;
+
+class LauncherTest {
+    private static final Pattern DIRECTIVE = Pattern.compile("-XX:CompileCommand=\\w+,([\\w.*]+)::\\*,[\\d.]+");
+
+    /** The JVM takes a pattern that matches nothing in silence. */
+    @Test
+    void everyCompilerDirectiveMatchesAClass() {
+        Path script = Path.of(System.getProperty("cep.root"), "cep-core/host/src/main/sh/jdk.sh");
+        List<String> directives = Invocation.of("bash", "-c", ". \"$0\"; printf '%s\\n' \"${RUN[@]}\"", script)
+                .output()
+                .lines()
+                .filter(flag -> flag.startsWith("-XX:CompileCommand=") && !flag.endsWith("=quiet"))
+                .toList();
+        List<String> classes = new ClassFileImporter()
+                        .withImportOption(new ImportOption.DoNotIncludeTests())
+                        .importPackages(
+                                "org.cep.core", "org.cep.host.linux", "org.cep.appliance", "sun.security.provider")
+                        .stream()
+                        .map(JavaClass::getName)
+                        .toList();
+        assertThat(directives).isNotEmpty().allSatisfy(directive -> {
+            var parts = DIRECTIVE.matcher(directive);
+            assertThat(parts.matches()).as(directive).isTrue();
+            String pattern = parts.group(1).replace(".", "\\.").replace("*", ".*");
+            assertThat(classes.stream().anyMatch(name -> name.matches(pattern)))
+                    .as(directive)
+                    .isTrue();
+        });
+    }
+}
