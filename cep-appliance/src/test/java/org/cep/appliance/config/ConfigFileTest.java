@@ -129,7 +129,7 @@ class ConfigFileTest {
                     protection: {identity: []}                      | 'identity' has no value
                     protection: {accept: []}                        | 'accept' has no value
                     protection: {rekey-after: 3600}                 | with a unit
-                    protection: {rekey-after: 500ms}                | with a unit
+                    protection: {rekey-after: 500ms}                | from 1s to 365d
                     protection: {rekey-after: 1M}                   | with a unit
                     protection: {rekey-after: 1.5h}                 | with a unit
                     protection: {rekey-after: 0s}                   | from 1s to 365d
