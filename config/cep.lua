@@ -1,16 +1,18 @@
--- Wireshark dissector for CEP's two envelopes, version 1. docs/protocol.md has the format.
+-- Wireshark dissector for CEP's two envelopes, wire version 2. docs/protocol.md has the format.
 -- Copy it into the folder that Help > About > Folders calls "Personal Lua Plugins", or run
 --     tshark -X lua_script:cep.lua -r bus.pcapng
 -- It has no keys: it checks no tag and no signature, so all that it shows may be forged.
 
 local ETHERTYPE = 0x88B5
-local VERSION = 1
-local HEADER = 19 -- with the EtherType
+local VERSION = 2
+local HEADER = 24 -- with the EtherType
 local TAG = 16
+local SUBSCRIBER_TAG = 8
+local MOST_SUBSCRIBER_TAGS = 128
 local VLAN_TAG = 4
 local PRP_TRAILER = 6
 local STREAM_HEADER = 8
-local TWIN = 0x80
+local TWIN, SHARED_TAGS = 0x80, 0x40
 local WRAPPED, WRAPPED_WHOLE, READABLE, READABLE_TAGGED = 1, 2, 3, 4
 local FORMS = { "Wrapped", "Wrapped GOOSE or SV", "Readable", "Readable, tagged" }
 local SIGNATURES = { ["ML-DSA-44"] = 2420, ["ML-DSA-65"] = 3309, ["ML-DSA-87"] = 4627 }
@@ -22,13 +24,17 @@ local trailer = Proto("cep_readable", "CEP readable envelope")
 
 local field = {
     version = ProtoField.uint8("cep.version", "Version"),
-    form = ProtoField.uint8("cep.form", "Form", base.DEC, FORMS, 0x7F),
+    form = ProtoField.uint8("cep.form", "Form", base.DEC, FORMS, 0x3F),
     twin = ProtoField.bool("cep.twin", "Twin of a plain frame", 8, nil, TWIN),
+    shared_tags = ProtoField.bool("cep.shared_tags", "Subscribers share tags", 8, nil, SHARED_TAGS),
     piece = ProtoField.uint8("cep.piece", "Piece", base.DEC, nil, 0xF0),
     last_piece = ProtoField.uint8("cep.last_piece", "Last piece", base.DEC, nil, 0x0F),
+    tag_count = ProtoField.uint8("cep.tag_count", "Subscriber tags"),
     key_id = ProtoField.uint32("cep.key_id", "Key id", base.HEX),
     counter = ProtoField.uint64("cep.counter", "Counter"),
+    stamp = ProtoField.uint64("cep.stamp", "Stamp (ms on the publisher's clock)"),
     length = ProtoField.uint16("cep.length", "Body length"),
+    subscriber_tag = ProtoField.bytes("cep.subscriber_tag", "Subscriber tag (not checked)"),
     body = ProtoField.bytes("cep.body", "Body"),
     priority = ProtoField.uint16("cep.vlan.priority", "Original VLAN priority", base.DEC, nil, 0xE000),
     vlan = ProtoField.uint16("cep.vlan.id", "Original VLAN id", base.DEC, nil, 0x0FFF),
@@ -48,7 +54,9 @@ local short = ProtoExpert.new("cep.short", CUT_SHORT, expert.group.MALFORMED, ex
 local invalid = ProtoExpert.new("cep.invalid", "A CEP drops this as malformed", expert.group.MALFORMED, expert.severity.ERROR)
 local conflict = ProtoExpert.new(
     "cep.conflict", "An earlier copy of this piece differs", expert.group.SEQUENCE, expert.severity.WARN)
-cep.experts = { short, invalid, conflict }
+local other_version = ProtoExpert.new(
+    "cep.other_version", "The envelope is of another wire version", expert.group.UNDECODED, expert.severity.WARN)
+cep.experts = { short, invalid, conflict, other_version }
 
 cep.prefs.bodies = Pref.enum(
     "Wrapped bodies are", GUESS,
@@ -183,8 +191,8 @@ local function show_tail(tvb, from, tree)
 end
 
 local function fault(header, readable)
-    if header.negative then
-        return "The counter is 2^63 or more"
+    if header.tags > MOST_SUBSCRIBER_TAGS then
+        return "There are more subscriber tags than a CEP makes"
     elseif header.piece > header.last then
         return "The piece's index is beyond the last"
     elseif not readable then
@@ -197,45 +205,53 @@ local function fault(header, readable)
     return header.form == READABLE_TAGGED and header.length < VLAN_TAG and "The body is too short for its VLAN tag"
 end
 
--- Shows the envelope that starts, after its EtherType, at the start of tvb. Returns its header and body if it is sound.
+-- Shows the envelope that starts, after its EtherType, at the start of tvb. Returns its header and body if it is sound,
+-- and otherwise nil and perhaps a name for it.
 local function show_envelope(tvb, readable, tree)
-    local body_start = HEADER - 2
     if tvb:len() > 0 then
         tree:add(field.version, tvb(0, 1))
         if tvb(0, 1):uint() ~= VERSION then
-            tree:add_proto_expert_info(invalid, "This dissector knows version 1 only")
-            return nil
+            local name = "CEP envelope of wire version " .. tvb(0, 1):uint()
+            tree:add_proto_expert_info(other_version, name .. "; this dissector reads version " .. VERSION)
+            return nil, name
         end
     end
-    if tvb:len() < body_start then
+    if tvb:len() < HEADER - 2 then
         tree:add_proto_expert_info(short)
         return nil
     end
     tree:add(field.form, tvb(1, 1))
     tree:add(field.twin, tvb(1, 1))
+    tree:add(field.shared_tags, tvb(1, 1))
     tree:add(field.piece, tvb(2, 1))
     tree:add(field.last_piece, tvb(2, 1))
-    tree:add(field.key_id, tvb(3, 4))
-    tree:add(field.counter, tvb(7, 8))
-    tree:add(field.length, tvb(15, 2))
+    tree:add(field.tag_count, tvb(3, 1))
+    tree:add(field.key_id, tvb(4, 4))
+    tree:add(field.counter, tvb(8, 6))
+    tree:add(field.stamp, tvb(14, 6))
+    tree:add(field.length, tvb(20, 2))
     local header = {
-        form = tvb(1, 1):bitfield(1, 7),
+        form = tvb(1, 1):bitfield(2, 6),
         twin = tvb(1, 1):uint() >= TWIN,
         piece = tvb(2, 1):bitfield(0, 4),
         last = tvb(2, 1):bitfield(4, 4),
-        key_id = tvb(3, 4):bytes():tohex(true),
-        counter = tostring(tvb(7, 8):uint64()),
-        negative = tvb(7, 1):uint() >= 0x80,
-        length = tvb(15, 2):uint(),
+        tags = tvb(3, 1):uint(),
+        key_id = tvb(4, 4):bytes():tohex(true),
+        counter = tostring(tvb(8, 6):uint64()),
+        length = tvb(20, 2):uint(),
     }
     header.summary = "key " .. header.key_id .. ", counter " .. header.counter .. (header.twin and ", twin" or "")
         .. (header.last > 0 and ", piece " .. header.piece + 1 .. " of " .. header.last + 1 or "")
     tree:append_text(", " .. header.summary)
+    local body_start = HEADER - 2 + header.tags * SUBSCRIBER_TAG
     local tag_start = body_start + header.length
     if tvb:len() < tag_start + TAG then
         local snapped = tvb:reported_len() >= tag_start + TAG
         tree:add_proto_expert_info(short, snapped and "The capture kept only the start of this envelope" or CUT_SHORT)
         return nil
+    end
+    for at = HEADER - 2, body_start - 1, SUBSCRIBER_TAG do
+        tree:add(field.subscriber_tag, tvb(at, SUBSCRIBER_TAG))
     end
     local body = tvb(body_start, header.length)
     if header.length > 0 then
@@ -255,7 +271,7 @@ function cep.dissector(tvb, pinfo, root)
     pinfo.cols.protocol = "CEP"
     local tree = root:add(cep, tvb())
     local header, body = show_envelope(tvb, false, tree)
-    pinfo.cols.info = header and "CEP " .. header.summary or "Malformed or cut-short CEP envelope"
+    pinfo.cols.info = header and "CEP " .. header.summary or body or "Malformed or cut-short CEP envelope"
     if header and header.length > 0 then
         local whole = body:tvb()
         if header.last > 0 then
@@ -276,7 +292,7 @@ function trailer.dissector(tvb, pinfo, root)
     end
     local start = length.offset - 2 + length.value
     -- A PRP trailer can start with the same two bytes, but is shorter than any envelope.
-    if start + HEADER + TAG > tvb:reported_len() or start + 2 >= tvb:len() or tvb(start, 2):uint() ~= ETHERTYPE then
+    if start + HEADER > tvb:reported_len() or start + 2 >= tvb:len() or tvb(start, 2):uint() ~= ETHERTYPE then
         return 0
     end
     local tree = root:add(cep, tvb(start))
@@ -287,6 +303,8 @@ function trailer.dissector(tvb, pinfo, root)
             tree:add(field.priority, body:range(2, 2))
             tree:add(field.vlan, body:range(2, 2))
         end
+    elseif body then
+        pinfo.cols.info:append(" [" .. body .. "]")
     end
     return tvb:len()
 end

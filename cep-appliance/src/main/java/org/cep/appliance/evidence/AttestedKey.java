@@ -12,6 +12,6 @@ import org.cep.core.wire.Bytes;
  */
 record AttestedKey(
         Sender sender, List<MacAddress> devices, long serial, SignatureScheme scheme, Bytes verificationKey) {
-    /** A CEP. The unit tells it from any other of that name. */
+    /** A CEP. The cepId tells it from any other of that name. */
     record Sender(String name, long cepId, String bus) {}
 }

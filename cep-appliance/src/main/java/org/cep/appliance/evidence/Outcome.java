@@ -10,6 +10,7 @@ enum Outcome {
     SOURCE_NOT_BOUND("the CEP named signed it, with a source address that the evidence does not bind to that CEP"),
     NO_STATEMENT("long enough to be signed, but the evidence has no statement for its key and source"),
     INCOMPLETE("pieces are missing or cut short, or too many differing copies came to try them all"),
+    OTHER_VERSION("an envelope of another wire version; verify it with the release that sealed it"),
     NOT_SIGNED("plain GOOSE or SV, or an envelope that cannot hold a signature; anyone may have made it");
 
     private final String meaning;

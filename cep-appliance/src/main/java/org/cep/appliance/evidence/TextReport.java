@@ -43,7 +43,7 @@ record TextReport(PrintWriter out, Identity authority, AttestedKeys attestedKeys
             out.println(summary.unlisted() + " more frames are in no row; --frames lists them.");
         }
         for (AttestedKey.Sender signer : summary.signers()) {
-            out.println(signer.name() + " is unit " + HexFormat.of().toHexDigits(signer.cepId()) + " of bus "
+            out.println(signer.name() + " is CEP " + HexFormat.of().toHexDigits(signer.cepId()) + " of bus "
                     + signer.bus()
                     + (attestedKeys.isRevoked(signer) ? ". It has been revoked, before or after these frames." : "."));
         }

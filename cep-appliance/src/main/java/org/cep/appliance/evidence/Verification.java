@@ -38,7 +38,10 @@ public record Verification(Identity authority, AttestedKeys attestedKeys, boolea
         if (summary.total(Outcome.BAD_SIGNATURE) + summary.total(Outcome.SOURCE_NOT_BOUND) > 0) {
             return FALSE_FRAMES;
         }
-        boolean open = summary.total(Outcome.NO_STATEMENT) + summary.total(Outcome.INCOMPLETE) > 0;
+        boolean open = summary.total(Outcome.NO_STATEMENT)
+                        + summary.total(Outcome.INCOMPLETE)
+                        + summary.total(Outcome.OTHER_VERSION)
+                > 0;
         return open || summary.total(Outcome.VALID) == 0 ? UNPROVEN : 0;
     }
 }

@@ -51,9 +51,12 @@ final class Verifier {
         }
         Frame frame = new Frame().wrap(captured.bytes(), captured.bytes().length);
         List<Long> numbers = List.of(captured.number());
+        boolean sealed = envelope.wrap(frame);
+        boolean otherVersion = sealed && envelope.isOfOtherVersion();
         if (frame.isStream()) {
-            findings.accept(new Finding(numbers, Outcome.NOT_SIGNED, null, Contents.of(frame), null));
-        } else if (!envelope.wrap(frame)) {
+            Outcome outcome = otherVersion ? Outcome.OTHER_VERSION : Outcome.NOT_SIGNED;
+            findings.accept(new Finding(numbers, outcome, null, Contents.of(frame), null));
+        } else if (!sealed) {
             return false;
         } else if (captured.destinationGuessed()) {
             throw new Problem(
@@ -63,7 +66,7 @@ final class Verifier {
         } else {
             findings.accept(new Finding(
                     numbers,
-                    Outcome.INCOMPLETE,
+                    otherVersion ? Outcome.OTHER_VERSION : Outcome.INCOMPLETE,
                     null,
                     Contents.unreadable(new MacAddress(frame.source()), new MacAddress(frame.destination())),
                     null));

@@ -79,6 +79,10 @@ public final class Explainer {
     }
 
     private Fate sealed(Action action) {
+        if (envelope.isOfOtherVersion()) {
+            return new Fate(
+                    "drop", "an envelope of wire version " + envelope.version() + ": this release cannot open it");
+        }
         if (!envelope.wellFormed()) {
             return new Fate("drop", "a malformed envelope: dropped");
         }

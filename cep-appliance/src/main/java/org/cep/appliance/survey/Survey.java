@@ -76,7 +76,7 @@ public final class Survey {
         if (frame.isStream()) {
             row(streams, streamOf(frame, protocol, captured.destinationGuessed()), captured);
         } else {
-            note(row(protocols, protocol, captured).addresses, source.toString());
+            note(row(protocols, protocol + otherVersion(frame), captured).addresses, source.toString());
             FrameDescription.preset(frame).ifPresent(presets::add);
         }
     }
@@ -123,7 +123,7 @@ public final class Survey {
             notes.add("simulated");
         }
         if (new Envelope().wrap(frame)) {
-            notes.add("sealed");
+            notes.add("sealed" + otherVersion(frame));
         }
         if (frame.hasHsrTag()) {
             notes.add("HSR tag");
@@ -137,6 +137,11 @@ public final class Survey {
                 frame.hasVlanTag() ? Integer.toString(frame.tagControl() & 0x0FFF) : "-",
                 name.length() > MAX_SHOWN_NAME ? name.substring(0, MAX_SHOWN_NAME) + "..." : name,
                 notes.toString());
+    }
+
+    private static String otherVersion(Frame frame) {
+        Envelope envelope = new Envelope();
+        return envelope.wrap(frame) && envelope.isOfOtherVersion() ? " (wire version " + envelope.version() + ")" : "";
     }
 
     /** Counts the frame in its row, which is a scrap one if the table is full. */

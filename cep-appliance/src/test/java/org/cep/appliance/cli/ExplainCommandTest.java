@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ExplainCommandTest {
-    private static final String ENVELOPE = "88b5 01 %s 00 00000001 0000000000000001 0000" + zeros(16);
+    private static final String ENVELOPE = "88b5 02 %s 00 00 00000001 000000000001 000000000000 0000" + zeros(16);
 
     @TempDir
     Path folder = Path.of("");
@@ -61,6 +61,20 @@ class ExplainCommandTest {
                 .get("frames");
         assertThat(frames.findValuesAsText("action"))
                 .containsExactly("protect", "drop", "protect", "protect", "protect", "kernel", "bypass");
+    }
+
+    @Test
+    void explainAndLearnNameAnotherWireVersion() throws IOException {
+        String old = "88b5 01 %s 00 00000001 0000000000000001 0000" + zeros(16);
+        Path capture = Run.capture(
+                folder, List.of(frame(old.formatted("01")), frame(goose(1, false, "G1") + old.formatted("03"))));
+
+        assertThat(Run.of("explain", capture, "--config", Run.config(folder, ""))
+                        .out()
+                        .lines())
+                .filteredOn(line -> line.contains(" > ") && line.contains("an envelope of wire version 1"))
+                .hasSize(2);
+        assertThat(Run.of("learn", capture).out()).contains("envelope (wire version 1)", "sealed (wire version 1)");
     }
 
     @Test

@@ -45,6 +45,7 @@ class WiresharkTest {
 
     private final List<byte[]> frames = new ArrayList<>();
     private long counter;
+    private boolean sharedTags;
 
     @Test
     void wrappedEnvelopeShowsItsHeaderAndAnyPlainContent() throws Exception {
@@ -81,6 +82,31 @@ class WiresharkTest {
     }
 
     @Test
+    void stampAndSubscriberTagsAreShown() throws Exception {
+        counter = 1L << 40;
+        add(seal("AES-256-GCM", Wrapping.WRAPPED, GOOSE));
+        sharedTags = true;
+        add(seal("HMAC-SHA256", Wrapping.READABLE_IF_IT_FITS, GOOSE));
+
+        assertThat(
+                        dissect(
+                                "cep.form cep.counter cep.stamp cep.shared_tags cep.tag_count cep.subscriber_tag _ws.lua.error"))
+                .map(line -> line.replaceAll("([|,]\\p{XDigit}{3})\\p{XDigit}{13}", "$1"))
+                .containsExactly("2|1099511627776|5000000000|0|2|001,21f|", "3|1099511627777|5000000000|1|2|001,01f|");
+    }
+
+    @Test
+    void anotherWireVersionIsNamedAndNotDecoded() throws Exception {
+        String old = "88b5 01 03 00 00000001 0000000000000001 0000" + "00".repeat(16);
+        add(Frames.of(Frames.MULTICAST, SOURCE, old));
+        add(Frames.of(Frames.MULTICAST, SOURCE, GOOSE + old));
+
+        assertThat(dissect("cep.version cep.other_version cep.invalid cep.key_id _ws.lua.error _ws.col.Info"))
+                .hasSize(2)
+                .allMatch(line -> line.startsWith("1|1||||") && line.contains("CEP envelope of wire version 1"));
+    }
+
+    @Test
     void piecesAreJoinedInAnyOrderAndTheSignatureIsSetApart() throws Exception {
         List<byte[]> pieces = seal("ML-DSA-65", Wrapping.WRAPPED, Frames.PRIORITY_4 + GOOSE);
         add(List.of(pieces.get(2), pieces.get(0), Frames.flipped(pieces.get(0), 8 * 100), pieces.get(1)));
@@ -98,7 +124,6 @@ class WiresharkTest {
                 .getFirst();
         IntStream.range(Frame.HEADER + 1, wrapped.length).forEach(length -> add(Arrays.copyOf(wrapped, length)));
         int cut = frames.size();
-        add(Frames.flipped(wrapped, 8 * 14 + 1));
         add(Frames.flipped(wrapped, 8 * 15 + 2));
         for (byte[] frame : List.of(wrapped, readable)) {
             IntStream.range(8 * Frame.HEADER, 8 * frame.length).forEach(bit -> add(Frames.flipped(frame, bit)));
@@ -108,7 +133,7 @@ class WiresharkTest {
         List<String> lines = dissect("cep.short cep.invalid _ws.lua.error");
 
         assertThat(lines.subList(0, cut)).containsOnly("1||");
-        assertThat(lines.subList(cut, cut + 2)).containsOnly("|1|");
+        assertThat(lines.subList(cut, cut + 1)).containsOnly("|1|");
         assertThat(lines).hasSameSizeAs(frames).allMatch(line -> line.endsWith("|"));
     }
 
@@ -141,9 +166,11 @@ class WiresharkTest {
         new Sealer((bytes, length) -> sent.add(Arrays.copyOf(bytes, length)))
                 .seal(
                         frame,
-                        key.sealFor(List.of(new SealingKey.Subscriber(1, 1)), false),
+                        key.sealFor(
+                                List.of(new SealingKey.Subscriber(1, 1), new SealingKey.Subscriber(2, 0x21f)),
+                                sharedTags),
                         counter++,
-                        0,
+                        5_000_000_000_000_000L,
                         signature,
                         wrapping == Wrapping.TWIN,
                         1500);

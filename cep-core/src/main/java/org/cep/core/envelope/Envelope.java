@@ -77,6 +77,11 @@ public final class Envelope {
         return start + 2 < frame.length() && u8(frame.bytes(), start + 2) != VERSION;
     }
 
+    /** The wire version that it states, if {@link #isOfOtherVersion}. */
+    public int version() {
+        return u8(frame.bytes(), start + 2);
+    }
+
     /** Whether the other accessors may be used. */
     public boolean wellFormed() {
         if (start + HEADER > frame.length()
