@@ -103,6 +103,11 @@ final class KeyObserver {
         }
 
         @Override
+        public void erase() {
+            cipher.erase();
+        }
+
+        @Override
         public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
             // Only the self-test of a new cipher has no header.
             if (headerLength > 0) {

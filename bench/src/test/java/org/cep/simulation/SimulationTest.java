@@ -126,6 +126,11 @@ class SimulationTest {
 
     private record Gullible(FrameCipher honest) implements FrameCipher {
         @Override
+        public void erase() {
+            honest.erase();
+        }
+
+        @Override
         public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
             honest.seal(nonce, in, headerLength, bodyLength, out, outOffset);
         }

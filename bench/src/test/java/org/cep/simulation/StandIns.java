@@ -55,6 +55,9 @@ final class StandIns {
                 public Secret decapsulate(byte[] enc) {
                     return Secret.copyOf(hash(key, enc));
                 }
+
+                @Override
+                public void erase() {}
             };
         }
 
@@ -79,6 +82,9 @@ final class StandIns {
                 public byte[] sign(byte[] message, SecureRandom random) {
                     return signature(key, message);
                 }
+
+                @Override
+                public void erase() {}
             };
         }
 

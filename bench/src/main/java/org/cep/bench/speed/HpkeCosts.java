@@ -47,7 +47,7 @@ public record HpkeCosts(Stopwatch stopwatch, Consumer<String> progress) {
                         Section.of(
                                 "One message, by HPKE and by RSA-OAEP",
                                 schemes,
-                                "HPKE is in base mode, with HKDF-SHA384 and AES-256-GCM. Making the receiver's key is not timed.",
+                                "HPKE is in base mode, with HKDF-SHA384 and ChaCha20-Poly1305. Making the receiver's key is not timed.",
                                 "RSA is the JDK's, and encrypts the message block by block."),
                         Section.of(
                                 "HPKE's three ciphers, under " + kems.getFirst().name(), ciphers)));

@@ -48,6 +48,9 @@ final class Nettle {
 
     private final SymbolLookup library = SymbolLookup.libraryLookup(LIBRARY, Arena.global());
     private final MemorySegment same = library.findOrThrow("nettle_memeql_sec");
+    private final MemorySegment calloc = library.findOrThrow("calloc");
+    private final MemorySegment wipe = library.findOrThrow("explicit_bzero");
+    private final MemorySegment free = library.findOrThrow("free");
     private final MemorySegment description;
     private final MemorySegment setKey;
     private final MemorySegment setNonce;
@@ -77,24 +80,26 @@ final class Nettle {
     }
 
     private boolean fits() {
-        return (int) slowly("nettle_version_minor", 0, 0) >= OLDEST_MINOR_VERSION
+        return (int) slowly(library.findOrThrow("nettle_version_minor"), 0, 0) >= OLDEST_MINOR_VERSION
                 && description.get(JAVA_INT, KEY_SIZE) == FrameAlgorithm.KEY_LENGTH
                 && description.get(JAVA_INT, NONCE_SIZE) == FrameCipher.NONCE_LENGTH
                 && description.get(JAVA_INT, DIGEST_SIZE) == FrameCipher.TAG_LENGTH;
     }
 
-    /** A context with the key at this address. It is wiped and freed once the segment is unreachable. */
-    MemorySegment newContext(long key) {
-        long size = description.get(JAVA_INT, CONTEXT_SIZE);
-        long context = slowly("calloc", 1, size);
+    /** The address of a context with the key at this address, for {@link #free} to be given once. */
+    long newContext(long key) {
+        long context = slowly(calloc, 1, description.get(JAVA_INT, CONTEXT_SIZE));
         if (context == 0) {
             throw new OutOfMemoryError("there is no memory for a key");
         }
         call(setKey, context, key, 0, 0);
-        return MemorySegment.ofAddress(context).reinterpret(Arena.ofAuto(), _ -> {
-            slowly("explicit_bzero", context, size);
-            slowly("free", context, 0);
-        });
+        return context;
+    }
+
+    /** Wipes a context and frees it. */
+    void free(long context) {
+        call(wipe, context, description.get(JAVA_INT, CONTEXT_SIZE), 0, 0);
+        slowly(free, context, 0);
     }
 
     /** Takes the associated data and the text behind it, which is changed in place, and writes their tag. */
@@ -122,9 +127,9 @@ final class Nettle {
         }
     }
 
-    private long slowly(String function, long a, long b) {
+    private static long slowly(MemorySegment function, long a, long b) {
         try {
-            return (long) SLOW_CALL.invokeExact(library.findOrThrow(function), a, b, 0L, 0L);
+            return (long) SLOW_CALL.invokeExact(function, a, b, 0L, 0L);
         } catch (Throwable thrown) {
             throw new IllegalStateException("a call into Nettle failed", thrown);
         }

@@ -6,6 +6,7 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
 import org.cep.core.crypto.Secret;
@@ -30,12 +31,15 @@ final class NettleCipher implements FrameCipher {
     private record Workspace(long address, ByteBuffer bytes) {}
 
     private final Nettle library;
-    private final MemorySegment context;
-    private final boolean encrypts;
 
-    NettleCipher(Nettle library, boolean encrypts, Secret secret) {
+    /** The context's address, and 0 once it is freed. */
+    private final AtomicLong context = new AtomicLong();
+
+    /** Frees the context of a cipher that is dropped without being erased. */
+    private final MemorySegment lifetime;
+
+    NettleCipher(Nettle library, Secret secret) {
         this.library = library;
-        this.encrypts = encrypts;
         byte[] key = secret.reveal();
         if (key.length != FrameAlgorithm.KEY_LENGTH) {
             throw new IllegalArgumentException("a traffic key has " + FrameAlgorithm.KEY_LENGTH + " bytes");
@@ -43,10 +47,24 @@ final class NettleCipher implements FrameCipher {
         Workspace buffer = WORKSPACES.get();
         buffer.bytes().put(DATA, key);
         try {
-            context = library.newContext(buffer.address() + DATA);
+            context.set(library.newContext(buffer.address() + DATA));
         } finally {
             Arrays.fill(key, (byte) 0);
             buffer.bytes().put(DATA, key);
+        }
+        AtomicLong address = context;
+        lifetime = MemorySegment.NULL.reinterpret(Arena.ofAuto(), _ -> free(library, address));
+    }
+
+    @Override
+    public void erase() {
+        free(library, context);
+    }
+
+    private static void free(Nettle library, AtomicLong context) {
+        long address = context.getAndSet(0);
+        if (address != 0) {
+            library.free(address);
         }
     }
 
@@ -69,16 +87,19 @@ final class NettleCipher implements FrameCipher {
 
     /** The lengths are checked here, since Nettle takes them on trust. */
     private Workspace process(byte[] nonce, byte[] in, int headerLength, int end, boolean sealing) {
+        long address = context.get();
+        if (address == 0) {
+            throw new IllegalStateException("the key has been erased");
+        }
         Workspace buffer = WORKSPACES.get();
         Objects.checkFromToIndex(headerLength, end, buffer.bytes().capacity() - DATA - TAG_LENGTH);
         buffer.bytes().put(0, nonce, 0, NONCE_LENGTH).put(DATA, in, 0, sealing ? end : end + TAG_LENGTH);
         long start = buffer.address();
-        int clear = encrypts ? headerLength : end;
         long tag = start + (sealing ? DATA + end : TAG);
         try {
-            library.process(context.address(), start, start + DATA, clear, end - clear, sealing, tag);
+            library.process(address, start, start + DATA, headerLength, end - headerLength, sealing, tag);
         } finally {
-            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(lifetime);
         }
         return buffer;
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.cep.appliance.cipher.HostCiphers;
 import org.cep.core.crypto.Algorithm;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Catalogue;
@@ -27,7 +28,7 @@ final class AlgorithmsCommand extends Subcommand {
      */
     private record Kind(String key, String title, String output, List<Entry> entries) {}
 
-    private record Entry(Algorithm algorithm, String standing) {}
+    private record Entry(Algorithm algorithm, String standing, String remark) {}
 
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
@@ -61,7 +62,12 @@ final class AlgorithmsCommand extends Subcommand {
                 .toList();
         return List.of(
                 new Kind(
-                        "frame", "Frames (protection.algorithm)", "Tag or signature", entries(table.frames(), OFFERED)),
+                        "frame",
+                        "Frames (protection.algorithm)",
+                        "Tag or signature",
+                        table.frames().stream()
+                                .map(AlgorithmsCommand::frameEntry)
+                                .toList()),
                 new Kind("kem", "Key exchange (protection.kem)", "Ciphertext", kems),
                 new Kind(
                         "identity",
@@ -76,7 +82,14 @@ final class AlgorithmsCommand extends Subcommand {
     }
 
     private static List<Entry> entries(List<? extends Algorithm> rows, String standing) {
-        return rows.stream().map(row -> new Entry(row, standing)).toList();
+        return rows.stream().map(row -> new Entry(row, standing, row.remark())).toList();
+    }
+
+    private static Entry frameEntry(Algorithm row) {
+        return HostCiphers.HOST
+                .refusal(row)
+                .map(why -> new Entry(row, "refused-here", why))
+                .orElseGet(() -> new Entry(row, OFFERED, row.remark()));
     }
 
     private static Table table(Kind kind) {
@@ -89,7 +102,7 @@ final class AlgorithmsCommand extends Subcommand {
                     Objects.toString(known(profile.publicKeyLength()), "-"),
                     Objects.toString(known(profile.outputLength()), "-"),
                     entry.standing,
-                    entry.algorithm.remark());
+                    entry.remark);
         }
         return table;
     }
@@ -103,7 +116,7 @@ final class AlgorithmsCommand extends Subcommand {
                 "publicKeyBytes", known(profile.publicKeyLength()),
                 "outputBytes", known(profile.outputLength()),
                 "standing", entry.standing,
-                "remark", entry.algorithm.remark());
+                "remark", entry.remark);
     }
 
     private static @Nullable Integer known(int figure) {

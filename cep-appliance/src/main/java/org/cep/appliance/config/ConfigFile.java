@@ -55,7 +55,7 @@ public final class ConfigFile {
                 state,
                 ports,
                 control,
-                ProtectionSection.read(settings.section("protection"), HostCiphers.TABLE, file),
+                ProtectionSection.read(settings.section("protection"), HostCiphers.HOST, file),
                 BypassSection.read(settings.section("bypass")),
                 tuning(settings.section("tuning")),
                 metrics(settings.section("metrics"), control),

@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.cep.appliance.cipher.HostCiphers;
 import org.cep.core.crypto.Algorithm;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Catalogue;
@@ -20,6 +22,7 @@ import org.cep.host.cli.Durations;
 import org.cep.host.yaml.Locations;
 import org.cep.host.yaml.Mapping;
 import org.cep.host.yaml.Node;
+import org.cep.host.yaml.Spelling;
 
 /** Reads {@code protection}. */
 final class ProtectionSection {
@@ -30,9 +33,13 @@ final class ProtectionSection {
 
     private ProtectionSection() {}
 
-    static Protection read(Node node, Algorithms table, Path file) {
+    static Protection read(Node node, HostCiphers host, Path file) {
+        Algorithms table = host.table();
         Mapping settings = node.mapping(
                 "algorithm", "kem", "identity", "accept", "rekey-after", "rekey-after-frames", "max-delay", "psk-file");
+        Node accepted = settings.section("accept");
+        requireSafeOn(host, settings.section("algorithm"));
+        requireSafeOn(host, accepted.peek("algorithm").orElse(accepted));
         return new Protection(
                 chosen(
                         settings,
@@ -56,6 +63,18 @@ final class ProtectionSection {
                         .orElse(DEFAULT_FRAMES),
                 settings.get("max-delay").map(ProtectionSection::maxDelay).orElse(Protection.DEFAULT_MAX_DELAY),
                 settings.get("psk-file").map(path -> siteKey(path, file)));
+    }
+
+    private static void requireSafeOn(HostCiphers host, Node names) {
+        for (Node name : names.isMapping() ? List.<Node>of() : names.items()) {
+            for (FrameAlgorithm row : Algorithms.standard().frames()) {
+                Optional<String> why = host.refusal(row);
+                if (why.isPresent() && Spelling.same(row.name(), name.text())) {
+                    throw name.problem(row.name() + " is refused on this processor: " + why.get() + "; choose "
+                            + host.table().frameOrEquivalent(row.name()).orElseThrow());
+                }
+            }
+        }
     }
 
     private static <A extends Algorithm> List<A> chosen(Mapping settings, String key, List<A> rows, List<A> otherwise) {

@@ -3,6 +3,9 @@ package org.cep.appliance.cipher;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
 import org.cep.core.crypto.Algorithms;
@@ -12,7 +15,9 @@ import org.cep.core.crypto.Secret;
 import org.cep.core.frame.Frame;
 import org.cep.core.rig.Frames;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HostCiphersTest {
@@ -62,6 +67,55 @@ class HostCiphersTest {
                 .isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> cipher.open(nonce, huge, 10, -1, huge.clone(), 0))
                 .isInstanceOf(IndexOutOfBoundsException.class);
+    }
+
+    @Test
+    void anErasedCipherRefusesToWorkAndFreesItsContextOnce() {
+        FrameAlgorithm algorithm = HostCiphers.TABLE.frame("ChaCha20-Poly1305").orElseThrow();
+        FrameCipher cipher = algorithm.ciphers().apply(Secret.copyOf(bytes(FrameAlgorithm.KEY_LENGTH)));
+        byte[] nonce = bytes(FrameCipher.NONCE_LENGTH);
+        byte[] tag = new byte[FrameCipher.TAG_LENGTH];
+        cipher.erase();
+        cipher.erase();
+
+        assertThat(cipher).isInstanceOf(NettleCipher.class);
+        assertThatThrownBy(() -> cipher.seal(nonce, nonce, 0, 0, tag, 0)).hasMessage("the key has been erased");
+        assertThatThrownBy(() -> cipher.open(nonce, tag, 0, 0, nonce, 0)).hasMessage("the key has been erased");
+        assertThat(tag).containsOnly(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            flags : fpu aes pclmulqdq avx2        | AES-256-GMAC AES-256-GCM AES-256-CCM
+            Features : fp asimd aes pmull sha2    | AES-256-GMAC AES-256-GCM AES-256-CCM
+            flags : fpu aes sse2                  | AES-256-CCM
+            flags : fpu vaes pclmulqdq            | ''
+            Features : fp asimd evtstrm crc32     | ''
+            """)
+    void aesIsOfferedOnlyWithTheInstructionsForIt(String line, String offered, @TempDir Path folder)
+            throws IOException {
+        Path cpuinfo = Files.writeString(folder.resolve("cpuinfo"), "processor\t: 0\n" + line + "\n");
+
+        assertThat(String.join(
+                        " ",
+                        new HostCiphers(cpuinfo)
+                                .table().names().stream()
+                                        .filter(name -> name.startsWith("AES"))
+                                        .toList()))
+                .isEqualTo(offered);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "AES-256-GCM, ChaCha20-Poly1305",
+        "AES-256-CCM, ChaCha20-Poly1305",
+        "AES-256-GMAC, HMAC-SHA256",
+        "ML-DSA-44, ML-DSA-44"
+    })
+    void aPolicysRefusedAlgorithmGivesWayToOneThatHidesAsMuch(String asked, String used, @TempDir Path folder) {
+        assertThat(new HostCiphers(folder.resolve("absent")).table().frameOrEquivalent(asked))
+                .map(FrameAlgorithm::name)
+                .hasValue(used);
     }
 
     private byte[] bytes(int length) {

@@ -16,19 +16,19 @@ class ProcessorTest {
 
     @ParameterizedTest
     @CsvSource({
-        "amd64, 'flags\t\t: fpu avx2 avx512f avx512bw sha_ni', true",
-        "amd64, 'flags\t\t: fpu avx2 sha_ni', false",
-        "aarch64, 'Features\t: fp asimd aes', true"
+        "'flags\t\t: fpu avx2 avx512f avx512bw sha_ni', true",
+        "'flags\t\t: fpu avx2 sha_ni', false",
+        "'Features\t: fp asimd aes', true"
     })
-    void vectorCodeNeedsAvx512OrArm64(String architecture, String line, boolean expected) throws IOException {
+    void vectorCodeNeedsAvx512OrArm64(String line, boolean expected) throws IOException {
         Path cpuinfo = Files.writeString(directory.resolve("cpuinfo"), "processor\t: 0\n" + line + "\n");
 
-        assertThat(Processor.vectorisesMlDsa(architecture, cpuinfo)).isEqualTo(expected);
+        assertThat(Processor.describedIn(cpuinfo).vectorisesMlDsa()).isEqualTo(expected);
     }
 
     @Test
     void aHiddenProcessorIsTakenToHaveNone() {
-        assertThat(Processor.vectorisesMlDsa("amd64", directory.resolve("absent")))
-                .isFalse();
+        assertThat(Processor.describedIn(directory.resolve("absent")).features())
+                .isEmpty();
     }
 }

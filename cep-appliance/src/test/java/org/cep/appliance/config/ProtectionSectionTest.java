@@ -12,12 +12,14 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.cep.appliance.cipher.HostCiphers;
 import org.cep.core.crypto.Algorithm;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.Secret;
 import org.cep.core.plan.Protection;
 import org.cep.core.wire.Problem;
+import org.cep.host.yaml.Yaml;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +46,32 @@ class ProtectionSectionTest {
         Path file = Files.write(folder.resolve("site.key"), contents);
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(permissions));
         return read("psk-file: site.key");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            algorithm: [HMAC-SHA256, aes256gcm]  | AES-256-GCM  | ChaCha20-Poly1305
+            accept: [ML-KEM-768, AES-256-GMAC]   | AES-256-GMAC | HMAC-SHA256
+            accept: {algorithm: AES-256-CCM}     | AES-256-CCM  | ChaCha20-Poly1305
+            """)
+    void refusesAesByNameOnAProcessorWithoutIt(String settings, String name, String instead) {
+        assertThatThrownBy(() -> readWithoutAes(settings))
+                .isInstanceOf(Problem.class)
+                .hasMessageStartingWith("cep.yaml:1: " + name + " is refused on this processor")
+                .hasMessageEndingWith("choose " + instead);
+    }
+
+    @Test
+    void acceptsNoAesFromPeersOnAProcessorWithoutIt() throws IOException {
+        assertThat(readWithoutAes("accept: {kem: X-Wing}").accept())
+                .contains("ChaCha20-Poly1305")
+                .noneMatch(name -> name.contains("AES"));
+    }
+
+    private Protection readWithoutAes(String settings) throws IOException {
+        Path cpuinfo = Files.writeString(folder.resolve("cpuinfo"), "Features\t: fp asimd evtstrm crc32 cpuid\n");
+        return ProtectionSection.read(
+                Yaml.parse(settings.getBytes(StandardCharsets.UTF_8), "cep.yaml"), new HostCiphers(cpuinfo), folder);
     }
 
     @Test

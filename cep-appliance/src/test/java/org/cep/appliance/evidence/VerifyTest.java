@@ -102,7 +102,7 @@ class VerifyTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {5, 32})
+    @ValueSource(ints = {5, 31})
     void changedDestinationOrCounterIsABadSignature(int at) throws IOException {
         bay.export(bay.relay.attestations());
 

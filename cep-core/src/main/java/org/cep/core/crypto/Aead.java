@@ -1,10 +1,10 @@
 package org.cep.core.crypto;
 
 import java.security.GeneralSecurityException;
+import java.security.spec.AlgorithmParameterSpec;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
-import javax.crypto.spec.SecretKeySpec;
 
 /** HPKE's ciphers (RFC 9180, section 7.3). */
 public enum Aead {
@@ -24,20 +24,22 @@ public enum Aead {
         this.keyLength = keyLength;
     }
 
-    /** A cipher that is ready for one message. */
-    Cipher cipher(int mode, byte[] key, byte[] nonce) throws GeneralSecurityException {
-        return switch (this) {
-            case AES_128_GCM, AES_256_GCM -> {
-                Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
-                cipher.init(mode, new SecretKeySpec(key, "AES"), new GCMParameterSpec(TAG_LENGTH * Byte.SIZE, nonce));
-                yield cipher;
-            }
-            case CHACHA20_POLY1305 -> {
-                Cipher cipher = Cipher.getInstance("ChaCha20-Poly1305");
-                cipher.init(mode, new SecretKeySpec(key, "ChaCha20"), new IvParameterSpec(nonce));
-                yield cipher;
-            }
-            case EXPORT_ONLY -> throw new IllegalStateException("an export-only context neither seals nor opens");
-        };
+    /** Seals or opens one message, and leaves no copy of the key in the cipher. */
+    byte[] process(int mode, Secret secret, byte[] nonce, byte[] aad, byte[] input) throws GeneralSecurityException {
+        if (this == EXPORT_ONLY) {
+            throw new IllegalStateException("an export-only context neither seals nor opens");
+        }
+        boolean chaCha = this == CHACHA20_POLY1305;
+        Cipher cipher = Cipher.getInstance(chaCha ? "ChaCha20-Poly1305" : "AES/GCM/NoPadding");
+        JdkKey key = new JdkKey(chaCha ? "ChaCha20" : "AES", secret);
+        AlgorithmParameterSpec parameters =
+                chaCha ? new IvParameterSpec(nonce) : new GCMParameterSpec(TAG_LENGTH * Byte.SIZE, nonce);
+        cipher.init(mode, key, parameters);
+        try {
+            cipher.updateAAD(aad);
+            return cipher.doFinal(input);
+        } finally {
+            key.displaceIn(cipher, parameters);
+        }
     }
 }

@@ -47,6 +47,16 @@ public record Algorithms(
         return find(frames, name);
     }
 
+    /** The row of this name or, if this host refuses that one, the first that hides a frame just as it would. */
+    public Optional<FrameAlgorithm> frameOrEquivalent(String name) {
+        return frame(name)
+                .or(() -> standard()
+                        .frame(name)
+                        .flatMap(refused -> frames.stream()
+                                .filter(row -> row.encrypts() == refused.encrypts() && row.signature() == null)
+                                .findFirst()));
+    }
+
     public Optional<Kem> kem(String name) {
         return find(kems, name);
     }

@@ -17,7 +17,7 @@ public final class Catalogue {
 
     private static final List<FrameAlgorithm> FRAMES = List.of(
             new FrameAlgorithm("HMAC-SHA256", false, MANY_FRAMES, Catalogue::hmac, null),
-            new FrameAlgorithm("AES-256-GMAC", false, GCM_FRAMES, key -> new GmacCipher(key), null),
+            new FrameAlgorithm("AES-256-GMAC", false, GCM_FRAMES, key -> JdkCipher.gcm(key), null),
             new FrameAlgorithm("ML-DSA-44", false, MANY_FRAMES, Catalogue::hmac, MlDsa.ML_DSA_44),
             new FrameAlgorithm("ML-DSA-65", false, MANY_FRAMES, Catalogue::hmac, MlDsa.ML_DSA_65),
             new FrameAlgorithm("ML-DSA-87", false, MANY_FRAMES, Catalogue::hmac, MlDsa.ML_DSA_87),

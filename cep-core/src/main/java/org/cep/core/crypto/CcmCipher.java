@@ -2,7 +2,6 @@ package org.cep.core.crypto;
 
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
-import javax.crypto.spec.SecretKeySpec;
 import org.bouncycastle.crypto.BlockCipher;
 import org.bouncycastle.crypto.CipherParameters;
 import org.bouncycastle.crypto.InvalidCipherTextException;
@@ -13,14 +12,18 @@ import org.bouncycastle.crypto.params.KeyParameter;
 /** AES-256-CCM, which the JDK lacks: Bouncy Castle's mode over the JDK's AES, which uses the processor's instructions. */
 final class CcmCipher implements FrameCipher {
     private final Nonces nonces = new Nonces();
+    private final Erasure erasure = new Erasure();
+    private final JdkAes aes;
     private final CCMBlockCipher ccm;
     private final AEADParameters parameters;
 
     CcmCipher(Secret secret) {
-        byte[] key = Lengths.trafficKey(secret);
+        aes = new JdkAes(Lengths.trafficKey(secret));
         // The class has processPacket, which spares copying the body into a buffer.
-        ccm = (CCMBlockCipher) CCMBlockCipher.newInstance(new JdkAes(key));
-        parameters = new AEADParameters(new KeyParameter(key), TAG_LENGTH * Byte.SIZE, nonces.current()) {
+        ccm = (CCMBlockCipher) CCMBlockCipher.newInstance(aes);
+        // The mode only passes its key on to JdkAes, which has its own. So it gets none that would have to be erased.
+        KeyParameter none = new KeyParameter(new byte[FrameAlgorithm.KEY_LENGTH]);
+        parameters = new AEADParameters(none, TAG_LENGTH * Byte.SIZE, nonces.current()) {
             @Override
             public byte[] getNonce() {
                 return nonces.current();
@@ -30,6 +33,7 @@ final class CcmCipher implements FrameCipher {
 
     @Override
     public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+        erasure.requireKey();
         try {
             nonces.toSeal(nonce);
             ccm.init(true, parameters);
@@ -43,6 +47,7 @@ final class CcmCipher implements FrameCipher {
 
     @Override
     public boolean open(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+        erasure.requireKey();
         nonces.toOpen(nonce);
         ccm.init(false, parameters);
         ccm.processAADBytes(in, 0, headerLength);
@@ -54,16 +59,25 @@ final class CcmCipher implements FrameCipher {
         }
     }
 
+    @Override
+    public void erase() {
+        erasure.begin();
+        aes.key.secret().erase();
+        aes.key.displaceIn(aes.cipher, null);
+    }
+
     /** AES forwards, which is all that CCM uses, under one key that is expanded once. */
     private static final class JdkAes implements BlockCipher {
         private static final int BLOCK_LENGTH = 16;
 
-        private final Cipher aes;
+        private final Cipher cipher;
+        private final JdkKey key;
 
-        JdkAes(byte[] key) {
+        JdkAes(Secret secret) {
+            key = new JdkKey("AES", secret.copy());
             try {
-                aes = Cipher.getInstance("AES/ECB/NoPadding", JdkCipher.PROVIDER);
-                aes.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"));
+                cipher = Cipher.getInstance("AES/ECB/NoPadding", JdkCipher.PROVIDER);
+                cipher.init(Cipher.ENCRYPT_MODE, key);
             } catch (GeneralSecurityException e) {
                 throw new IllegalStateException(e);
             }
@@ -85,7 +99,7 @@ final class CcmCipher implements FrameCipher {
         @Override
         public int processBlock(byte[] in, int inOffset, byte[] out, int outOffset) {
             try {
-                return aes.update(in, inOffset, BLOCK_LENGTH, out, outOffset);
+                return cipher.update(in, inOffset, BLOCK_LENGTH, out, outOffset);
             } catch (GeneralSecurityException e) {
                 throw new IllegalStateException(e);
             }

@@ -11,6 +11,7 @@ import org.bouncycastle.crypto.params.KeyParameter;
 public final class Hmac {
     private final HMac mac = new HMac(new JdkDigest(Kdf.HKDF_SHA256));
     private final byte[] value = new byte[Hashes.LENGTH];
+    private final Erasure erasure = new Erasure();
 
     public Hmac(Secret key) {
         byte[] bytes = key.reveal();
@@ -28,12 +29,14 @@ public final class Hmac {
 
     /** The value over what was taken in. The next call overwrites the array. */
     public byte[] finish() {
+        erasure.requireKey();
         mac.doFinal(value, 0);
         return value;
     }
 
     /** Overwrites the key. */
     public void erase() {
+        erasure.begin();
         mac.init(new KeyParameter(new byte[Hashes.LENGTH]));
         Arrays.fill(value, (byte) 0);
     }

@@ -1,40 +1,34 @@
 package org.cep.core.crypto;
 
-import org.bouncycastle.crypto.macs.HMac;
-import org.bouncycastle.crypto.params.KeyParameter;
+import org.bouncycastle.util.Arrays;
 
-/**
- * HMAC-SHA256 over header and body, cut to 16 bytes. The nonce is no input, since the header holds the counter. The
- * JDK's own Mac allocates for every tag; Bouncy Castle's over the JDK's hash does not.
- */
+/** HMAC-SHA256 over the header, cut to 16 bytes. The nonce is no input, since the header covers the counter. */
 final class HmacCipher implements FrameCipher {
-    private final HMac mac = new HMac(new JdkDigest(Kdf.HKDF_SHA256));
-    private final byte[] tag = new byte[Hashes.LENGTH];
+    private final Hmac mac;
 
     HmacCipher(Secret key) {
-        mac.init(new KeyParameter(Lengths.trafficKey(key)));
+        mac = new Hmac(Lengths.trafficKey(key));
     }
 
     @Override
     public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
-        computeTag(in, headerLength + bodyLength);
-        System.arraycopy(in, headerLength, out, outOffset, bodyLength);
-        System.arraycopy(tag, 0, out, outOffset + bodyLength, TAG_LENGTH);
+        System.arraycopy(tag(in, headerLength, bodyLength), 0, out, outOffset, TAG_LENGTH);
     }
 
     @Override
     public boolean open(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
-        int end = headerLength + bodyLength;
-        computeTag(in, end);
-        if (!org.bouncycastle.util.Arrays.constantTimeAreEqual(TAG_LENGTH, tag, 0, in, end)) {
-            return false;
-        }
-        System.arraycopy(in, headerLength, out, outOffset, bodyLength);
-        return true;
+        return Arrays.constantTimeAreEqual(TAG_LENGTH, tag(in, headerLength, bodyLength), 0, in, headerLength);
     }
 
-    private void computeTag(byte[] in, int length) {
-        mac.update(in, 0, length);
-        mac.doFinal(tag, 0);
+    @Override
+    public void erase() {
+        mac.erase();
+    }
+
+    private byte[] tag(byte[] in, int headerLength, int bodyLength) {
+        if (bodyLength != 0) {
+            throw new IllegalArgumentException("HMAC cannot encrypt a body");
+        }
+        return mac.update(in, headerLength).finish();
     }
 }

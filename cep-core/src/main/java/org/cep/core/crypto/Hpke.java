@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An HPKE suite (RFC 9180) over any KEM. A sender or receiver is for one thread at a time. */
 public record Hpke(Kem kem, Kdf kdf, Aead aead) {
-    /** The product's suite. */
+    /** The product's suite. ChaCha20 takes constant time on every processor, as AES does not. */
     public static Hpke with(Kem kem) {
-        return new Hpke(kem, Kdf.HKDF_SHA384, Aead.AES_256_GCM);
+        return new Hpke(kem, Kdf.HKDF_SHA384, Aead.CHACHA20_POLY1305);
     }
 
     /** SetupBaseS (section 5.1.1). A malformed public key is a {@code Problem}. */
@@ -72,6 +72,11 @@ public record Hpke(Kem kem, Kdf kdf, Aead aead) {
         public Secret export(byte[] context, int length) {
             return keys.export(context, length);
         }
+
+        /** Overwrites the key schedule, after which this end cannot be used. */
+        public void erase() {
+            keys.erase();
+        }
     }
 
     /** The end that opens. */
@@ -89,6 +94,11 @@ public record Hpke(Kem kem, Kdf kdf, Aead aead) {
 
         public Secret export(byte[] context, int length) {
             return keys.export(context, length);
+        }
+
+        /** Overwrites the key schedule, after which this end cannot be used. */
+        public void erase() {
+            keys.erase();
         }
     }
 }

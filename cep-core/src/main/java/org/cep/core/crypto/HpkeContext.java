@@ -3,6 +3,7 @@ package org.cep.core.crypto;
 import static org.bouncycastle.util.Arrays.concatenate;
 
 import java.security.GeneralSecurityException;
+import java.util.Arrays;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import org.cep.core.wire.BigEndian;
@@ -17,11 +18,13 @@ final class HpkeContext {
 
     private final Aead aead;
     private final LabeledKdf kdf;
-    private final byte[] key;
+    private final Erasure erasure = new Erasure();
+    private final Secret key;
     private final byte[] baseNonce;
     private final byte[] exporterSecret;
     private long sequence;
 
+    /** Erases the shared secret. */
     HpkeContext(Hpke suite, Secret sharedSecret, byte[] info, @Nullable Psk psk, boolean authenticated) {
         aead = suite.aead();
         kdf = LabeledKdf.ofSuite(suite);
@@ -29,11 +32,23 @@ final class HpkeContext {
         byte[] pskIdHash =
                 kdf.extract(EMPTY, "psk_id_hash", psk == null ? EMPTY : psk.id().array());
         byte[] context = concatenate(mode, pskIdHash, kdf.extract(EMPTY, "info_hash", info));
-        byte[] secret = kdf.extract(
-                sharedSecret.reveal(), "secret", psk == null ? EMPTY : psk.key().reveal());
-        key = kdf.expand(secret, "key", context, aead.keyLength);
+        byte[] shared = sharedSecret.reveal();
+        byte[] preShared = psk == null ? EMPTY : psk.key().reveal();
+        byte[] secret = kdf.extract(shared, "secret", preShared);
+        key = Secret.taking(kdf.expand(secret, "key", context, aead.keyLength));
         baseNonce = kdf.expand(secret, "base_nonce", context, Aead.NONCE_LENGTH);
         exporterSecret = kdf.expand(secret, "exp", context, suite.kdf().hashLength);
+        sharedSecret.erase();
+        Arrays.fill(shared, (byte) 0);
+        Arrays.fill(preShared, (byte) 0);
+        Arrays.fill(secret, (byte) 0);
+    }
+
+    void erase() {
+        erasure.begin();
+        key.erase();
+        Arrays.fill(baseNonce, (byte) 0);
+        Arrays.fill(exporterSecret, (byte) 0);
     }
 
     byte[] seal(byte[] aad, byte[] plaintext) {
@@ -48,18 +63,18 @@ final class HpkeContext {
     }
 
     Secret export(byte[] context, int length) {
-        return Secret.copyOf(kdf.expand(exporterSecret, "sec", context, length));
+        erasure.requireKey();
+        return Secret.taking(kdf.expand(exporterSecret, "sec", context, length));
     }
 
     /** A message that fails leaves the sequence number where it was. */
     private byte[] next(int mode, byte[] aad, byte[] input) {
+        erasure.requireKey();
         byte[] nonce = baseNonce.clone();
         int at = nonce.length - Long.BYTES;
         BigEndian.put64(nonce, at, BigEndian.i64(nonce, at) ^ sequence);
         try {
-            Cipher cipher = aead.cipher(mode, key, nonce);
-            cipher.updateAAD(aad);
-            byte[] output = cipher.doFinal(input);
+            byte[] output = aead.process(mode, key, nonce, aad, input);
             sequence = Math.incrementExact(sequence);
             return output;
         } catch (AEADBadTagException e) {

@@ -6,19 +6,19 @@ import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
-import javax.crypto.spec.SecretKeySpec;
 
-/** AES-256-GCM or ChaCha20-Poly1305 from the JDK, with the header as associated data. */
+/** AES-256-GCM or ChaCha20-Poly1305 from the JDK, with the header as associated data. GCM with no body is GMAC. */
 final class JdkCipher implements FrameCipher {
     // Named, because Nonces relies on how this provider treats its parameters.
     static final String PROVIDER = "SunJCE";
 
     private final Cipher cipher;
-    private final SecretKeySpec key;
+    private final JdkKey key;
     private final Nonces nonces;
     private final AlgorithmParameterSpec parameters;
+    private final Erasure erasure = new Erasure();
 
-    private JdkCipher(String transformation, SecretKeySpec key, Nonces nonces, AlgorithmParameterSpec parameters) {
+    private JdkCipher(String transformation, JdkKey key, Nonces nonces, AlgorithmParameterSpec parameters) {
         this.key = key;
         this.nonces = nonces;
         this.parameters = parameters;
@@ -37,7 +37,7 @@ final class JdkCipher implements FrameCipher {
                 return nonces.current();
             }
         };
-        SecretKeySpec key = new SecretKeySpec(Lengths.trafficKey(secret), "AES");
+        JdkKey key = new JdkKey("AES", Lengths.trafficKey(secret).copy());
         JdkCipher gcm = new JdkCipher("AES/GCM/NoPadding", key, nonces, parameters);
         try {
             // The provider expands a key only when it changes: now, rather than on the first frame.
@@ -56,12 +56,21 @@ final class JdkCipher implements FrameCipher {
                 return nonces.current();
             }
         };
-        SecretKeySpec key = new SecretKeySpec(Lengths.trafficKey(secret), "ChaCha20");
+        JdkKey key = new JdkKey("ChaCha20", Lengths.trafficKey(secret).copy());
         return new JdkCipher("ChaCha20-Poly1305", key, nonces, parameters);
     }
 
     @Override
+    public void erase() {
+        if (erasure.begin()) {
+            key.secret().erase();
+            key.displaceIn(cipher, parameters);
+        }
+    }
+
+    @Override
     public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+        erasure.requireKey();
         try {
             nonces.toSeal(nonce);
             cipher.init(Cipher.ENCRYPT_MODE, key, parameters);
@@ -75,6 +84,7 @@ final class JdkCipher implements FrameCipher {
 
     @Override
     public boolean open(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+        erasure.requireKey();
         try {
             nonces.toOpen(nonce);
             cipher.init(Cipher.DECRYPT_MODE, key, parameters);

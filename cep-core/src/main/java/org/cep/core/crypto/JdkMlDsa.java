@@ -9,6 +9,8 @@ import java.security.Signature;
 import java.security.SignatureException;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
+import java.util.Arrays;
+import javax.security.auth.DestroyFailedException;
 import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.nist.NISTObjectIdentifiers;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
@@ -35,12 +37,17 @@ public final class JdkMlDsa implements SignatureScheme {
     public SigningKey signingKey(Secret seed) {
         // JDK 25 cannot read a seed, but takes the key that it expands to.
         var expanded = row.expand(seed);
+        byte[] raw = expanded.getEncoded();
+        byte[] encoded = KeyUtil.getEncodedPrivateKeyInfo(identifier(), new DEROctetString(raw));
         try {
-            byte[] encoded = KeyUtil.getEncodedPrivateKeyInfo(identifier(), new DEROctetString(expanded.getEncoded()));
             PrivateKey key = KeyFactory.getInstance(name()).generatePrivate(new PKCS8EncodedKeySpec(encoded));
             return new Signer(name(), key, Bytes.of(expanded.getPublicKey()));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
+        } finally {
+            expanded.destroy();
+            Arrays.fill(raw, (byte) 0);
+            Arrays.fill(encoded, (byte) 0);
         }
     }
 
@@ -96,7 +103,19 @@ public final class JdkMlDsa implements SignatureScheme {
         }
 
         @Override
+        public void erase() {
+            try {
+                key.destroy();
+            } catch (DestroyFailedException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        @Override
         public byte[] sign(byte[] message, SecureRandom random) {
+            if (key.isDestroyed()) {
+                throw new IllegalStateException("the key has been erased");
+            }
             try {
                 Signature signature = Signature.getInstance(name);
                 signature.initSign(key, random);

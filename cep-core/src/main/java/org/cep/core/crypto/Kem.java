@@ -16,6 +16,9 @@ public interface Kem extends Algorithm {
         byte[] publicKey();
 
         Secret decapsulate(byte[] enc);
+
+        /** Overwrites the key as far as its library allows. Decapsulating then throws {@code IllegalStateException}. */
+        void erase();
     }
 
     /** A fresh shared secret, and the bytes from which the receiver recovers it. */

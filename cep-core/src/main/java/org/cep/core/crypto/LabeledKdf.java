@@ -3,6 +3,7 @@ package org.cep.core.crypto;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.bouncycastle.util.Arrays.concatenate;
 
+import java.util.Arrays;
 import org.bouncycastle.crypto.generators.HKDFBytesGenerator;
 import org.bouncycastle.crypto.params.HKDFParameters;
 import org.cep.core.wire.BigEndian;
@@ -31,7 +32,11 @@ final class LabeledKdf {
     }
 
     byte[] extract(byte[] salt, String label, byte[] ikm) {
-        return hkdf.extractPRK(salt, concatenate(prefix, label.getBytes(US_ASCII), ikm));
+        byte[] labeled = concatenate(prefix, label.getBytes(US_ASCII), ikm);
+        byte[] prk = hkdf.extractPRK(salt, labeled);
+        Arrays.fill(labeled, (byte) 0);
+        forgetKey();
+        return prk;
     }
 
     byte[] expand(byte[] prk, String label, byte[] info, int length) {
@@ -43,8 +48,14 @@ final class LabeledKdf {
             byte[] labeled = concatenate(u16(length), prefix, label.getBytes(US_ASCII), info);
             hkdf.init(HKDFParameters.skipExtractParameters(prk, labeled));
             hkdf.generateBytes(out, 0, length);
+            forgetKey();
         }
         return out;
+    }
+
+    /** The generator's HMAC keeps its padded key until it is given another. */
+    private void forgetKey() {
+        hkdf.init(HKDFParameters.skipExtractParameters(new byte[1], null));
     }
 
     private static byte[] u16(int value) {

@@ -12,10 +12,9 @@ final class Lengths {
         }
     }
 
-    /** Reveals a traffic key. AES would otherwise take a shorter one in silence, and HMAC any at all. */
-    static byte[] trafficKey(Secret key) {
-        byte[] bytes = key.reveal();
-        require(bytes, FrameAlgorithm.KEY_LENGTH, "traffic", "key");
-        return bytes;
+    /** AES would otherwise take a shorter one in silence, and HMAC any at all. */
+    static Secret trafficKey(Secret key) {
+        key.lend(bytes -> require(bytes, FrameAlgorithm.KEY_LENGTH, "traffic", "key"));
+        return key;
     }
 }

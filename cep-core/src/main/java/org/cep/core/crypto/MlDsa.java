@@ -1,6 +1,7 @@
 package org.cep.core.crypto;
 
 import java.security.SecureRandom;
+import java.util.Arrays;
 import org.bouncycastle.crypto.CryptoException;
 import org.bouncycastle.crypto.params.MLDSAParameters;
 import org.bouncycastle.crypto.params.MLDSAPrivateKeyParameters;
@@ -23,7 +24,9 @@ record MlDsa(String name, Profile profile) implements SignatureScheme {
     MLDSAPrivateKeyParameters expand(Secret seed) {
         byte[] bytes = seed.reveal();
         Lengths.require(bytes, SEED_LENGTH, name, "seed");
-        return new MLDSAPrivateKeyParameters(parameters(), bytes);
+        MLDSAPrivateKeyParameters key = new MLDSAPrivateKeyParameters(parameters(), bytes);
+        Arrays.fill(bytes, (byte) 0);
+        return key;
     }
 
     @Override
@@ -64,6 +67,7 @@ record MlDsa(String name, Profile profile) implements SignatureScheme {
     /** Keeps the key as expanded from its seed, which costs about as much as a signature. */
     private static final class Signer implements SigningKey {
         private final MLDSAPrivateKeyParameters key;
+        private final Erasure erasure = new Erasure();
 
         Signer(MLDSAPrivateKeyParameters key) {
             this.key = key;
@@ -75,7 +79,14 @@ record MlDsa(String name, Profile profile) implements SignatureScheme {
         }
 
         @Override
+        public void erase() {
+            erasure.begin();
+            key.destroy();
+        }
+
+        @Override
         public byte[] sign(byte[] message, SecureRandom random) {
+            erasure.requireKey();
             MLDSASigner signer = new MLDSASigner();
             signer.init(true, new ParametersWithRandom(key, random));
             signer.update(message, 0, message.length);

@@ -1,6 +1,7 @@
 package org.cep.core.crypto;
 
 import java.security.SecureRandom;
+import java.util.Arrays;
 import org.bouncycastle.crypto.SecretWithEncapsulation;
 import org.bouncycastle.crypto.kems.MLKEMExtractor;
 import org.bouncycastle.crypto.kems.MLKEMGenerator;
@@ -22,7 +23,9 @@ record MlKem(String name, int id, Profile profile) implements Kem {
     public PrivateKey generate(SecureRandom random) {
         byte[] seed = new byte[SEED_LENGTH];
         random.nextBytes(seed);
-        return privateKey(seed);
+        PrivateKey key = privateKey(seed);
+        Arrays.fill(seed, (byte) 0);
+        return key;
     }
 
     /** Reads the seed d || z, or an expanded decapsulation key. */
@@ -42,7 +45,8 @@ record MlKem(String name, int id, Profile profile) implements Kem {
         byte[] message = new byte[MESSAGE_LENGTH];
         random.nextBytes(message);
         SecretWithEncapsulation result = MLKEMGenerator.internalGenerateEncapsulated(key, message);
-        return new Encapsulation(Secret.copyOf(result.getSecret()), result.getEncapsulation());
+        Arrays.fill(message, (byte) 0);
+        return ProviderKem.take(result);
     }
 
     @Override
@@ -67,6 +71,7 @@ record MlKem(String name, int id, Profile profile) implements Kem {
     private static final class Decapsulator implements PrivateKey {
         private final String name;
         private final MLKEMPrivateKeyParameters key;
+        private final Erasure erasure = new Erasure();
 
         Decapsulator(String name, MLKEMPrivateKeyParameters key) {
             this.name = name;
@@ -80,9 +85,16 @@ record MlKem(String name, int id, Profile profile) implements Kem {
 
         @Override
         public Secret decapsulate(byte[] enc) {
+            erasure.requireKey();
             MLKEMExtractor extractor = new MLKEMExtractor(key);
             Lengths.require(enc, extractor.getEncapsulationLength(), name, "ciphertext");
-            return Secret.copyOf(extractor.extractSecret(enc));
+            return Secret.taking(extractor.extractSecret(enc));
+        }
+
+        @Override
+        public void erase() {
+            erasure.begin();
+            key.destroy();
         }
     }
 }

@@ -3,6 +3,7 @@ package org.cep.core.crypto;
 import java.security.SecureRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import javax.security.auth.DestroyFailedException;
 import org.bouncycastle.crypto.AsymmetricCipherKeyPair;
 import org.bouncycastle.crypto.SecretWithEncapsulation;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
@@ -34,6 +35,8 @@ record ProviderKem(String name, int id, Profile profile, Family family) implemen
         Engine engine = family.engines().apply(this);
         AsymmetricCipherKeyPair pair = engine.generate(random);
         return new PrivateKey() {
+            private final Erasure erasure = new Erasure();
+
             @Override
             public byte[] publicKey() {
                 return engine.encode(pair.getPublic());
@@ -41,8 +44,15 @@ record ProviderKem(String name, int id, Profile profile, Family family) implemen
 
             @Override
             public Secret decapsulate(byte[] enc) {
+                erasure.requireKey();
                 Lengths.require(enc, profile.outputLength(), name, "ciphertext");
-                return Secret.copyOf(wellFormed("ciphertext", () -> engine.decapsulate(pair.getPrivate(), enc)));
+                return Secret.taking(wellFormed("ciphertext", () -> engine.decapsulate(pair.getPrivate(), enc)));
+            }
+
+            /** Bouncy Castle gives no way to overwrite a private key of X-Wing, HQC or BIKE. */
+            @Override
+            public void erase() {
+                erasure.begin();
             }
         };
     }
@@ -51,8 +61,18 @@ record ProviderKem(String name, int id, Profile profile, Family family) implemen
     public Encapsulation encapsulate(byte[] publicKey, SecureRandom random) {
         Lengths.require(publicKey, profile.publicKeyLength(), name, "public key");
         Engine engine = family.engines().apply(this);
-        SecretWithEncapsulation result = wellFormed("public key", () -> engine.encapsulate(publicKey, random));
-        return new Encapsulation(Secret.copyOf(result.getSecret()), result.getEncapsulation());
+        return take(wellFormed("public key", () -> engine.encapsulate(publicKey, random)));
+    }
+
+    /** Copies the provider's result, and overwrites it. */
+    static Encapsulation take(SecretWithEncapsulation result) {
+        Encapsulation taken = new Encapsulation(Secret.taking(result.getSecret()), result.getEncapsulation());
+        try {
+            result.destroy();
+        } catch (DestroyFailedException e) {
+            throw new IllegalStateException(e);
+        }
+        return taken;
     }
 
     @Override

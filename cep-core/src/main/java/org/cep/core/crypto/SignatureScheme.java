@@ -19,6 +19,9 @@ public interface SignatureScheme extends Algorithm {
         byte[] publicKey();
 
         byte[] sign(byte[] message, SecureRandom random);
+
+        /** Overwrites the key as far as its library allows, once no thread signs with it. Signing then throws. */
+        void erase();
     }
 
     /** The public half. */

@@ -7,6 +7,7 @@ import org.bouncycastle.crypto.generators.SLHDSAKeyPairGenerator;
 import org.bouncycastle.crypto.params.ParametersWithRandom;
 import org.bouncycastle.crypto.params.SLHDSAKeyGenerationParameters;
 import org.bouncycastle.crypto.params.SLHDSAParameters;
+import org.bouncycastle.crypto.params.SLHDSAPrivateKeyParameters;
 import org.bouncycastle.crypto.params.SLHDSAPublicKeyParameters;
 import org.bouncycastle.crypto.signers.SLHDSASigner;
 
@@ -52,6 +53,7 @@ record SlhDsa(String name, Profile profile) implements SignatureScheme {
 
     private static final class Signer implements SigningKey {
         private final AsymmetricCipherKeyPair pair;
+        private final Erasure erasure = new Erasure();
 
         /** The seed expands to SK.seed, SK.prf and PK.seed, in that order (algorithm 18). */
         Signer(SlhDsa scheme, Secret seed) {
@@ -71,7 +73,14 @@ record SlhDsa(String name, Profile profile) implements SignatureScheme {
         }
 
         @Override
+        public void erase() {
+            erasure.begin();
+            ((SLHDSAPrivateKeyParameters) pair.getPrivate()).destroy();
+        }
+
+        @Override
         public byte[] sign(byte[] message, SecureRandom random) {
+            erasure.requireKey();
             SLHDSASigner signer = new SLHDSASigner();
             signer.init(true, new ParametersWithRandom(pair.getPrivate(), random));
             return signer.generateSignature(message);

@@ -3,6 +3,7 @@ package org.cep.core.crypto;
 import static org.bouncycastle.util.Arrays.concatenate;
 
 import java.security.SecureRandom;
+import java.util.Arrays;
 import org.bouncycastle.math.ec.rfc7748.X25519;
 import org.cep.core.wire.Problem;
 
@@ -72,6 +73,7 @@ public final class X25519Kem implements AuthKem {
     }
 
     private static final class KeyPair implements PrivateKey {
+        private final Erasure erasure = new Erasure();
         private final byte[] scalar;
         private final byte[] point = new byte[LENGTH];
 
@@ -94,7 +96,14 @@ public final class X25519Kem implements AuthKem {
             return sharedSecret(agree(enc), enc, point);
         }
 
+        @Override
+        public void erase() {
+            erasure.begin();
+            Arrays.fill(scalar, (byte) 0);
+        }
+
         byte[] agree(byte[] peer) {
+            erasure.requireKey();
             Lengths.require(peer, LENGTH, NAME, "public key");
             byte[] agreed = new byte[LENGTH];
             if (!X25519.calculateAgreement(scalar, 0, peer, 0, agreed, 0)) {

@@ -109,6 +109,9 @@ public final class SealingKey implements TrafficKey {
         secret.erase();
         tagSecret.erase();
         cipher.erase();
+        if (signingKey != null) {
+            signingKey.erase();
+        }
         ownTags.values().forEach(SubscriberTag::erase);
         sharedTags.values().forEach(SubscriberTag::erase);
     }

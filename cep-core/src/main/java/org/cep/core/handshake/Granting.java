@@ -166,5 +166,14 @@ final class Granting implements Session.Topic {
         peer.grantedWith(offered.kem);
         listed = payload.inUse();
         step = new AwaitingConfirm(transcript.confirmation(offered.hpke::export), listed);
+        offered.hpke.erase();
+    }
+
+    @Override
+    public void closed() {
+        if (step instanceof Offered offered) {
+            offered.hpke.erase();
+            step = new Idle();
+        }
     }
 }

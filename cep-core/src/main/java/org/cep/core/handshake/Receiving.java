@@ -82,6 +82,9 @@ public final class Receiving implements Conversation {
 
     @Override
     public void closed(String reason, long nowNanos) {
+        if (awaited != null) {
+            awaited.oneTimeKey.erase();
+        }
         awaited = null;
         channel.ended();
     }
@@ -149,11 +152,13 @@ public final class Receiving implements Conversation {
         transcript.verify(signed, context.algorithms().identityOf(peer.binding()), self.algorithms());
         Hpke.Receiver hpke = Hpke.with(pending.kem)
                 .receiver(pending.oneTimeKey, grant.enc().array(), info, pending.psk.orElse(null));
+        pending.oneTimeKey.erase();
         awaited = null;
         byte[] plaintext;
         try {
             plaintext = hpke.open(new byte[0], grant.ciphertext().array());
         } catch (Problem problem) {
+            hpke.erase();
             // The grant is signed, so nobody has altered it.
             throw pending.psk.isEmpty()
                     ? problem
@@ -163,6 +168,8 @@ public final class Receiving implements Conversation {
                             problem);
         }
         channel.protect(hpke::export);
+        Confirm confirmation = new Confirm(transcript.confirmation(hpke::export));
+        hpke.erase();
         GrantPayload payload = GrantPayload.decode(plaintext);
         Arrays.fill(plaintext, (byte) 0);
         install(peer, payload, nowNanos);
@@ -172,7 +179,7 @@ public final class Receiving implements Conversation {
                 .exchanged(payload.stamp(), payload.offerStamp() - pending.offerStamp, nowNanos);
         // The data threads must have the keys before the publisher hears that it may use them.
         context.settle(nowNanos);
-        channel.send(new Confirm(transcript.confirmation(hpke::export)));
+        channel.send(confirmation);
     }
 
     private void install(Peer peer, GrantPayload payload, long nowNanos) {

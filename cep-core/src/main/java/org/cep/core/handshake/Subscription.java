@@ -63,14 +63,28 @@ final class Subscription implements Session.Topic {
     public void received(Message message, long nowNanos) {
         Kem.PrivateKey key = oneTimeKey;
         if (key != null && message instanceof Signed signed && signed.content() instanceof Welcome welcome) {
-            oneTimeKey = null;
-            session.channel().protect(Hpke.with(kem).receiver(key, welcome.enc().array(), info)::export);
+            Hpke.Receiver hpke = Hpke.with(kem).receiver(key, welcome.enc().array(), info);
+            eraseOneTimeKey();
+            session.channel().protect(hpke::export);
+            hpke.erase();
             // The directory that is on its way may bring the key that signed this.
             session.whenSettled(now -> welcomed(signed, now), nowNanos);
         } else if (session.isEstablished() && message instanceof RollCall call) {
             session.channel().send(respondent.answer(call));
         } else {
             throw message.unexpected();
+        }
+    }
+
+    @Override
+    public void closed() {
+        eraseOneTimeKey();
+    }
+
+    private void eraseOneTimeKey() {
+        if (oneTimeKey != null) {
+            oneTimeKey.erase();
+            oneTimeKey = null;
         }
     }
 

@@ -44,8 +44,12 @@ final class OwnKey {
         this.scope = scope;
         Supplier<Secret> secrets = () -> Secret.random(FrameAlgorithm.KEY_LENGTH, self.random());
         SignatureScheme scheme = algorithm.signature();
-        SignatureScheme.SigningKey signing =
-                scheme == null ? null : scheme.signingKey(Secret.random(SignatureScheme.SEED_LENGTH, self.random()));
+        SignatureScheme.SigningKey signing = null;
+        if (scheme != null) {
+            Secret seed = Secret.random(SignatureScheme.SEED_LENGTH, self.random());
+            signing = scheme.signingKey(seed);
+            seed.erase();
+        }
         sealing = new SealingKey(id, algorithm, secrets.get(), secrets.get(), signing, sequence);
         statement = new KeyStatement(
                 id,

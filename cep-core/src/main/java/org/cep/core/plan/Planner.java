@@ -91,7 +91,7 @@ final class Planner {
     /** A stream has a key apart only for its own algorithm, or to keep it secret from those who do not subscribe. */
     private Scope scope(long id, StreamPolicy policy, Mode mode, Audience audience) {
         List<FrameAlgorithm> preferred =
-                table.frame(policy.algorithm()).map(List::of).orElse(protection.algorithms());
+                table.frameOrEquivalent(policy.algorithm()).map(List::of).orElse(protection.algorithms());
         KeyPlan key = choose(candidates(preferred, mode), audience.cepIds());
         if (!key.algorithm().encrypts()
                 && key.algorithm().equals(requireNonNull(keys.get(Scope.GROUP)).algorithm())) {

@@ -87,6 +87,7 @@ public final class RedialingConnection {
     public void hangUp() {
         if (session != null) {
             session.channel.close();
+            session.topic().ifPresent(Session.Topic::closed);
             session = null;
         }
     }

@@ -31,6 +31,9 @@ public final class Session implements Conversation {
         /** The listener has answered a heartbeat. */
         void answered(Beat answer, long nowNanos);
 
+        /** Erases what an unfinished handshake holds. */
+        void closed();
+
         /** The connection ended before its first handshake did. Returns whether to try again without backing off. */
         default boolean failed() {
             return false;

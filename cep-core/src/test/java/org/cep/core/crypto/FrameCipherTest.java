@@ -45,10 +45,11 @@ class FrameCipherTest {
         FrameCipher cipher = cipher(algorithm);
         FrameCipher receiver = cipher(algorithm);
         byte[] margin = new byte[7];
-        for (int length : IntStream.concat(IntStream.range(0, 70), IntStream.of(511, 512, 513, 1500, 9000))
+        for (int size : IntStream.concat(IntStream.range(0, 70), IntStream.of(511, 512, 513, 1500, 9000))
                 .toArray()) {
-            BigEndian.put64(nonce, 4, length);
-            byte[] header = bytes(random, 1 + random.nextInt(300));
+            BigEndian.put64(nonce, 4, size);
+            int length = algorithm.encrypts() ? size : 0;
+            byte[] header = bytes(random, 1 + random.nextInt(300) + size - length);
             byte[] body = bytes(random, length);
             byte[] expected = ReferenceCiphers.seal(algorithm.name(), key, nonce, header, body);
 
@@ -65,19 +66,17 @@ class FrameCipherTest {
         }
     }
 
-    @ParameterizedTest
-    @MethodSource("all")
-    void hidesTheBodyExactlyWhenTheTableSaysSo(FrameAlgorithm algorithm) {
-        byte[] wire = seal(cipher(algorithm), 50);
-
-        assertThat(Arrays.equals(wire, 0, plain.length, plain, 0, plain.length)).isNotEqualTo(algorithm.encrypts());
+    @Test
+    void hmacRefusesABodyThatItWouldLeaveUnprotected() {
+        assertThatThrownBy(() -> seal(new HmacCipher(Secret.copyOf(key)), 50))
+                .isInstanceOf(IllegalArgumentException.class);
     }
 
     @ParameterizedTest
     @MethodSource("all")
     void forgeriesRevealNothingAndTheGenuineFrameStillOpens(FrameAlgorithm algorithm) {
         FrameCipher receiver = cipher(algorithm);
-        for (int length : new int[] {0, 50}) {
+        for (int length : new int[] {0, algorithm.encrypts() ? 50 : 0}) {
             byte[] wire = seal(cipher(algorithm), length);
             for (int at = 0; at < wire.length; at++) {
                 Arrays.fill(out, (byte) 0);
@@ -122,15 +121,15 @@ class FrameCipherTest {
     @Test
     void hmacAllocatesNothingPerFrame() {
         FrameCipher cipher = new HmacCipher(Secret.copyOf(key));
-        byte[] wire = seal(cipher, 50);
+        byte[] wire = seal(cipher, 0);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         int frames = 50_000;
         int opened = 0;
 
         long before = threads.getCurrentThreadAllocatedBytes();
         for (int i = 0; i < frames; i++) {
-            cipher.seal(nonce, plain, HEADER, 50, wire, HEADER);
-            opened += cipher.open(nonce, wire, HEADER, 50, out, 0) ? 1 : 0;
+            cipher.seal(nonce, plain, HEADER, 0, wire, HEADER);
+            opened += cipher.open(nonce, wire, HEADER, 0, out, 0) ? 1 : 0;
         }
         long allocated = threads.getCurrentThreadAllocatedBytes() - before;
 

@@ -49,7 +49,7 @@ class HpkeTest {
 
     @Test
     void theSequenceNumberCarriesIntoTheNextByteAsBouncyCastlesDoes() throws Exception {
-        HPKE theirs = new HPKE(HPKE.mode_base, HPKE.kem_ML_KEM_768, HPKE.kdf_HKDF_SHA384, HPKE.aead_AES_GCM256);
+        HPKE theirs = new HPKE(HPKE.mode_base, HPKE.kem_ML_KEM_768, HPKE.kdf_HKDF_SHA384, HPKE.aead_CHACHA20_POLY1305);
         var pair = theirs.generatePrivateKey();
         Hpke.Sender ours = hpke.sender(theirs.serializePublicKey(pair.getPublic()), INFO, random);
         HPKEContext context = theirs.setupBaseR(ours.enc(), pair, INFO);

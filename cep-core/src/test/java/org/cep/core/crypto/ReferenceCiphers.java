@@ -20,12 +20,11 @@ final class ReferenceCiphers {
 
     /** The protected body and the tag. */
     static byte[] seal(String name, byte[] key, byte[] nonce, byte[] header, byte[] body) throws Exception {
-        byte[] both = concatenate(header, body);
         return switch (name) {
             case "HMAC-SHA256", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87" ->
-                concatenate(body, Arrays.copyOf(Hashes.hmacSha256(Secret.copyOf(key), both), 16));
-            case "AES-256-GMAC" -> concatenate(body, seal("AES-256-GCM", key, nonce, both, new byte[0]));
-            case "AES-256-GCM" -> aead(GCMBlockCipher.newInstance(AESEngine.newInstance()), key, nonce, header, body);
+                Arrays.copyOf(Hashes.hmacSha256(Secret.copyOf(key), header), 16);
+            case "AES-256-GMAC", "AES-256-GCM" ->
+                aead(GCMBlockCipher.newInstance(AESEngine.newInstance()), key, nonce, header, body);
             case "AES-256-CCM" -> ccm(key, nonce, header, body);
             case "ChaCha20-Poly1305" -> aead(new ChaCha20Poly1305(), key, nonce, header, body);
             default -> throw new AssertionError(name + " has no reference");

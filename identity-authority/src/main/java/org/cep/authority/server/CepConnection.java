@@ -166,6 +166,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
                 .sign(new Welcome(Bytes.of(context.enc())), authority.signer())
                 .encode());
         link.protect(context::export);
+        context.erase();
         authority.subscribed(binding.cepId(), subscriber);
         server.log().accept(binding.name() + " connected");
     }
