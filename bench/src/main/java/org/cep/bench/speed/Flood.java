@@ -77,7 +77,7 @@ public final class Flood {
         };
     }
 
-    /** Repeats the burst on another thread until there is a result. */
+    /** Repeats the burst until the measurement, which has a thread of its own, is done. */
     private static <T> T during(Runnable burst, Supplier<T> measurement) {
         CompletableFuture<T> result =
                 CompletableFuture.supplyAsync(measurement, Thread.ofPlatform().daemon()::start);

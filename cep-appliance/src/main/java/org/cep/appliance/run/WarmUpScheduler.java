@@ -2,6 +2,7 @@ package org.cep.appliance.run;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -51,7 +52,9 @@ final class WarmUpScheduler {
             }
         }
         if (!warm) {
-            JvmThreads.hastenPauses();
+            if (!config.tuning().realtimePriority().equals(OptionalInt.of(0))) {
+                JvmThreads.hastenPauses();
+            }
             warm = true;
             log.accept("the data path is warm");
         }
