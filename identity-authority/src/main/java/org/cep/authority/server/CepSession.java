@@ -94,6 +94,7 @@ final class CepSession {
 
     void ended(String reason) {
         connected = false;
+        rollCalls.abandon();
         server.log().accept(subscribed.name() + " disconnected: " + reason);
     }
 

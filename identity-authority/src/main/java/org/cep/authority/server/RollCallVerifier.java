@@ -75,6 +75,12 @@ final class RollCallVerifier {
         }
     }
 
+    /** The connection has ended, so no answer will come. That is not held against the CEP. */
+    void abandon() {
+        askers.forEach(asker -> asker.accept(Answer.SILENT));
+        askers.clear();
+    }
+
     private void conclude(Answer outcome, long nowNanos) {
         if (outcome != answer && (outcome != Answer.IDENTIFIED || answer != Answer.NOT_ASKED)) {
             server.log().accept(name + " " + outcome.words());

@@ -6,9 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.cep.authority.server.SessionState.Answer;
 import org.cep.core.control.Health;
-import org.cep.core.control.Message;
 import org.cep.core.control.Message.Report;
 import org.cep.core.control.Message.RollCall;
+import org.cep.core.directory.Abilities;
+import org.cep.core.directory.Binding;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.cep.core.wire.Bytes;
@@ -38,7 +39,7 @@ class SessionStateTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4})
-    void alteredPassFailsTheRollCallAndCostsNothingElse(int pass) {
+    void alteredPassEndsTheConnectionAndIsNotBlamedOnTheCep(int pass) {
         station.rig
                 .wires()
                 .tamper(passage -> List.of(
@@ -48,13 +49,35 @@ class SessionStateTest {
                                         Bytes.of(Frames.flipped(call.content().array(), 7)))
                                 : passage.message()));
 
+        assertThat(identify()).containsExactly(Answer.SILENT);
+
+        assertThat(station.rig.wires().complaints()).startsWith("a control message was forged, replayed or lost");
+        assertThat(presence().connected()).isFalse();
+        station.rig.wires().tamper(passage -> List.of(passage.message()));
+        station.run(4000);
+        station.assertCalm();
+        assertThat(presence().rollCall()).isEqualTo(Answer.IDENTIFIED);
+    }
+
+    @Test
+    void cepThatLacksTheKeyInItsBindingFailsTheRollCall() {
+        Binding bound = relay.binding();
+        Abilities own = bound.abilities();
+        Abilities foreign = new Abilities(
+                own.choices(),
+                own.accepts(),
+                station.breaker.binding().abilities().rollCall());
+
+        station.database.put(station.directory().with(bound.withAbilities(foreign)));
+        station.authority.poll();
+
         assertThat(identify()).containsExactly(Answer.WRONG);
 
         Bytes response =
                 ((RollCall) station.rig.wires().sent(RollCall.class).getLast().message()).content();
-        assertThat(response.length()).as("withheld after a dishonest challenge").isEqualTo(pass % 2 == 1 ? 0 : 32);
-        station.run(2000);
-        station.assertCalm();
+        assertThat(response.length())
+                .as("withheld after a challenge that it cannot check")
+                .isZero();
     }
 
     @Test
@@ -77,10 +100,8 @@ class SessionStateTest {
 
         station.rig
                 .wires()
-                .tamper(passage -> List.of(
-                        passage.message() instanceof Message.Signed signed && signed.content() instanceof Report
-                                ? new Message.Signed(new Report(health("")), signed.signature())
-                                : passage.message()));
+                .tamper(passage ->
+                        List.of(passage.message() instanceof Report ? new Report(health("")) : passage.message()));
         relay.keying().report(health("on fire"), station.rig.now());
         station.rig.wires().flush();
 

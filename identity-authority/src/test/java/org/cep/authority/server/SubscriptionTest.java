@@ -170,7 +170,7 @@ class SubscriptionTest {
                 .listen(
                         Rig.AUTHORITY,
                         new Authority(database, cepId.signer(), rig.algorithms(), rig.random(), _ -> {}));
-        rig.passMillis(3500);
+        rig.passMillis(4500);
 
         assertThat(relay.status().directorySerial()).isEqualTo(3);
         assertThat(relay.alarms()).containsExactly(Alarm.Kind.AUTHORITY_UNREACHABLE);
