@@ -25,12 +25,28 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} was revoked, and seals and opens nothing."
       - alert: CepForgery
-        expr: increase(cep_dropped_frames_total{reason=~"bad-tag|bad-signature|replay|foreign-stream"}[5m]) > 0
+        expr: increase(cep_dropped_frames_total{reason=~"bad-tag|bad-subscriber-tag|bad-signature|replay|foreign-stream"}[5m]) > 0
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} drops frames as {{ $labels.reason }}."
+      - alert: CepInsiderForging
+        expr: cep_alarms{kind="insider-forging"} > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} gets forgeries from one who holds a publisher's key. Find that CEP, and revoke it."
+      - alert: CepStaleFrames
+        expr: increase(cep_dropped_frames_total{reason="stale"}[5m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} drops frames that were held back for longer than protection.max-delay."
+      - alert: CepKeptFromDirectory
+        expr: cep_alarms{kind="directory-behind"} > 0
+        for: 15s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot get the latest directory, and may not know of a revocation."
       - alert: CepLosingFrames
-        expr: increase(cep_dropped_frames_total{reason=~"kernel|overloaded|send-failed|key-exhausted"}[5m]) > 0
+        expr: increase(cep_dropped_frames_total{reason=~"kernel|overloaded|send-failed|key-exhausted|wire-version"}[5m]) > 0
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} loses frames as {{ $labels.reason }}. Run cep doctor there."
@@ -40,8 +56,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} is not ready. Run cep status there."
+      # Every other alarm, among them wire-version, delay-limit-widened and tags-shared.
       - alert: CepAlarm
-        expr: cep_alarms{kind!~"stream-silent|port-down|revoked|tags-failing|kernel-drops"} > 0
+        expr: cep_alarms{kind!~"stream-silent|port-down|revoked|tags-failing|kernel-drops|insider-forging|directory-behind"} > 0
         for: 1m
         labels: {severity: warning}
         annotations:

@@ -165,11 +165,18 @@ public record Status(
                     + (unkeyed.size() > 5 ? " and others" : "");
         }
         if (!keying.keyed()) {
-            return alarms.stream().anyMatch(alarm -> alarm.kind() == Alarm.Kind.REVOKED)
-                    ? "revoked"
+            if (has(Alarm.Kind.REVOKED)) {
+                return "revoked";
+            }
+            return has(Alarm.Kind.DIRECTORY_BEHIND)
+                    ? "its directory is behind"
                     : "asking the authority for the directory";
         }
         return warm ? "" : "warming up";
+    }
+
+    private boolean has(Alarm.Kind kind) {
+        return alarms.stream().anyMatch(alarm -> alarm.kind() == kind);
     }
 
     public Reply reply(Function<Status, String> format) {

@@ -44,6 +44,8 @@ public final class StatusJson {
                         keying.directorySerial(),
                         "authorityConnected",
                         keying.authorityConnected(),
+                        "authorityWireVersion",
+                        keying.authorityWireVersion(),
                         "ports",
                         status.ports().stream()
                                 .map(port -> object(

@@ -58,11 +58,18 @@ public final class StatusText {
                         : ", " + status.alarms().size() + (status.alarms().size() == 1 ? " alarm" : " alarms"),
                 status.table().stage(),
                 keying.directorySerial(),
-                keying.authorityConnected() ? "connected" : "not connected",
+                authority(keying),
                 keying.rekeys(),
                 status.frames().entrySet().stream()
                         .map(count -> count.getValue() + " " + count.getKey())
                         .collect(Collectors.joining(", ")));
+    }
+
+    private static String authority(KeyingStatus keying) {
+        if (keying.authorityWireVersion() != Message.VERSION) {
+            return "not connected (wire version " + keying.authorityWireVersion() + ")";
+        }
+        return keying.authorityConnected() ? "connected" : "not connected";
     }
 
     private static Table alarms(List<Alarm> alarms) {

@@ -27,6 +27,7 @@ import org.cep.core.envelope.Drop;
 import org.cep.core.frame.Packets;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
+import org.cep.core.rig.KeyHolder;
 import org.cep.core.rig.Rig;
 import org.cep.host.log.Event;
 import org.junit.jupiter.api.Test;
@@ -39,7 +40,7 @@ class LostStreamTest {
 
     private final Rig rig = new Rig();
     private final Cep relay = rig.enrol("relay");
-    private final Cep cepId = rig.enrol("unit");
+    private final Cep publisher = rig.enrol("unit");
     private final List<Event> events = new ArrayList<>();
     private final StatusChangeLog changeLog = new StatusChangeLog(_ -> {}, events::add);
 
@@ -48,13 +49,13 @@ class LostStreamTest {
     private long kernelDrops;
 
     LostStreamTest() {
-        cepId.choices().algorithms("AES-256-GCM");
+        publisher.choices().algorithms("AES-256-GCM");
         rig.start();
         monitor = new TrafficMonitor(relay.bridge());
         relay.plug((_, _) -> true, (_, _) -> true);
         for (int i = 0; i < 4; i++) {
             rig.skipNanos(SECOND);
-            arrive(cepId.seal(Frames.goose(cepId, 1, LIFETIME_MILLIS)));
+            arrive(publisher.seal(Frames.goose(publisher, 1, LIFETIME_MILLIS)));
         }
     }
 
@@ -74,14 +75,14 @@ class LostStreamTest {
         assertThat(cause())
                 .isEqualTo(
                         "nothing arrives; its publisher's CEP unit answers, so see cep status there, then the switches");
-        rig.wires().kill(cepId.control());
+        rig.wires().kill(publisher.control());
         rig.passMillis(100);
         assertThat(cause()).endsWith("unit does not answer either");
         forge();
         assertThat(cause()).startsWith("frames from 02:00:00:00:00:02 are dropped as bad-tag");
         forge();
         assertThat(cause()).contains("bad-tag");
-        rig.tell(relay, rig.change(directory -> directory.with(Revocation.of(cepId.binding()))));
+        rig.tell(relay, rig.change(directory -> directory.with(Revocation.of(publisher.binding()))));
         assertThat(cause()).isEqualTo("its publisher's CEP was revoked");
         busLink = false;
         assertThat(cause()).isEqualTo("the port eth0 has no link");
@@ -111,7 +112,7 @@ class LostStreamTest {
 
     @Test
     void forgedNameShowsInTheStatusAsTextAndNowhereElse() {
-        arrive(Frames.of(Frames.MULTICAST, cepId.address(), Packets.goose(9, false, "evil\033[2J\n")));
+        arrive(Frames.of(Frames.MULTICAST, publisher.address(), Packets.goose(9, false, "evil\033[2J\n")));
 
         assertThat(StatusText.of(status())).containsPattern("evil\\?\\[2J\\? +frames from .* dropped as unprotected");
         assertThat(StatusMetrics.of(status()).toString()).doesNotContain("evil");
@@ -122,7 +123,7 @@ class LostStreamTest {
     @Test
     void namesThatPrintAlikeMakeOneSeries() {
         for (String name : List.of("a\"\1", "a\"\2")) {
-            arrive(cepId.seal(Frames.of(Frames.MULTICAST, cepId.address(), Packets.goose(9, false, name))));
+            arrive(publisher.seal(Frames.of(Frames.MULTICAST, publisher.address(), Packets.goose(9, false, name))));
         }
         assertThat(StatusMetrics.of(status()).toString().lines().map(line -> line.replaceAll(" [^ ]+$", "")))
                 .doesNotHaveDuplicates()
@@ -177,7 +178,8 @@ class LostStreamTest {
     }
 
     private void forge() {
-        arrive(Frames.flipped(cepId.seal(Frames.goose(cepId, 1, LIFETIME_MILLIS)), 8 * 40));
+        byte[] envelope = publisher.seal(Frames.goose(publisher, 1, LIFETIME_MILLIS));
+        arrive(Frames.flipped(envelope, 8 * KeyHolder.body(envelope)));
     }
 
     private void arrive(byte[] frame) {

@@ -17,6 +17,7 @@ public record KeyingStatus(
         boolean keyed,
         long directorySerial,
         boolean authorityConnected,
+        int authorityWireVersion,
         long rekeys,
         Identity identity,
         List<PeerStatus> peers,

@@ -89,6 +89,7 @@ final class StatusReader {
                 bound && informed && !behind && states.stream().allMatch(peer -> peer.sending() && peer.receiving()),
                 directory.serial(),
                 authority.connection().isUp(),
+                authority.connection().wireVersion(),
                 ownKeys.rekeys(),
                 context.self().signer().identity(),
                 states,
