@@ -57,7 +57,7 @@ public final class Demo {
                 .withCapture(capture)
                 .withBypass(ARP_RULE);
         try (Lab lab = Lab.open()) {
-            Box cepId = lab.addBox(
+            Box mergingUnit = lab.addBox(
                     "merging-unit", settings.withAlgorithm(forSamples).withDevices(List.of(Bay.SAMPLES.source())));
             Box relay = lab.addBox(
                     "relay", settings.withDevices(List.of(Bay.TRIP.address().source())));
@@ -71,7 +71,7 @@ public final class Demo {
             Tap stranger = lab.stranger();
             stranger.recordOnly(
                     frame -> frame.source() == Bay.TRIP.address().source().bits());
-            LiveBay bay = new LiveBay(cepId.device(), relay.device(), io.device());
+            LiveBay bay = new LiveBay(mergingUnit.device(), relay.device(), io.device());
             return exercise(bay, stranger, protect ? new Blocked(io)::sinceLastAsked : TreeMap::new);
         }
     }
