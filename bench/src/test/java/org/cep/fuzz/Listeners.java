@@ -28,6 +28,7 @@ import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.directory.Succession;
+import org.cep.core.envelope.ClockOffset;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.Keying;
@@ -101,7 +102,7 @@ final class Listeners {
         return List.of(
                 new Message.Hello(nonce(), 1, 2),
                 new Message.Refusal("no"),
-                new Message.Beat(1, List.of(1, 2), 3, 4),
+                new Message.Beat(1, List.of(1, 2), 3, new ClockOffset.Echo(4, 5)),
                 new Message.Announce(later.announcement()),
                 new Message.Want(later.digest()),
                 new Message.Update(Delta.between(stored, later)),

@@ -6,6 +6,7 @@ import org.cep.core.directory.Announcement;
 import org.cep.core.directory.Delta;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.Succession;
+import org.cep.core.envelope.ClockOffset;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
@@ -77,15 +78,13 @@ public sealed interface Message {
      *
      * @param keyIds from a publisher, the keys in use; from a subscriber, those that it holds
      * @param stamp the sender's clock, as in an envelope
-     * @param lag from a publisher, its clock when the last answer came, less that answer's stamp
+     * @param echo from a publisher, the last answer's stamp and when that came
      */
-    record Beat(long directorySerial, List<Integer> keyIds, long stamp, long lag) implements OnlyCounted {
-        /** So long that it says nothing. */
-        public static final long NO_LAG = 1L << 40;
+    record Beat(long directorySerial, List<Integer> keyIds, long stamp, ClockOffset.Echo echo) implements OnlyCounted {
 
         /** One between a CEP and the authority. */
         public Beat(long directorySerial) {
-            this(directorySerial, List.of(), 0, NO_LAG);
+            this(directorySerial, List.of(), 0, ClockOffset.Echo.NONE);
         }
 
         @Override
@@ -94,7 +93,8 @@ public sealed interface Message {
                     .i64(directorySerial)
                     .list(keyIds, WireWriter::i32)
                     .u48(stamp)
-                    .i64(lag);
+                    .u48(echo.sent())
+                    .u48(echo.arrived());
         }
     }
 

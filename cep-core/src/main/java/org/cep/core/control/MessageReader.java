@@ -29,6 +29,7 @@ import org.cep.core.directory.Delta;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.Names;
 import org.cep.core.directory.Succession;
+import org.cep.core.envelope.ClockOffset;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.WireReader;
 
@@ -55,7 +56,12 @@ final class MessageReader {
                 yield new Hello(in.fixed(Message.NONCE_LENGTH), in.i64(), in.i64());
             }
             case 2 -> new Refusal(in.text());
-            case 3 -> new Beat(in.i64(), in.list(Message.MAX_KEYS, WireReader::i32), in.u48(), in.i64());
+            case 3 ->
+                new Beat(
+                        in.i64(),
+                        in.list(Message.MAX_KEYS, WireReader::i32),
+                        in.u48(),
+                        new ClockOffset.Echo(in.u48(), in.u48()));
             case 16 -> new Announce(Announcement.read(in));
             case 17 -> new Want(in.blob());
             case 18 -> new Update(Delta.read(in));

@@ -12,6 +12,17 @@ public final class ClockOffset {
     /** One part in this many: 100 ppm for each end. */
     private static final long DRIFT = 5_000;
 
+    /**
+     * One of our messages, as the publisher tells of it.
+     *
+     * @param sent our clock when we sent it
+     * @param arrived the publisher's when it came
+     */
+    public record Echo(long sent, long arrived) {
+        /** So slow that it says nothing. */
+        public static final Echo NONE = new Echo(0, 1L << 40);
+    }
+
     private static final long STAMP = FrameSequence.NANOS_PER_STAMP;
     private static final long UNKNOWN = Long.MAX_VALUE / 4;
 
@@ -42,12 +53,13 @@ public final class ClockOffset {
      * Takes in a fresh exchange. It overrides bounds that contradict it, as after either clock has stood still.
      *
      * @param stamp the publisher's clock when it answered
-     * @param lag its clock when our message reached it, less ours when we sent that
+     *
      */
-    public void exchanged(long stamp, long lag, long nowNanos) {
+    public void exchanged(long stamp, Echo echo, long nowNanos) {
         observe(stamp, nowNanos);
         long aged = ownClock.elapsedNanos(nowNanos) / DRIFT;
-        long least = -(lag + 1) * STAMP;
+        // The answer may have been held back, so the bound has loosened since our message left.
+        long least = (echo.sent - echo.arrived - 1) * STAMP - (aged - echo.sent * STAMP / DRIFT);
         if (upper.get() + aged < least) {
             upper.set(sample(stamp, nowNanos));
         }

@@ -52,8 +52,8 @@ public final class OpeningKey implements TrafficKey {
         this.run = run;
         this.windows = windows;
         cipher = Envelope.primedCipher(algorithm, secrets.cipher());
-        ownTag = new SubscriberTag(secrets.slot(), secrets.ownTag());
-        sharedTag = new SubscriberTag(secrets.slot() % SubscriberTag.GROUPS, secrets.sharedTag());
+        ownTag = new SubscriberTag(secrets.slot(), secrets.ownTag(), secrets.cipher());
+        sharedTag = new SubscriberTag(secrets.slot() % SubscriberTag.GROUPS, secrets.sharedTag(), secrets.cipher());
     }
 
     @Override

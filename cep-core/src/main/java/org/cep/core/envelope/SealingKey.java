@@ -133,8 +133,8 @@ public final class SealingKey implements TrafficKey {
         return tagSecret.derive(Label.SHARED_TAG.begin().u8(group).toArray());
     }
 
-    private static SubscriberTag tag(int slot, Secret key) {
-        SubscriberTag tag = new SubscriberTag(slot, key);
+    private SubscriberTag tag(int slot, Secret key) {
+        SubscriberTag tag = new SubscriberTag(slot, key, secret);
         key.erase();
         return tag;
     }

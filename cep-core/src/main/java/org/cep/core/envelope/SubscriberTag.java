@@ -1,9 +1,12 @@
 package org.cep.core.envelope;
 
+import java.util.Arrays;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Hmac;
 import org.cep.core.crypto.Secret;
 import org.cep.core.wire.BigEndian;
+import org.cep.core.wire.Label;
+import org.cep.core.wire.WireWriter;
 
 /**
  * Makes the tags that prove the publisher to one subscriber: 12 bits of slot, then 52 of HMAC. The slot lets a
@@ -24,9 +27,17 @@ public final class SubscriberTag {
     private final long slot;
     private final Hmac mac;
 
-    SubscriberTag(int slot, Secret key) {
+    /** The key also depends on the generation, or a newcomer could test guesses at the frames that it cannot decrypt. */
+    SubscriberTag(int slot, Secret tagKey, Secret generation) {
         this.slot = slot;
+        WireWriter purpose = Label.TAG_GENERATION.begin();
+        generation.lend(purpose::fixed);
+        byte[] bytes = purpose.toArray();
+        Secret key = tagKey.derive(bytes);
         mac = new Hmac(key);
+        key.erase();
+        purpose.erase();
+        Arrays.fill(bytes, (byte) 0);
     }
 
     long over(byte[] digest) {

@@ -17,6 +17,7 @@ import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
 import org.cep.core.crypto.Psk;
 import org.cep.core.directory.Suite;
+import org.cep.core.envelope.ClockOffset;
 import org.cep.core.keys.GrantPayload;
 import org.cep.core.keys.LocalCep;
 import org.cep.core.plan.Protection;
@@ -45,7 +46,7 @@ final class Granting implements Session.Topic {
     private Step step = new Idle();
     private List<Integer> listed = List.of();
     private long listedSerial;
-    private long lag = Beat.NO_LAG;
+    private ClockOffset.Echo echo = ClockOffset.Echo.NONE;
 
     Granting(HandshakeContext context, Peer peer, Session session, Hello hello, long nowNanos) {
         this.context = context;
@@ -101,12 +102,12 @@ final class Granting implements Session.Topic {
     public Beat beat(long directorySerial, long nowNanos) {
         listed = context.subscribers().idsInUse(peer.cepId());
         listedSerial = directorySerial;
-        return new Beat(directorySerial, listed, context.sequence().stamp(nowNanos), lag);
+        return new Beat(directorySerial, listed, context.sequence().stamp(nowNanos), echo);
     }
 
     @Override
     public void answered(Beat answer, long nowNanos) {
-        lag = context.sequence().stamp(nowNanos) - answer.stamp();
+        echo = new ClockOffset.Echo(answer.stamp(), context.sequence().stamp(nowNanos));
         context.replica().heardOf(peer.binding().name(), answer.directorySerial(), nowNanos);
         if (context.subscribers().noteHeld(peer.cepId(), answer.keyIds())) {
             context.tableOutdated();

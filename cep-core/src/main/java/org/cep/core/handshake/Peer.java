@@ -118,7 +118,7 @@ public final class Peer {
     /** Takes in its heartbeat as a publisher. */
     void heard(Message.Beat beat, long ownSerial, long nowNanos) {
         held.keepOnly(beat.keyIds(), nowNanos);
-        held.clock().ifPresent(clock -> clock.exchanged(beat.stamp(), beat.lag(), nowNanos));
+        held.clock().ifPresent(clock -> clock.exchanged(beat.stamp(), beat.echo(), nowNanos));
         if (beat.directorySerial() == ownSerial) {
             agreed.note(ownSerial, nowNanos);
         }

@@ -22,6 +22,7 @@ import org.cep.core.crypto.Kem;
 import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.directory.Binding;
+import org.cep.core.envelope.ClockOffset;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.PublisherRun;
 import org.cep.core.keys.GrantPayload;
@@ -176,7 +177,7 @@ public final class Receiving implements Conversation {
         peer.held()
                 .clock()
                 .orElseThrow()
-                .exchanged(payload.stamp(), payload.offerStamp() - pending.offerStamp, nowNanos);
+                .exchanged(payload.stamp(), new ClockOffset.Echo(pending.offerStamp, payload.offerStamp()), nowNanos);
         // The data threads must have the keys before the publisher hears that it may use them.
         context.settle(nowNanos);
         channel.send(confirmation);
@@ -229,7 +230,7 @@ public final class Receiving implements Conversation {
         context.replica().heardOf(peer.binding().name(), beat.directorySerial(), nowNanos);
         exchange.checkDeadline(nowNanos);
         channel.send(new Beat(
-                serial, peer.held().ids(publisherBoot), context.sequence().stamp(nowNanos), Beat.NO_LAG));
+                serial, peer.held().ids(publisherBoot), context.sequence().stamp(nowNanos), ClockOffset.Echo.NONE));
         if (beat.directorySerial() < serial) {
             exchange.announce(context.replica().current().announcement());
         }

@@ -60,7 +60,7 @@ final class StatusReader {
                                         peer.held().status(peer.binding().name(), nowNanos)))
                 .toList();
         List<Alarm> alarms = ownAlarms(bound, nowNanos);
-        boolean behind = alarms.stream().anyMatch(alarm -> alarm.kind() == Alarm.Kind.DIRECTORY_BEHIND);
+        boolean behind = context.replica().isSurelyBehind(nowNanos);
         Set<Long> overdue = ownKeys.overdue(nowNanos);
         Set<Long> late = peers.overdueSerial() == directory.serial() ? awaited : Set.of();
         Map<Long, String> refused = refusedAlgorithms();

@@ -147,6 +147,12 @@ public final class DirectoryReplica {
         };
     }
 
+    /** Whether the authority says so. A peer's word raises the alarm too, but nothing checks it. */
+    public boolean isSurelyBehind(long nowNanos) {
+        Later heard = later.get(AUTHORITY);
+        return refused == null && heard != null && nowNanos - heard.sinceNanos >= Timing.ALARM_NANOS;
+    }
+
     /** One who has shown a later directory for this long. */
     private Optional<String> ahead(long nanos, long nowNanos) {
         return later.entrySet().stream()

@@ -13,6 +13,7 @@ public enum Label {
     SESSION_MESSAGE("session message"),
     SUBSCRIBER_TAG("subscriber tag"),
     SHARED_TAG("shared tag"),
+    TAG_GENERATION("tag generation"),
     NEXT_GENERATION("next generation"),
     INVITATION("invitation"),
     KEY_STATEMENT("key statement"),

@@ -166,7 +166,7 @@ class HandshakeAttackTest {
                                 ? passage.message()
                                 : switch (attack) {
                                     case "emptied" ->
-                                        new Beat(beat.directorySerial(), List.of(), beat.stamp(), beat.lag());
+                                        new Beat(beat.directorySerial(), List.of(), beat.stamp(), beat.echo());
                                     case "replayed" -> fromPublisher;
                                     default -> fromSubscriber;
                                 }));

@@ -45,7 +45,7 @@ class LostMessageTest {
         assertThat(rig.wires().complaints()).contains("a control message was forged, replayed or lost");
         for (int i = 0; i < 30; i++) {
             assertThat(victim.alarms()).contains(Alarm.Kind.DIRECTORY_BEHIND);
-            assertThat(victim.status().keyed()).isFalse();
+
             rig.passMillis(500);
         }
         rig.wires().tamper(passage -> List.of(passage.message()));

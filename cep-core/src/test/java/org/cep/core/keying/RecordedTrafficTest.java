@@ -3,8 +3,10 @@ package org.cep.core.keying;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.cep.core.envelope.Passed;
+import org.cep.core.envelope.TrafficKey;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.cep.core.rig.KeyHolder;
@@ -48,6 +50,23 @@ class RecordedTrafficTest {
         assertReadsOnlyFromNow(subscriber);
         assertThat(subscriber.fromBus(publisher.seal(Frames.unicast(publisher, subscriber, 60))))
                 .isEqualTo(Passed.OPENED);
+    }
+
+    @Test
+    void thiefCannotConfirmAGuessAtAnEarlierFrameByItsSubscriberTag() {
+        byte[] envelope = record(Frames.goose(publisher));
+        KeyHolder atTheTime = new KeyHolder(subscriber, envelope);
+        byte[] rightGuess = atTheTime.open(envelope);
+        byte[] upToTheBody = Arrays.copyOf(envelope, KeyHolder.body(envelope));
+        assertThat(atTheTime.seal(rightGuess)).startsWith(upToTheBody);
+        subscriber.boot();
+        rig.passMillis(300);
+
+        assertThat(KeyHolder.held(subscriber, publisher.address()))
+                .filteredOn(key -> TrafficKey.baseId(key.id()) == TrafficKey.baseId(Frames.keyId(envelope)))
+                .isNotEmpty()
+                .noneMatch(key -> Arrays.equals(
+                        Arrays.copyOf(new KeyHolder(key).seal(rightGuess), upToTheBody.length), upToTheBody));
     }
 
     @Test

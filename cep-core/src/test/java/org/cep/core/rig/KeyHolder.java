@@ -5,6 +5,7 @@ import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
 import org.cep.core.crypto.Hashes;
+import org.cep.core.crypto.Secret;
 import org.cep.core.envelope.KeySecrets;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.frame.EtherType;
@@ -13,6 +14,7 @@ import org.cep.core.frame.Packets;
 import org.cep.core.frame.StreamHeader;
 import org.cep.core.table.Source;
 import org.cep.core.wire.BigEndian;
+import org.cep.core.wire.Label;
 import org.cep.core.wire.WireWriter;
 
 /**
@@ -122,8 +124,10 @@ public final class KeyHolder {
                 .fixed(clear, body, end)
                 .toArray());
         boolean shared = (clear[header(clear) + FORM] & SHARED_TAGS) != 0;
-        long value =
-                BigEndian.i64(Hashes.hmacSha256(shared ? secrets.sharedTag() : secrets.ownTag(), digest), 0) >>> 12;
+        Secret key = Secret.copyOf(Hashes.hmacSha256(
+                shared ? secrets.sharedTag() : secrets.ownTag(),
+                Label.TAG_GENERATION.begin().fixed(secrets.cipher().reveal()).toArray()));
+        long value = BigEndian.i64(Hashes.hmacSha256(key, digest), 0) >>> 12;
         for (int at = tags; at < body; at += 8) {
             long slot = BigEndian.i64(clear, at) >>> 52;
             if (everySlot || slot == (shared ? secrets.slot() % 32 : secrets.slot())) {
