@@ -32,6 +32,14 @@ public final class ActiveRules {
         String name() {
             return "exception #" + number;
         }
+
+        String outboundName() {
+            return name() + " (from the device)";
+        }
+
+        long hits(Map<String, Long> byRule) {
+            return byRule.getOrDefault(name(), 0L) + byRule.getOrDefault(outboundName(), 0L);
+        }
     }
 
     private final Consumer<String> log;
@@ -91,8 +99,8 @@ public final class ActiveRules {
                 nowNanos + allowance.time().toNanos());
         exceptions.add(open);
         publish();
-        String news = open.name() + " is open for " + Durations.format(allowance.time())
-                + ": plain GOOSE and SV from the bus with " + allowance.description();
+        String news = open.name() + " is open for " + Durations.format(allowance.time()) + ": plain GOOSE and SV with "
+                + allowance.description();
         log.accept(news);
         return news + "\nTo end it sooner: cep allow --cancel " + open.number + "\n";
     }
@@ -113,7 +121,7 @@ public final class ActiveRules {
         Table table = new Table("EXCEPTION", "TIME LEFT", "HITS", "PLAIN GOOSE AND SV WITH");
         for (Open open : exceptions) {
             String left = Durations.format(Duration.ofNanos(Math.max(0, open.endNanos - nowNanos)));
-            table.row(open.number, left, hits.getOrDefault(open.name(), 0L), open.allowance.description());
+            table.row(open.number, left, open.hits(hits), open.allowance.description());
         }
         return table.isEmpty() ? "No exception is open.\n" : table.toString();
     }
@@ -127,7 +135,7 @@ public final class ActiveRules {
         exceptions.removeAll(ended);
         publish();
         List<String> news = ended.stream()
-                .map(open -> open.name() + " " + how + " after " + hits.get(open.name()) + " hits")
+                .map(open -> open.name() + " " + how + " after " + open.hits(hits) + " hits")
                 .toList();
         news.forEach(log);
         return news;
@@ -140,8 +148,11 @@ public final class ActiveRules {
             list.add(new Rule(name, Set.of(side), Action.KERNEL, exceptInKernel(arriving.takes(side), side)));
         }
         for (Open open : exceptions) {
+            Match match = open.allowance.match();
+            list.add(new Rule(open.name(), Set.of(Side.BUS), Action.BYPASS, exceptInKernel(match, Side.BUS)));
+            // Or a test set behind this CEP could not send another's stream.
             list.add(new Rule(
-                    open.name(), Set.of(Side.BUS), Action.BYPASS, exceptInKernel(open.allowance.match(), Side.BUS)));
+                    open.outboundName(), Set.of(Side.DEVICE), Action.BYPASS, exceptInKernel(match, Side.DEVICE)));
         }
         file.list()
                 .forEach(rule ->

@@ -8,6 +8,7 @@ import org.cep.appliance.status.Status;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.meter.Flow;
 import org.cep.core.meter.Meters;
+import org.cep.core.meter.PublisherWatch;
 import org.cep.core.meter.StreamWatch;
 import org.cep.core.table.ForwardingTable;
 
@@ -17,6 +18,7 @@ final class TrafficMonitor {
     private final StreamWatch outbound;
     private final StreamWatch inbound;
     private final List<Meters> meters;
+    private final PublisherWatch publishers;
     private final DropAlarms dropAlarms = new DropAlarms();
 
     TrafficMonitor(Bridge bridge) {
@@ -24,13 +26,17 @@ final class TrafficMonitor {
         meters = List.of(bridge.outbound().meters(), bridge.inbound().meters());
         outbound = new StreamWatch(meters.getFirst(), true);
         inbound = new StreamWatch(meters.getLast(), false);
+        publishers = new PublisherWatch(meters.getFirst(), meters.getLast());
     }
 
     synchronized Status.Traffic observe(List<PortState> ports, long nowNanos) {
+        PublisherWatch.Observation seen = publishers.observe(bridge.snapshots().table(), nowNanos);
         return new Status.Traffic(
                 flows(false, nowNanos),
                 meters.stream().mapToLong(Meters::unmetered).sum(),
-                dropAlarms.observe(bridge, ports, nowNanos));
+                Stream.concat(dropAlarms.observe(bridge, ports, nowNanos).stream(), seen.alarms().stream())
+                        .toList(),
+                seen.claims());
     }
 
     synchronized void forgetSilent(long nowNanos) {

@@ -1,5 +1,6 @@
 package org.cep.appliance.run;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -7,18 +8,20 @@ import java.util.List;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.wire.BigEndian;
+import org.cep.core.wire.Bytes;
 import org.cep.core.wire.WireWriter;
 
 /** One frame of each shape that takes its own way through the pipeline. */
 final class WarmUpFrames {
     static final long MULTICAST = 0x010C_CD01_0001L;
+    static final Bytes NAME = Bytes.of("rehearsal/LLN0$GO$one".getBytes(StandardCharsets.US_ASCII));
     private static final long PTP_MULTICAST = 0x011B_1900_0000L;
     private static final int UNTAGGED = -1;
     private static final int PRIORITY_4 = 0x8000;
 
     // The opening of each APDU, as far as the end of a gocbRef or svID of 21 bytes, and a timeAllowedToLive.
-    private static final String GOOSE = "611b8015" + "00".repeat(21) + "810207d0";
-    private static final String SV = "601e800101a21930178015";
+    private static final String GOOSE = "611b8015" + HexFormat.of().formatHex(NAME.array()) + "810207d0";
+    private static final String SV = "601e800101a21930178015" + HexFormat.of().formatHex(NAME.array());
 
     private WarmUpFrames() {}
 

@@ -11,6 +11,7 @@ import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.datapath.Snapshots;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
+import org.cep.core.directory.StreamName;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.envelope.FrameSequence;
 import org.cep.core.envelope.OpeningKey;
@@ -22,6 +23,8 @@ import org.cep.core.frame.LongMap;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.table.Admits;
 import org.cep.core.table.ForwardingTable;
+import org.cep.core.table.NameRow;
+import org.cep.core.table.NameTable;
 import org.cep.core.table.Route;
 import org.cep.core.table.Source;
 import org.cep.core.table.StreamRow;
@@ -41,6 +44,17 @@ final class WarmUpKeys {
             Stage.ENFORCE,
             false,
             "");
+
+    /** The gocbRef is learned and the svID is not. */
+    private static final NameTable NAMES = new NameTable(
+            NameTable.EMPTY.directory(),
+            PEER.cepId(),
+            List.of(new NameRow(
+                    new StreamName(StreamName.GOOSE, WarmUpFrames.NAME),
+                    List.of(PEER.cepId()),
+                    "",
+                    Stage.ENFORCE,
+                    true)));
 
     private final long source;
     private final long peer;
@@ -81,6 +95,7 @@ final class WarmUpKeys {
                 ForwardingTable.EMPTY.unbound(),
                 new StreamTable(List.of(row)),
                 StreamTable.EMPTY,
+                NAMES,
                 Long.MAX_VALUE);
     }
 

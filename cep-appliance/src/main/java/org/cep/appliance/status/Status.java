@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.tuning.RealTime;
 import org.cep.core.alarm.Alarm;
+import org.cep.core.control.Health;
 import org.cep.core.control.Membership;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.datapath.VerdictCounts;
@@ -47,11 +48,12 @@ public record Status(
         ForwardingTable table,
         Map<String, Long> ruleHits,
         List<StreamStatus> flows,
+        List<Health.Claim> claims,
         List<Alarm> alarms) {
     static final String RELEASE = new Program().getVersion()[0];
 
     /** What the meters show, and the alarms that come from counters. */
-    public record Traffic(List<Flow> flows, long unmetered, List<Alarm> alarms) {}
+    public record Traffic(List<Flow> flows, long unmetered, List<Alarm> alarms, List<Health.Claim> claims) {}
 
     /** The frames dropped for one reason, in either direction. */
     public record Dropped(Drop reason, long count, Optional<MacAddress> lastSource) {}
@@ -99,6 +101,7 @@ public record Status(
                 table,
                 bridge.snapshots().rules().hits(),
                 flows,
+                traffic.claims,
                 Stream.of(
                                 alarms.stream(),
                                 traffic.alarms.stream(),

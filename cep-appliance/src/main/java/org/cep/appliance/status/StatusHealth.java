@@ -23,7 +23,8 @@ public final class StatusHealth {
                 status.flows().stream()
                         .filter(stream -> !stream.isStray())
                         .map(StatusHealth::flow)
-                        .toList());
+                        .toList(),
+                status.claims());
     }
 
     private static Health.Flow flow(StreamStatus stream) {

@@ -41,18 +41,18 @@ class ActiveRulesTest {
         book.expire(start + 29 * MINUTE);
 
         assertThat(bench.forwards(Side.BUS, SIMULATED)).isTrue();
-        assertThat(bench.forwards(Side.DEVICE, SIMULATED)).isFalse();
+        assertThat(bench.forwards(Side.DEVICE, SIMULATED)).isTrue();
         assertThat(bench.forwards(Side.BUS, Packets.frame(Packets.goose(1, false, "G"))))
                 .isFalse();
         assertThat(bench.forwards(Side.BUS, Packets.frame(Packets.goose(2, true, "G"))))
                 .isFalse();
         assertThat(book.alarms()).hasSize(1);
-        assertThat(book.list(start + 29 * MINUTE)).containsPattern("1 +1m +1 +src-mac " + TEST_SET);
+        assertThat(book.list(start + 29 * MINUTE)).containsPattern("1 +1m +2 +src-mac " + TEST_SET);
 
         book.expire(start + 30 * MINUTE);
         assertThat(bench.forwards(Side.BUS, SIMULATED)).isFalse();
         assertThat(book.alarms()).isEmpty();
-        assertThat(log).hasSize(2).last().isEqualTo("exception #1 expired after 1 hits");
+        assertThat(log).hasSize(2).last().isEqualTo("exception #1 expired after 2 hits");
     }
 
     @Test

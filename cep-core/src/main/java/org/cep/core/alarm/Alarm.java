@@ -66,6 +66,15 @@ public record Alarm(Kind kind, String detail) {
         STREAM_SILENT(
                 "the stream's subscribers are without it",
                 "follow the cause that cep status gives; if it is gone for good, cep status --forget-silent"),
+        STREAM_IMITATED(
+                "those frames are dropped where the stage is enforce",
+                "if the stream has moved, use cep-authority streams move or correct the policy; otherwise examine that device"),
+        STREAM_CONTESTED(
+                "the frames of all of them are delivered",
+                "give each device a name of its own, or say whose it is with cep-authority streams move --new"),
+        STREAM_UNLEARNED(
+                "it is delivered, but another enrolled device could imitate it",
+                "let this CEP reach the authority; if it does, see whether cep-authority streams list is at its limit"),
         TAGS_FAILING(
                 "no such frame gets in where the stage is enforce",
                 "find the switch port of the source that cep status shows under bad-tag or bad-signature"),

@@ -185,6 +185,9 @@ public final class Inbound implements Direction {
         if (action == Action.DROP) {
             return Drop.RULE;
         }
+        if (bare && action == Action.BYPASS && frame.names().hidesEnforced()) {
+            return Drop.FOREIGN_STREAM;
+        }
         if (bare && action != Action.PROTECT) {
             return action == Action.KERNEL ? Passed.BYPASSED : send(frame, Passed.BYPASSED);
         }
@@ -211,8 +214,7 @@ public final class Inbound implements Direction {
             return Drop.UNKNOWN_SOURCE;
         }
         StreamRow stream = frame.stream();
-        if (stream != null
-                && (stream.publisher().isEmpty() || stream.publisher().getAsLong() != run.cepId())) {
+        if (frame.names().foreign() != null || (stream != null && !stream.isPublishedBy(run.cepId()))) {
             return Drop.FOREIGN_STREAM;
         }
         if (stream != null && !stream.subscribed()) {

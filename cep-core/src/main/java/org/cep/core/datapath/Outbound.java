@@ -19,6 +19,7 @@ import org.cep.core.meter.Meters;
 import org.cep.core.plan.Mode;
 import org.cep.core.table.ForwardingTable;
 import org.cep.core.table.Lookup;
+import org.cep.core.table.NameRow;
 import org.cep.core.table.Route;
 import org.cep.core.table.Source;
 import org.cep.core.table.StreamRow;
@@ -72,7 +73,14 @@ public final class Outbound implements Direction {
             return refuse(frame, table, Drop.UNBOUND_SOURCE);
         }
         Route route = frame.route(table);
-        if (route == null && frame.stream() != null) {
+        NameRow imitated = frame.names().foreign();
+        if (imitated != null && imitated.stage() == Stage.ENFORCE) {
+            return Drop.FOREIGN_STREAM;
+        }
+        if (imitated != null && frame.stream() == null) {
+            return spare(frame, table, Drop.FOREIGN_STREAM);
+        }
+        if (imitated != null || (route == null && frame.stream() != null)) {
             return refuse(frame, table, Drop.FOREIGN_STREAM);
         }
         if (route == null) {
@@ -91,9 +99,12 @@ public final class Outbound implements Direction {
     /** Only an enforcing CEP stops what it cannot seal. */
     private Verdict refuse(Lookup frame, ForwardingTable table, Drop reason) {
         StreamRow stream = frame.stream();
-        if ((stream == null ? table.stage() : stream.stage()) == Stage.ENFORCE) {
-            return reason;
-        }
+        return (stream == null ? table.stage() : stream.stage()) == Stage.ENFORCE
+                ? reason
+                : spare(frame, table, reason);
+    }
+
+    private Verdict spare(Lookup frame, ForwardingTable table, Drop reason) {
         spared.record(reason, frame.frame().source());
         return sendPlain(frame, table);
     }

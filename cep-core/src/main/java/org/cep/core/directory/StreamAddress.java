@@ -31,6 +31,13 @@ public record StreamAddress(int etherType, MacAddress destination, int appId) {
         return out.i32(etherType).u48(destination.bits()).i32(appId);
     }
 
+    /** Whether frames with the other address have this one. */
+    public boolean covers(StreamAddress other) {
+        return other.etherType == etherType
+                && other.destination.equals(destination)
+                && (appId == ANY_APPID || appId == other.appId);
+    }
+
     public boolean covers(Frame frame, StreamHeader header) {
         return frame.etherType() == etherType
                 && frame.destination() == destination.bits()

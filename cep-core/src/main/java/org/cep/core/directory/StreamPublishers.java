@@ -18,12 +18,7 @@ public final class StreamPublishers {
      */
     public record Entry(List<Binding> ceps, Stage ceiling, List<StreamPolicy> policy, boolean settled) {
         public boolean includes(long cepId) {
-            for (int i = 0; i < ceps.size(); i++) {
-                if (ceps.get(i).cepId() == cepId) {
-                    return true;
-                }
-            }
-            return false;
+            return ceps.stream().anyMatch(cep -> cep.cepId() == cepId);
         }
 
         /** Such as {@code relay-1}, or {@code the IED Q1, which has no CEP}. */

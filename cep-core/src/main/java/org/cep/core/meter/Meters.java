@@ -25,8 +25,10 @@ public final class Meters {
     private final MeterTable proven = new MeterTable(MAX_PROVEN);
     private final MeterTable unproven = new MeterTable(MAX_UNPROVEN);
     private final AtomicLong unmetered = new AtomicLong();
+    private final Sightings sightings = new Sightings();
 
     public void record(Lookup frame, Verdict verdict, long nowNanos) {
+        sightings.record(frame, verdict, nowNanos);
         if (verdict instanceof Drop reason) {
             drop(frame, reason, nowNanos);
         } else if (frame.frame().isStream() && verdict != Passed.HELD && verdict != Passed.HOST) {
@@ -84,6 +86,10 @@ public final class Meters {
     private @Nullable Meter find(long id) {
         Meter meter = proven.find(id);
         return meter != null ? meter : unproven.find(id);
+    }
+
+    Sightings sightings() {
+        return sightings;
     }
 
     List<Meter> all() {

@@ -27,8 +27,12 @@ public record Audience(Set<Long> cepIds, boolean sharedTags) {
                 .map(Binding::cepId)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         publisher.ifPresent(own -> cepIds.remove(own.cepId()));
-        return new Audience(
-                cepIds, cepIds.size() > (stream.pairwise() ? SubscriberTag.MAX_PER_FRAME : SubscriberTag.GROUPS));
+        return new Audience(cepIds, sharesTags(stream, cepIds.size()));
+    }
+
+    /** Whether so many subscribing CEPs are too many for a tag each. */
+    public static boolean sharesTags(StreamPolicy stream, int subscribers) {
+        return subscribers > (stream.pairwise() ? SubscriberTag.MAX_PER_FRAME : SubscriberTag.GROUPS);
     }
 
     static Audience of(Set<Long> cepIds) {

@@ -22,6 +22,7 @@ import org.cep.core.plan.Scope;
  * @param sources every bound or revoked device address
  * @param unbound stands for any other address
  * @param leaving streams that have left the policy, until the other side knows it
+ * @param names who may send under each gocbRef and svID
  * @param maxDelayNanos how old a sealed frame may be
  */
 public record ForwardingTable(
@@ -31,6 +32,7 @@ public record ForwardingTable(
         Source.Unbound unbound,
         StreamTable streams,
         StreamTable leaving,
+        NameTable names,
         long maxDelayNanos) {
     /** Seals nothing and admits nothing. */
     public static final ForwardingTable EMPTY = new ForwardingTable(
@@ -40,6 +42,7 @@ public record ForwardingTable(
             new Source.Unbound(Admits.NEITHER),
             StreamTable.EMPTY,
             StreamTable.EMPTY,
+            NameTable.EMPTY,
             0);
 
     public Source source(long address) {

@@ -1,5 +1,6 @@
 package org.cep.core.table;
 
+import org.cep.core.directory.Stage;
 import org.cep.core.envelope.StreamOrder;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
@@ -13,6 +14,7 @@ public final class Lookup {
 
     private final Frame frame = new Frame();
     private final StreamHeader header = new StreamHeader();
+    private final NameCheck names = new NameCheck(frame, header);
     private Source source = ForwardingTable.EMPTY.unbound();
     private @Nullable StreamRow stream;
     private @Nullable StreamRow leaving;
@@ -22,6 +24,7 @@ public final class Lookup {
         frame.wrap(length < Frame.HEADER ? BLANK : bytes, Math.max(length, Frame.HEADER));
         header.wrap(frame);
         source = table.source(frame.source());
+        names.reset(table.names(), source);
         stream = frame.isStream() ? table.streams().find(frame, header) : null;
         leaving = frame.isStream() && stream == null ? table.leaving().find(frame, header) : null;
         return this;
@@ -44,15 +47,23 @@ public final class Lookup {
         return source;
     }
 
+    public NameCheck names() {
+        return names;
+    }
+
     /** Its stream, if the policy has it. */
     public @Nullable StreamRow stream() {
         return stream;
     }
 
-    /** Outside the policy, a frame's publisher is whoever has its source address. */
+    /**
+     * Outside the policy, a frame's publisher is whoever has its source address. The address of a stream in an earlier stage
+     * is no way in for the name of one that is enforced.
+     */
     public boolean admitsPlain() {
-        return admits().plain().isAdmitted()
+        boolean admitted = admits().plain().isAdmitted()
                 || (leaving != null && leaving.admits().plain().isAdmitted());
+        return admitted && !(names.hasEnforced() && stream != null && stream.stage() != Stage.ENFORCE);
     }
 
     public boolean admitsSharedTags() {

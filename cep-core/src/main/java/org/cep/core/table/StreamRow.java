@@ -19,4 +19,8 @@ public record StreamRow(
         boolean subscribed,
         Stage stage,
         Admits admits,
-        @Nullable Route route) {}
+        @Nullable Route route) {
+    public boolean isPublishedBy(long cepId) {
+        return publisher.isPresent() && publisher.getAsLong() == cepId;
+    }
+}

@@ -80,6 +80,7 @@ public final class TableBuilder {
                 new Source.Unbound(settled(StageRules.STRANGER)),
                 (last == null ? StreamTable.EMPTY : last.streams()).with(streams),
                 new StreamTable(leaving),
+                (last == null ? NameTable.EMPTY : last.names()).following(plan),
                 plan.maxDelayNanos());
     }
 
