@@ -27,6 +27,7 @@ import picocli.CommandLine.Command;
             RevokeCommand.class,
             ImportCommand.class,
             PolicyCommand.class,
+            StreamsCommand.class,
             StageCommand.class,
             PublicKeyCommand.class,
             AuditCommand.class,

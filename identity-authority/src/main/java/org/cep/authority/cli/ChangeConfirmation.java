@@ -26,6 +26,11 @@ final class ChangeConfirmation {
 
     /** @param described IEDs whose subscriptions are known to be complete */
     int apply(Subcommand command, Database database, List<Proposal> proposals, Set<String> described) {
+        return store(command, database, proposals, show(command, database, proposals, described));
+    }
+
+    /** Returns whether anyone would lose frames. */
+    boolean show(Subcommand command, Database database, List<Proposal> proposals, Set<String> described) {
         PrintWriter out = command.out();
         boolean loses = false;
         for (Proposal proposal : proposals) {
@@ -36,7 +41,7 @@ final class ChangeConfirmation {
             review.losses().forEach(loss -> command.err().println("Loss: " + Text.printable(loss) + "."));
             loses |= !review.losses().isEmpty();
         }
-        return store(command, database, proposals, loses);
+        return loses;
     }
 
     /** Stores a change that has been shown. */

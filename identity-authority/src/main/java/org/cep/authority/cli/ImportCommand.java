@@ -7,9 +7,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.cep.authority.policy.BusLoad;
 import org.cep.authority.policy.PolicyText;
 import org.cep.authority.policy.SclPolicy;
 import org.cep.authority.registry.Proposal;
+import org.cep.authority.registry.Registrar;
 import org.cep.authority.scl.SclStream;
 import org.cep.authority.scl.Station;
 import org.cep.authority.store.AuthorityState;
@@ -71,7 +74,7 @@ final class ImportCommand extends Subcommand {
         }
         Station station = Station.read(file, subnetworks, Names.checkIed(template));
         if (json || state == null) {
-            show(station, SclPolicy.of(station, List.of(), true).warnings());
+            show(station, SclPolicy.of(station, List.of(), true));
             return 0;
         }
         try (Database database = AuthorityState.at(state).open()) {
@@ -82,12 +85,18 @@ final class ImportCommand extends Subcommand {
             if (!whole) {
                 out().println("Reading this as a part of the bus: it removes no stream and no subscriber.");
             }
-            return consent.apply(
-                    this, database, List.of(Proposal.of(directory).withStreams(policy.streams())), policy.described());
+            List<Proposal> proposal = List.of(Proposal.of(directory).withStreams(policy.streams()));
+            boolean loses = consent.show(this, database, proposal, policy.described());
+            BusLoad.of(proposal.getFirst().after(), station.streams()).lines().forEach(out()::println);
+            return consent.store(this, database, proposal, loses);
         }
     }
 
-    private void show(Station station, List<String> warnings) {
+    private void show(Station station, SclPolicy policy) {
+        Directory empty = Directory.empty(Registrar.DEFAULT_BUS);
+        Directory alone = empty.withStreams(policy.streams());
+        List<String> warnings = Stream.concat(policy.warnings().stream(), BusLoad.warnings(empty, alone).stream())
+                .toList();
         if (json) {
             out().println(Json.write(Json.object(
                     "streams",
@@ -107,6 +116,7 @@ final class ImportCommand extends Subcommand {
                     stream.subscribers().isEmpty() ? "-" : String.join(" ", stream.subscribers()));
         }
         out().print(table.isEmpty() ? "The file gives no stream a MAC address.\n" : table);
+        out().print(BusLoad.of(alone, station.streams()));
         out().flush();
         warnings.forEach(this::warn);
     }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.cep.authority.policy.BusLoad;
 import org.cep.authority.policy.PolicyFile;
 import org.cep.authority.policy.Review;
 import org.cep.authority.registry.Proposal;
@@ -61,11 +62,11 @@ final class PolicyCommand extends Subcommand {
         public Integer call() {
             List<StreamPolicy> streams = PolicyFile.read(file);
             try (Database database = home().open()) {
-                return consent.apply(
-                        this,
-                        database,
-                        List.of(Proposal.of(bus.directory(this, database)).withStreams(streams)),
-                        Review.iedsOf(streams));
+                List<Proposal> proposal =
+                        List.of(Proposal.of(bus.directory(this, database)).withStreams(streams));
+                boolean loses = consent.show(this, database, proposal, Review.iedsOf(streams));
+                BusLoad.of(proposal.getFirst().after(), List.of()).lines().forEach(out()::println);
+                return consent.store(this, database, proposal, loses);
             }
         }
     }
@@ -81,7 +82,7 @@ final class PolicyCommand extends Subcommand {
         @Option(
                 names = "--pairwise",
                 negatable = true,
-                description = "Send each subscriber a copy under its own key, so that none can forge to another.")
+                description = "Give each subscriber a tag of its own even where there are more than 32, up to 128.")
         private @Nullable Boolean pairwise;
 
         @Option(

@@ -43,15 +43,18 @@ final class ServeCommand extends StateCommand {
                         "cep-authority",
                         settings.listen().getFirst().toString(),
                         log);
-                ControlNetwork network = new ControlNetwork(lifetime::controlFault)) {
+                ControlNetwork network = new ControlNetwork(lifetime::controlFault);
+                DatabaseThread databaseThread = new DatabaseThread()) {
             Authority authority = new Authority(
                     database,
                     new AuthorityKeys(home, database)::current,
                     Algorithms.standard(),
                     new SecureRandom(),
-                    log);
+                    log,
+                    new Authority.Threads(databaseThread, network));
             settings.listen().forEach(endpoint -> network.listen(endpoint, authority));
             network.every(Authority.POLL_NANOS, authority::poll);
+            network.every(Authority.TIDY_NANOS, authority::tidy);
             IdentifyCommand.answerFrom(home, authority, network, log);
             Supplier<StationSnapshot> survey =
                     () -> new StationSnapshot(authority.directories(), authority.presences(), System.nanoTime());

@@ -32,8 +32,18 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
         Impact impact = new Impact(new BusRoles(proposal.before(), List.of()), after, described);
         List<String> warnings = new ArrayList<>(impact.warnings());
         warnings.addAll(slowStreams(proposal));
+        warnings.addAll(BusLoad.warnings(proposal.before(), proposal.after()));
         warnings.addAll(mixedAttachment(database, proposal.after(), _ -> true));
-        return new Review(Changes.between(proposal.before(), proposal.after()), warnings, impact.losses());
+        PublisherChanges publishers = PublisherChanges.of(proposal);
+        warnings.addAll(publishers.warnings());
+        return new Review(
+                Stream.concat(
+                                Changes.between(proposal.before(), proposal.after()).stream(),
+                                publishers.changes().stream())
+                        .toList(),
+                warnings,
+                Stream.concat(impact.losses().stream(), publishers.losses().stream())
+                        .toList());
     }
 
     /** The IEDs that publish or subscribe to any of these streams. */

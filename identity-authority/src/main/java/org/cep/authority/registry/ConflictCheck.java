@@ -55,12 +55,16 @@ final class ConflictCheck {
         Directory next = namesake.map(old -> directory.with(Revocation.of(old)))
                 .orElse(directory)
                 .with(binding);
-        for (Binding other : next.bindings()) {
+        controlAddress(next, binding);
+        return next.withSerial(directory.serial() + 1);
+    }
+
+    static void controlAddress(Directory directory, Binding binding) {
+        for (Binding other : directory.bindings()) {
             if (other.cepId() != binding.cepId() && other.control().equals(binding.control())) {
                 throw new Problem("control.listen " + binding.control() + " is the address of " + other.name()
                         + "; each CEP needs its own");
             }
         }
-        return next.withSerial(directory.serial() + 1);
     }
 }

@@ -14,7 +14,7 @@ import org.cep.core.wire.Problem;
 /**
  * Joins the database with another directory that this authority signed: one from a backup, or one that a CEP kept
  * while the authority was restored to an earlier time. A revocation or a later key on either side stands; roles, the
- * stream policy and the allowed algorithms come from the side with the higher serial.
+ * stream policy, the learned streams and the allowed algorithms come from the side with the higher serial.
  */
 public final class Merger {
     private Merger() {}
@@ -29,8 +29,8 @@ public final class Merger {
                 Directory merged = withRevocations(ours, other, changes);
                 // A merge itself adds one to the serial, so an equal serial on the other side is still news.
                 if (other.serial() >= ours.serial()) {
-                    merged = withAlgorithms(
-                            withPolicy(withRoles(merged, other, changes), other, changes), other, changes);
+                    merged = withPolicy(withRoles(merged, other, changes), other, changes);
+                    merged = withAlgorithms(withLearned(merged, other, changes), other, changes);
                 }
                 merged = withBindings(withKeys(merged, other, changes), other, changes);
                 merged = database.put(merged.withSerial(Math.max(ours.serial(), other.serial()) + 1));
@@ -58,6 +58,15 @@ public final class Merger {
         }
         changes.add("the stream policy is again that of directory " + newer.serial());
         return ours.withStreams(newer.streams());
+    }
+
+    /** One that only we have may have been forgotten since. If it is still sent, it is learned again. */
+    private static Directory withLearned(Directory ours, Directory newer, List<String> changes) {
+        if (ours.learned().equals(newer.learned())) {
+            return ours;
+        }
+        changes.add("the learned streams are again those of directory " + newer.serial());
+        return ours.withLearned(newer.learned());
     }
 
     private static Directory withAlgorithms(Directory ours, Directory newer, List<String> changes) {

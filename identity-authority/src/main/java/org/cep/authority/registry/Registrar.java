@@ -141,6 +141,11 @@ public final class Registrar {
         });
     }
 
+    /** Throws a {@code Problem} if another CEP in this directory has the binding's control address. */
+    public static void checkControlAddress(Directory directory, Binding binding) {
+        ConflictCheck.controlAddress(directory, binding);
+    }
+
     /** Records a CEP's new control address. */
     public Directory move(String bus, long cepId, Endpoint control) {
         return database.atomically(() -> {
@@ -208,7 +213,12 @@ public final class Registrar {
 
     private Directory adopt(Proposal proposal) {
         Directory before = proposal.before();
-        if (database.directory(before.bus()).serial() != before.serial()) {
+        Directory now = database.directory(before.bus());
+        // A stream that was learned meanwhile is no reason to ask again, unless the change is to learned streams.
+        boolean keepsLearned = before.learned().equals(proposal.after().learned());
+        Directory after = keepsLearned ? proposal.after().withLearned(now.learned()) : proposal.after();
+        Directory expected = keepsLearned ? before.withLearned(now.learned()) : before;
+        if (!now.entries().equals(expected.entries())) {
             throw new Problem("the directory of bus " + before.bus()
                     + " changed meanwhile, so nothing was applied; run the command again");
         }
@@ -225,7 +235,7 @@ public final class Registrar {
                                 old.stage() == role.stage() ? spare.role().stage() : role.stage()))));
             }
         }
-        return database.put(proposal.after().withSerial(before.serial() + 1));
+        return database.put(after.withSerial(now.serial() + 1));
     }
 
     /** The name of a bus as it is already spelled, if it exists in any letter case. */

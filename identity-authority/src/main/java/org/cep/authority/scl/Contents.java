@@ -20,11 +20,27 @@ final class Contents {
     }
 
     /** A GSEControl or SampledValueControl, with the subscribers that it lists. */
-    record Block(BlockName name, StreamType type, String reference, List<Signal> members, List<String> listed) {}
+    record Block(
+            BlockName name,
+            StreamType type,
+            String reference,
+            List<Signal> members,
+            List<String> listed,
+            Sampling sampling) {}
+
+    /** The attributes smpRate, smpMod and nofASDU as they are written. */
+    record Sampling(String rate, String mode, String perFrame) {}
 
     /** A GSE or SMV element. */
     record Address(
-            int line, String subnetwork, BlockName block, StreamType type, String mac, String appId, String vlan) {}
+            int line,
+            String subnetwork,
+            BlockName block,
+            StreamType type,
+            String mac,
+            String appId,
+            String vlan,
+            String maxTime) {}
 
     /** An ExtRef that is bound to another IED, and is not for polling or reports. */
     record Input(

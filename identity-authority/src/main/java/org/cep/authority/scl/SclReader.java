@@ -92,9 +92,14 @@ final class SclReader {
         int line = count();
         BlockName block = new BlockName(ied, xml.attribute("ldInst"), xml.attribute("cbName"));
         Map<String, String> parts = new HashMap<>();
-        xml.children(
-                "Address",
-                _ -> xml.children("P", _ -> parts.put(xml.attribute("type").toUpperCase(Locale.ROOT), xml.text())));
+        xml.children(name -> {
+            switch (name) {
+                case "Address" ->
+                    xml.children("P", _ -> parts.put(xml.attribute("type").toUpperCase(Locale.ROOT), xml.text()));
+                case "MaxTime" -> parts.put(name, xml.text());
+                default -> {}
+            }
+        });
         contents.addresses.add(new Address(
                 line,
                 subnetwork,
@@ -102,7 +107,8 @@ final class SclReader {
                 type,
                 parts.getOrDefault("MAC-ADDRESS", ""),
                 parts.getOrDefault("APPID", ""),
-                parts.getOrDefault("VLAN-ID", "")));
+                parts.getOrDefault("VLAN-ID", ""),
+                parts.getOrDefault("MaxTime", "")));
     }
 
     private void ied() throws XMLStreamException {
@@ -161,7 +167,8 @@ final class SclReader {
                 type,
                 reference,
                 dataSets.computeIfAbsent(xml.attribute("datSet"), _ -> new ArrayList<>()),
-                new ArrayList<>());
+                new ArrayList<>(),
+                new Contents.Sampling(xml.attribute("smpRate"), xml.attribute("smpMod"), xml.attribute("nofASDU")));
         contents.blocks.put(block.name(), block);
         xml.children("IEDName", _ -> {
             count();

@@ -1,6 +1,7 @@
 package org.cep.authority.scl;
 
 import java.util.List;
+import java.util.Optional;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.frame.MacAddress;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,8 @@ public record SclStream(
         @Nullable Integer appId,
         @Nullable Integer vlan,
         String reference,
-        List<String> subscribers) {
+        List<String> subscribers,
+        Optional<StreamRate> rate) {
     public String name() {
         return new Contents.BlockName(ied, ld, controlBlock).toString();
     }

@@ -136,7 +136,16 @@ public record Station(
             warn.accept("has " + Text.quote(address.vlan()) + " for a VLAN-ID, which is hexadecimal up to FFF");
         }
         return Optional.of(new SclStream(
-                name.ied(), name.ld(), name.name(), address.type(), mac.get(), appId, vlan, reference, subscribers));
+                name.ied(),
+                name.ld(),
+                name.name(),
+                address.type(),
+                mac.get(),
+                appId,
+                vlan,
+                reference,
+                subscribers,
+                block == null || block.type() != address.type() ? Optional.empty() : StreamRate.of(address, block)));
     }
 
     private static Optional<MacAddress> mac(String text) {

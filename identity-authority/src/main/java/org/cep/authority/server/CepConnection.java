@@ -2,14 +2,11 @@ package org.cep.authority.server;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
 import java.util.Optional;
-import org.cep.authority.registry.Registrar;
 import org.cep.core.control.Channel;
 import org.cep.core.control.DirectoryExchange;
 import org.cep.core.control.Message;
 import org.cep.core.control.Message.Enrol;
-import org.cep.core.control.Message.Enrolled;
 import org.cep.core.control.Message.Hello;
 import org.cep.core.control.Message.Refusal;
 import org.cep.core.control.Message.Resolve;
@@ -17,15 +14,12 @@ import org.cep.core.control.Message.Signed;
 import org.cep.core.control.Message.Subscribe;
 import org.cep.core.control.Message.Welcome;
 import org.cep.core.control.Transcript;
-import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
 import org.cep.core.directory.Announcement;
 import org.cep.core.directory.AuthorityKey;
 import org.cep.core.directory.Binding;
-import org.cep.core.directory.Identity;
 import org.cep.core.directory.SignedDirectory;
-import org.cep.core.directory.Succession;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Link;
@@ -44,6 +38,10 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
     private final DirectoryExchange exchange;
     private final RateLimit messages;
     private @Nullable CepSession subscriber;
+    private boolean open = true;
+    private boolean requested;
+    private boolean recovering;
+    private @Nullable Runnable afterRecovery;
 
     CepConnection(Authority authority, ServerContext server, Link connection, long nowNanos) {
         this.authority = authority;
@@ -72,6 +70,11 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
 
     @Override
     public void closed(String reason, long nowNanos) {
+        ended(reason);
+    }
+
+    private void ended(String reason) {
+        open = false;
         link.ended();
         if (subscriber != null) {
             subscriber.ended(reason);
@@ -79,12 +82,12 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
     }
 
     private void handle(Message message, long nowNanos) {
-        if (subscriber == null && message instanceof Signed signed && signed.content() instanceof Enrol request) {
-            enrol(signed, request);
-        } else if (subscriber == null
-                && message instanceof Signed signed
-                && signed.content() instanceof Subscribe request) {
-            exchange.whenSettled(now -> subscribe(signed, request, now), nowNanos);
+        if (!requested && message instanceof Signed signed && signed.content() instanceof Enrol request) {
+            requested = true;
+            new EnrolmentHandler(authority, server, link, transcript, request, this::refuse).start(signed);
+        } else if (!requested && message instanceof Signed signed && signed.content() instanceof Subscribe request) {
+            requested = true;
+            exchange.whenSettled(now -> whenRecovered(() -> subscribe(signed, request, now)), nowNanos);
 
         } else if (subscriber != null && message instanceof Resolve(String nameOrDevice)) {
             authority.poll();
@@ -102,41 +105,35 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
         }
     }
 
-    private void enrol(Signed signed, Enrol request) {
-        transcript.verify(signed, request.identity(), server.algorithms());
-        authority.poll();
-        Identity anchor = authority.keys().stream()
-                .filter(key -> key.fingerprint().equals(request.authority()))
-                .findFirst()
-                .orElseThrow(() -> new Problem("the token is wrong: another authority made it"));
-        Registrar.Enrolled enrolled;
-        try {
-            server.vet(request.identity(), request.abilities());
-            enrolled = server.registrar()
-                    .enrol(
-                            request.invitation(),
-                            request.identity(),
-                            request.control(),
-                            request.abilities(),
-                            secret -> Hashes.equal(
-                                    transcript.invitationProof(secret, request).array(),
-                                    request.proof().array()));
-        } catch (Problem problem) {
-            server.log().accept("refused an enrolment: " + problem.getMessage());
-            throw problem;
+    /** Ends the connection over something that did not come to light while a message was being handled. */
+    private void refuse(Problem problem) {
+        if (open) {
+            link.send(Refusal.of(problem).encode());
+            link.close();
+            ended(String.valueOf(problem.getMessage()));
         }
-        server.log().accept(enrolled.binding().name() + " enrolled on bus " + enrolled.bus());
-        authority.poll();
-        PublishedDirectory publishedDirectory =
-                authority.publishedDirectory(enrolled.bus()).orElseThrow();
-        SignedDirectory directory = publishedDirectory.current();
-        List<Succession> chain = directory.directory().successions();
+    }
 
-        link.send(transcript
-                .sign(new Enrolled(anchor, chain, directory.announcement()), authority.signer())
-                .encode());
-        link.send(publishedDirectory.updateFrom(Bytes.EMPTY));
-        link.close();
+    /** A CEP may be unknown until the directory that it has just brought is merged. */
+    private void whenRecovered(Runnable action) {
+        if (recovering) {
+            afterRecovery = action;
+        } else {
+            action.run();
+        }
+    }
+
+    private void recovered() {
+        recovering = false;
+        Runnable action = afterRecovery;
+        afterRecovery = null;
+        try {
+            if (action != null && open) {
+                action.run();
+            }
+        } catch (Problem problem) {
+            refuse(problem);
+        }
     }
 
     private void subscribe(Signed signed, Subscribe request, long nowNanos) {
@@ -151,12 +148,18 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
         Hpke.Sender context =
                 Hpke.with(kem).sender(request.publicKey().array(), transcript.channelInfo(), server.random());
         if (!binding.control().equals(request.control())) {
-            server.registrar().move(request.bus(), binding.cepId(), request.control());
-            server.log().accept(binding.name() + " moved to " + request.control());
-            authority.poll();
+            server.amendments().count(binding.cepId(), nowNanos);
+            server.amendments()
+                    .move(
+                            publishedDirectory.current().directory(),
+                            binding.withControl(request.control()),
+                            this::refuse);
+        }
+        if (!open) {
+            return;
         }
         link.trust();
-        var line = new CepSession.Line(link, transcript, exchange);
+        var line = new CepSession.Line(link, transcript, exchange, this::refuse);
         subscriber = new CepSession(server, line, binding, publishedDirectory, nowNanos);
         if (trusted().generation() > 0) {
             // It may not know the key that signs the welcome yet.
@@ -183,7 +186,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
 
     @Override
     public boolean wants(Announcement announcement) {
-        return announcement.generation() == trusted().generation() && !authority.remembers(announcement);
+        return !recovering && announcement.generation() == trusted().generation() && !authority.remembers(announcement);
     }
 
     @Override
@@ -193,6 +196,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
 
     @Override
     public void take(SignedDirectory directory, long nowNanos) {
-        authority.recover(directory.directory());
+        recovering = true;
+        authority.recover(directory.directory(), this::recovered, this::refuse);
     }
 }

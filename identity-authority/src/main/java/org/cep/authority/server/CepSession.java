@@ -15,7 +15,6 @@ import org.cep.core.directory.Binding;
 import org.cep.core.directory.Identity;
 import org.cep.core.wire.Link;
 import org.cep.core.wire.Problem;
-import org.cep.core.wire.RateLimit;
 
 /** A subscribed CEP: its heartbeats, reports, requests and roll calls. It is kept after the connection has ended. */
 final class CepSession {
@@ -27,14 +26,14 @@ final class CepSession {
     private final PublishedDirectory publishedDirectory;
 
     private final RollCallVerifier rollCalls;
-    private final RateLimit amendments;
+    private final Consumer<Problem> refuse;
     private boolean connected = true;
     private long directorySerial;
     private Health health = Health.UNKNOWN;
     private long reportedNanos;
 
     /** The parts of a connection that outlast its handshake. */
-    record Line(Link link, Transcript transcript, DirectoryExchange exchange) {}
+    record Line(Link link, Transcript transcript, DirectoryExchange exchange, Consumer<Problem> refuse) {}
 
     CepSession(
             ServerContext server, Line line, Binding subscribed, PublishedDirectory publishedDirectory, long nowNanos) {
@@ -46,7 +45,7 @@ final class CepSession {
         exchange = line.exchange;
 
         rollCalls = new RollCallVerifier(server, link, subscribed.name(), nowNanos);
-        amendments = new RateLimit(1, 10, nowNanos);
+        refuse = line.refuse;
         reportedNanos = nowNanos;
     }
 
@@ -66,6 +65,7 @@ final class CepSession {
             case RollCall call -> rollCalls.received(call, nowNanos);
             case Report report -> {
                 health = report.health();
+                server.claims().reported(bus(), subscribed.cepId(), health.claims(), nowNanos);
                 reportedNanos = nowNanos;
             }
             case Signed signed when signed.content() instanceof Amend amend -> amend(signed, amend, nowNanos);
@@ -118,23 +118,22 @@ final class CepSession {
             announce();
         }
         rollCalls.tick(rollCallKey(), nowNanos);
+        server.claims().tick(bus(), nowNanos);
     }
 
     private void amend(Signed signed, Amend amend, long nowNanos) {
-        if (!amendments.admits(nowNanos)) {
-            throw new Problem("more than one change of its binding a second");
-        }
+        server.amendments().count(subscribed.cepId(), nowNanos);
         transcript.verify(signed, subscribed.identity(), server.algorithms());
         server.vet(amend.identity(), amend.abilities());
         if (!amend.identity()
                 .signed(transcript.rotationStatement(subscribed.cepId()), amend.proof(), server.algorithms())) {
             throw new Problem("the new key has not signed the request for it");
         }
-        server.amendments()
-                .add(
-                        publishedDirectory.current().directory().bus(),
-                        new BindingUpdate(subscribed, amend.identity(), amend.abilities()),
-                        link);
+        server.amendments().add(bus(), new BindingUpdate(subscribed, amend.identity(), amend.abilities()), refuse);
+    }
+
+    private String bus() {
+        return publishedDirectory.current().directory().bus();
     }
 
     /** That of the identity which subscribed, since a rotation brings another. */

@@ -10,9 +10,16 @@ import org.cep.core.directory.Suite;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 
-/** What a {@link CepConnection} works with. */
+/** What a {@link CepConnection} works with. The registrar and the refusals are only for work on the queue. */
 record ServerContext(
-        Registrar registrar, Amendments amendments, Algorithms algorithms, SecureRandom random, Consumer<String> log) {
+        DatabaseQueue queue,
+        Registrar registrar,
+        Amendments amendments,
+        StreamClaims claims,
+        RefusalLog refusals,
+        Algorithms algorithms,
+        SecureRandom random,
+        Consumer<String> log) {
     /** Throws a {@code Problem} unless these keys are fit for a binding. */
     void vet(Identity identity, Abilities abilities) {
         if (!Suite.names(algorithms.signatures()).contains(identity.algorithm())) {

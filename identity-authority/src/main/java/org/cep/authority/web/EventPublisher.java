@@ -7,6 +7,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.cep.authority.audit.AuditEntry;
 import org.cep.authority.audit.Head;
+import org.cep.authority.server.RefusalLog;
 import org.cep.authority.station.Bus;
 import org.cep.authority.station.CepHealth;
 import org.cep.authority.station.Finding;
@@ -45,6 +46,10 @@ final class EventPublisher {
             Map<String, ?> fields =
                     Map.of("head", entry.head(), "kind", entry.change().kind(), "actor", entry.actor());
             events.accept(new Event(Severity.NOTICE, "audit", entry.change().summary(), fields));
+            if (entry.change().kind().equals(RefusalLog.KIND)) {
+                events.accept(new Event(
+                        Severity.WARNING, RefusalLog.KIND, entry.change().summary(), Map.of("head", entry.head())));
+            }
         }
         // While a backlog drains, the newest head does not wait behind it.
         if (audit.head().number() > told || survey.nowNanos() - headNanos >= HEAD_NANOS) {

@@ -69,6 +69,9 @@ class InvitationsTest {
         assertThat(office.refusal(
                         new Token(token.endpoints(), token.authority(), token.invitation() ^ 1, token.secret())))
                 .contains("no such invitation");
+        assertThat(office.succeed("audit").lines())
+                .filteredOn(line -> line.contains("refused an enrolment"))
+                .hasSize(3);
         assertThat(office.enrol(token).membership().name()).isEqualTo("relay");
     }
 

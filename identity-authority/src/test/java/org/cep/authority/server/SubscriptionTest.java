@@ -3,6 +3,7 @@ package org.cep.authority.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.Database;
 import org.cep.core.alarm.Alarm;
@@ -154,6 +155,28 @@ class SubscriptionTest {
     }
 
     @Test
+    void movesCountAgainstTheLimitOnBindingChangesAcrossConnections() {
+        long before = database.directory("default").serial();
+        List<Message> answers = IntStream.rangeClosed(1, 30)
+                .mapToObj(port -> subscribe(rig, relay, relay.signer(), new Endpoint("192.0.2.99", port)))
+                .toList();
+
+        assertThat(database.directory("default").serial()).isEqualTo(before + 10);
+        assertThat(answers.subList(10, 30))
+                .allMatch(answer -> answer.toString().contains("more than one change of its binding"));
+        rig.skipNanos(1_000_000_000);
+        assertThat(subscribe(rig, relay, relay.signer(), Rig.STRANGER)).isInstanceOf(Message.Signed.class);
+    }
+
+    @Test
+    void moveToAnotherCepsAddressIsRefused() {
+        Binding other = database.directory("default").byName("spare").orElseThrow();
+
+        assertThat(subscribe(rig, relay, relay.signer(), other.control()).toString())
+                .contains("is the address of spare");
+    }
+
+    @Test
     void strangerLearnsNothing() {
         for (Message question : List.of(new Message.Want(Bytes.EMPTY), new Message.Resolve("relay"))) {
             Caller caller = rig.call(Rig.AUTHORITY);
@@ -183,12 +206,17 @@ class SubscriptionTest {
     }
 
     private Message subscribeFromElsewhere(Signer signer) {
+        return subscribe(rig, relay, signer, Rig.STRANGER);
+    }
+
+    /** The authority's answer to one who subscribes as this CEP, with this key and control address. */
+    static Message subscribe(Rig rig, Cep cep, Signer signer, Endpoint control) {
         Caller caller = rig.call(Rig.AUTHORITY);
         Kem kem = rig.algorithms().kems().getFirst();
         var request = new Message.Subscribe(
                 "default",
-                relay.binding().cepId(),
-                Rig.STRANGER,
+                cep.binding().cepId(),
+                control,
                 kem.name(),
                 Bytes.of(kem.generate(rig.random()).publicKey()));
         return caller.say(new Transcript(caller.hello()).sign(request, signer));

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.cep.authority.audit.Change;
+import org.cep.authority.server.RefusalLog;
 import org.cep.authority.station.CepHealth;
 import org.cep.authority.store.Database;
 import org.cep.host.log.Event;
@@ -33,6 +34,17 @@ class EventPublisherTest {
         look(2);
         look(3);
         assertThat(events).filteredOn(event -> event.type().equals("audit")).hasSize(25);
+    }
+
+    @Test
+    void refusedEnrolmentIsAWarningOfItsOwn() {
+        database.audit().append(Change.of(RefusalLog.KIND, "refused an enrolment"));
+        look(1);
+
+        assertThat(events)
+                .filteredOn(event -> event.type().equals("enrolment-refused"))
+                .extracting(Event::severity)
+                .containsExactly(Event.Severity.WARNING);
     }
 
     @Test
