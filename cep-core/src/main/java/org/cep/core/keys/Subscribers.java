@@ -149,10 +149,13 @@ public final class Subscribers {
         return requireNonNull(byCepId.get(cepId));
     }
 
+    /** Slots go round, so that a CEP which was revoked does not take its successor's tags for forgeries of its own. */
     private int freeSlot() {
-        while (slots.size() < SubscriberTag.SLOTS && !slots.add(nextSlot)) {
+        int slot;
+        do {
+            slot = nextSlot;
             nextSlot = (nextSlot + 1) % SubscriberTag.SLOTS;
-        }
-        return nextSlot;
+        } while (slots.size() < SubscriberTag.SLOTS && !slots.add(slot));
+        return slot;
     }
 }
