@@ -65,7 +65,12 @@ final class Box {
         return equals(bay.box) && !bay.bare;
     }
 
-    void disown() {
+    boolean ranThroughout(long from, long until) {
+ return lives.stream().anyMatch(life -> life.started <= from && life.ended() > until);
+ }
+
+ void disown() {
+ if (cep != null) { world.insider.steal(cep); }
         disowned = Math.min(disowned, world.clock.now());
     }
 

@@ -1,5 +1,13 @@
 package org.cep.simulation;
 
+import java.util.ArrayList;
+import org.cep.core.envelope.Drop;
+import org.cep.core.keys.KeyStatus;
+import org.jspecify.annotations.Nullable;
+import org.cep.core.envelope.OpeningKey;
+import org.cep.core.envelope.Seal;
+import org.cep.core.table.Source;
+
 import static org.cep.simulation.Clock.MICRO;
 import static org.cep.simulation.Clock.MILLI;
 
@@ -40,7 +48,12 @@ final class Cep {
     final ProcessRun life;
     final History<Directory> directory;
     final Map<Flow, Sent> lastSent = new HashMap<>();
-    private final World world;
+    final List<ObservedKey.Copy> keyCopies = new ArrayList<>();
+
+/** How many of the frames that it was handed were forged by an insider. */
+int forgeries;
+
+private final World world;
     private final Algorithms algorithms;
     private final Bridge bridge;
     private final Keying keying;
@@ -76,10 +89,7 @@ final class Cep {
         }
         box.host.listener = keying;
         life.every(Timing.TICK_NANOS, this::tick);
-        life.every(IDLE_PERIOD, () -> {
-            bridge.outbound().idle(life.nanos());
-            bridge.inbound().idle(life.nanos());
-        });
+        life.every(IDLE_PERIOD, this::idle);
     }
 
     KeyingStatus status() {
@@ -94,7 +104,28 @@ final class Cep {
         keying.rotateTo(next);
     }
 
-    boolean knows(Box other) {
+    /** The keys from this publisher that its table has now. */
+ List<OpeningKey> keysFrom(Box publisher) {
+ return bridge.snapshots().table().source(publisher.bay.device.bits()) instanceof Source.Remote remote && remote.cepId() == publisher.cepId ? remote.keys() : List.of();
+ }
+
+ /** What it seals multicast outside the policy with. */
+ @Nullable Seal multicastSeal() {
+ return bridge.snapshots().table().multicast().seal();
+ }
+
+ /** How many keys it has a use for, once the data threads have closed those that were retired. */
+ long keysInUse() {
+ idle();
+ return status().keys().stream().filter(KeyStatus::own).count() + world.boxes.stream().mapToInt(publisher -> keysFrom(publisher).size()).sum();
+ }
+
+ /** What status says is the most by which a frame from this peer can be late. */
+ long delayLimit(Box peer) {
+ return status().peers().stream().filter(each -> each.name().equals(peer.bay.name)).mapToLong(KeyingStatus.PeerStatus::delayLimitNanos).findAny().orElse(0);
+ }
+
+ boolean knows(Box other) {
         return directory.latest().byCepId(other.cepId).isPresent();
     }
 
@@ -113,17 +144,11 @@ final class Cep {
     /** To be called once no frame has come for a while. */
     void requireEveryFrameCounted() {
         VerdictCounts out = bridge.outbound().counts();
-        if (out.passed() + out.dropped() < taken) {
-            // Frames that left with a grant get their verdict when its handshake ends, which can take 10 s.
-            world.clock.runFor(11 * Clock.SECOND);
-        }
-        long surplus = out.passed() + out.dropped() - taken;
-        // A twin and each pairwise copy have verdicts of their own.
-        world.clock.require(
-                world.theme == World.Theme.FAULTS ? surplus == 0 : surplus >= 0,
+        world.clock.require(out.passed() + out.dropped() == taken,
                 () -> this + " took " + taken + " frames, and counted " + (out.passed() + out.dropped()));
         world.clock.require(
                 bridge.inbound().counts().passed() == delivered, () -> this + " miscounted what it delivered");
+ world.clock.require(bridge.count(Drop.BAD_SUBSCRIBER_TAG) <= forgeries, () -> this + " blames an insider, and there is none");
     }
 
     private Verdict process(Direction direction, byte[] frame) {
@@ -132,7 +157,12 @@ final class Cep {
         return verdict;
     }
 
-    private void tick() {
+    private void idle() {
+ bridge.outbound().idle(life.nanos());
+ bridge.inbound().idle(life.nanos());
+ }
+
+ private void tick() {
         keying.tick(life.nanos());
         bridge.outbound().takeMiss().ifPresent(device -> keying.resolve(device, life.nanos()));
     }

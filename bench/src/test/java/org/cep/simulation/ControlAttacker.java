@@ -52,9 +52,7 @@ final class ControlAttacker {
         }
         if (from.remote.equals(world.authority.host)) {
             world.clock.require(
-                    from.life.host.equals(host)
-                            || message[0] != 0
-                            || !kind(message).equals("Grant"),
+                    from.life.host.equals(host) || !MessageFilter.Type.GRANT.matches(message),
                     () -> from + " carries a grant");
         }
         if (countdown < 0 || countdown-- > 0) {

@@ -1,5 +1,9 @@
 package org.cep.simulation;
 
+import org.cep.core.envelope.Drop;
+import org.cep.core.plan.Protection;
+import org.cep.core.envelope.Verdict;
+
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.NEVER;
 import static org.cep.simulation.Clock.SECOND;
@@ -18,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The promises about what must never happen to a frame, checked as each one leaves a CEP. */
 final class Deliveries {
-    private static final long DISCARD = 2 * SECOND;
+    private static final long MAX_DELAY = Protection.DEFAULT_MAX_DELAY.toNanos();
+
+/** What a clock that drifts makes of a few seconds. */
+private static final long DRIFT = MILLI;
 
     /** A frame that was let in may still be with the worker for this long. */
     private static final long WORKER = 100 * MILLI;
@@ -39,25 +46,18 @@ final class Deliveries {
         clock.require(
                 sealed ? !sent.flow.isBypassed() : sent.flow.isBypassed() || !world.enforcing,
                 () -> sent + (sealed ? " was sealed" : " left unsealed"));
-        if (!sealed) {
-            return;
         }
-        TrafficKey key = sent.keys.getLast();
-        Directory known = sent.origin.directory.at(Math.max(key.made, clock.now() - DISCARD));
-        for (Cep holder : key.holders.keySet()) {
-            clock.require(
-                    !known.isRevoked(holder.box.cepId),
-                    () -> sent + " is under the " + key + " of the revoked " + holder);
-            clock.require(
-                    sent.flow.target() == null || sent.flow.target().equals(holder.box.bay),
-                    () -> sent + " is under a key that " + holder + " holds too");
-        }
-        if (sent.flow.isStream() && world.enforcing) {
-            requireLeastPrivilege(sent, key);
-        }
-    }
 
-    void delivered(Cep by, byte[] frame) {
+ /** A CEP has been handed a genuine frame. */
+ void judged(Cep by, Sent sent, Verdict verdict) {
+ clock.require(verdict != Drop.BAD_TAG && verdict != Drop.BAD_SUBSCRIBER_TAG && verdict != Drop.MALFORMED, () -> by + " calls " + sent + " " + verdict);
+ if (verdict == Drop.STALE) {
+ clock.require(clock.now() - sent.at > MAX_DELAY - DRIFT / 10, () -> by + " calls the fresh " + sent + " stale");
+ world.count("stale frames dropped");
+ }
+ }
+
+ void delivered(Cep by, byte[] frame) {
         int serial = Flow.serialIn(frame, frame.length);
         Flow imitated = world.busAttacker.imitated(serial);
         if (imitated != null) {
@@ -85,6 +85,12 @@ final class Deliveries {
             clock.require(
                     !by.directory.latest().isRevoked(sent.origin.box.cepId),
                     () -> by + " delivered " + sent + ", which it knows to be revoked");
+ long age = clock.now() - sent.at;
+ if (age > MAX_DELAY) {
+ long limit = by.delayLimit(sent.origin.box);
+ clock.require(age <= limit + DRIFT, () -> by + " delivered " + sent + ", and shows a limit of " + Clock.show(limit));
+ world.count("frames delivered within a widened limit");
+ }
         }
         received(bay, sent);
     }
@@ -101,11 +107,7 @@ final class Deliveries {
             Box origin = world.theme == World.Theme.RETROFIT ? null : sent.origin.box;
             Line line = new Line(bay, sent.flow, origin);
             int last = lastSerials.merge(line, sent.serial, Math::max);
-            if (last > sent.serial) {
-                boolean allowed = outlivedItsKindOfKey(sent, world.traffic.sent.get(last), bay);
-                clock.require(allowed, () -> "bay " + bay + " got " + sent + " after frame " + last);
-                world.count("frames out of order across a change of kind of key");
-            }
+            clock.require(last == sent.serial, () -> "bay " + bay + " got " + sent + " after frame " + last);
             for (Sent earlier : world.traffic.sent.subList(0, sent.serial).reversed()) {
                 if (earlier.at <= sent.at - SECOND) {
                     break;
@@ -113,58 +115,6 @@ final class Deliveries {
                 earlier.at(bay).overtaken |= earlier.flow.equals(sent.flow);
             }
         }
-    }
-
-    /** A stated limit: a stream that has left one kind of key has no order with the next, while the old key lives. */
-    private boolean outlivedItsKindOfKey(Sent late, Sent successor, Bay bay) {
-        if (world.theme != World.Theme.POLICY_AND_FAULTS || !Collections.disjoint(late.keys, successor.keys)) {
-            return false;
-        }
-        Cep from = late.origin;
-        // The successor may come from a later run of the publisher, which has seen more.
-        long kinds = Stream.concat(
-                        from.directory.during(0, successor.at), successor.origin.directory.during(0, successor.at))
-                .map(directory -> late.flow.policyIn(directory).map(policy -> hasCopies(policy, directory)))
-                .distinct()
-                .count();
-        boolean told = from.life.isAlive()
-                && !world.paths.wasTroubled(from.box.host, bay.box.host, late.at - Paths.RECOVERY, clock.now());
-        // Once the receiver has unlisted the stream, it takes the group key's frames again, a withheld one among them.
-        boolean unlisted = late.flow.policyIn(bay.box.cep.directory.latest()).isEmpty();
-        return kinds > 1 && (!told || unlisted || clock.now() - successor.at < Timing.RETIRE_NANOS + 2 * WORKER);
-    }
-
-    private static boolean hasCopies(StreamPolicy policy, Directory directory) {
-        return policy.pairwise()
-                && policy.subscribers().stream()
-                        .anyMatch(ied -> directory.byIed(ied).isPresent());
-    }
-
-    /** A change of policy may wait for a subscriber that is out of reach, so this only holds while none is. */
-    private void requireLeastPrivilege(Sent sent, TrafficKey key) {
-        Cep from = sent.origin;
-        long settled = clock.now() - Paths.RECOVERY;
-        StreamPolicy policy = sent.flow.policyIn(from.directory.latest()).orElse(null);
-        if (policy == null
-                || from.directory.during(settled, clock.now()).count() > 1
-                || world.choosy
-                || world.authority.restored != NEVER
-                || !from.box.isWanted()
-                || !world.boxes.stream()
-                        .filter(from::knows)
-                        .allMatch(box -> box.isWanted()
-                                && box.cep != null
-                                && world.paths.inTouch(from.life, box.cep.life, 2 * Paths.RECOVERY))) {
-            return;
-        }
-        List<String> holders = key.holders.keySet().stream()
-                .map(holder -> holder.box.bay.name)
-                .distinct()
-                .toList();
-        clock.require(
-                policy.subscribers().containsAll(holders) && (!policy.pairwise() || holders.size() <= 1),
-                () -> sent + " is under the " + key + ", which " + holders + " hold");
-        world.count("frames checked for least privilege");
     }
 
     private Stream<Directory> lately(Cep cep) {

@@ -29,24 +29,15 @@ final class Faults {
     /** Every fault is over, or has begun to heal, {@code duration} from now. */
     void schedule(long duration, List<Runnable> extra) {
         calm = clock.now() + duration;
-        List<Runnable> all = List.of(
-                this::crash,
-                this::crashMidHandshake,
-                this::blackout,
-                () -> world.authority.crash(lasting(), dice.oneIn(2)),
-                this::restore,
-                this::partition,
-                this::isolate,
-                this::slowDown,
-                this::disturbConnection,
-                world.controlAttacker::lieInWait,
-                world.controlAttacker::replayConversation,
-                this::revoke,
-                this::replace,
-                this::reconfigure,
-                () -> dice.pick(world.boxes).rotateKey(),
-                this::rotateAuthority,
-                this::withdraw);
+        List<Runnable> all = new ArrayList<>(List.of(
+ this::crash, this::crashMidHandshake, this::blackout, () -> world.authority.crash(lasting(), dice.oneIn(2)),
+ this::partition, this::isolate, this::slowDown, this::disturbConnection, this::filterMessages,
+ world.controlAttacker::lieInWait, world.controlAttacker::replayConversation, this::reconfigure,
+ () -> dice.pick(world.boxes).rotateKey(), this::rotateAuthority));
+ if (world.enforcing) {
+ all.addAll(List.of(this::restore, this::revoke, this::replace, this::withdraw, this::holdBack,
+ this::revokeDuringCut, this::suppressRevocation, this::restartRepeatedly));
+ }
         List<Runnable> kinds = new ArrayList<>(extra);
         for (int left = 1 + dice.below(5); left > 0; left--) {
             kinds.add(dice.pick(all));
@@ -55,7 +46,8 @@ final class Faults {
         for (int left = 2 + dice.below(10); left > 0; left--) {
             at = dice.oneIn(2) ? at + dice.spread(MILLI, 2 * SECOND) : clock.now() + dice.between(0, duration);
             if (at < calm) {
-                clock.at(at, dice.pick(kinds));
+                Runnable fault = dice.pick(kinds);
+clock.at(at, () -> { if (!world.boxes.isEmpty()) { fault.run(); } });
             }
         }
         clock.at(calm, () -> {
@@ -127,8 +119,58 @@ final class Faults {
         Host host = dice.pick(world.hosts);
         long duration = lasting();
         clock.note(() -> "FAULT " + host + " is slow for " + show(duration));
-        world.paths.slow(host, duration, dice.spread(50 * MILLI, 3 * SECOND));
-    }
+        world.paths.slow(host, duration, dice.spread(50 * MILLI, 3 * SECOND), dice.oneIn(2));
+ }
+
+ /** Delays one CEP's frames to another, and perhaps its control traffic alike, so that its clock seems to lag. */
+ private void holdBack() {
+ Box from = dice.pick(world.boxes);
+ Box to = dice.pick(world.boxes);
+ long duration = lasting();
+ long delay = dice.spread(100 * MILLI, 2 * SECOND);
+ boolean creeps = dice.oneIn(2);
+ clock.note(() -> "FAULT frames from " + from + " to " + to + " are held for " + (creeps ? "up to " : "") + show(delay) + " during " + show(duration));
+ world.bus.hold(from, to, duration, delay, creeps);
+ switch (dice.below(3)) {
+ case 0 -> world.paths.slow(from.host, duration, delay, creeps);
+ case 1 -> cut(from.host, to.host, duration, 1);
+ default -> {}
+ }
+ }
+
+ private void filterMessages() {
+ world.filter.add(dice.pick(world.hosts), dice.oneIn(2) ? null : dice.pick(world.hosts), dice.pick(List.of(MessageFilter.Type.values())), lasting());
+ }
+
+ /** Cuts only the control traffic between two CEPs, and revokes a third. */
+ private void revokeDuringCut() {
+ List<Box> wanted = new ArrayList<>(wanted());
+ if (wanted.size() > 2) {
+ Box third = wanted.remove(dice.below(wanted.size()));
+ cut(wanted.remove(dice.below(wanted.size())).host, dice.pick(wanted).host, calm - clock.now(), 1);
+ world.operator.revoke(third, dice.oneIn(2));
+ }
+ }
+
+ /** Keeps from one CEP a type of message that directories need, and revokes another. */
+ private void suppressRevocation() {
+ MessageFilter.Type type = dice.pick(List.of(MessageFilter.Type.ANNOUNCE, MessageFilter.Type.WANT, MessageFilter.Type.UPDATE));
+ world.filter.add(dice.pick(world.boxes).host, null, type, calm - clock.now());
+ revoke();
+ }
+
+ /** Each start moves the encrypting keys of its publishers on by a generation. */
+ private void restartRepeatedly() {
+ Box box = dice.pick(world.boxes);
+ long gap = dice.between(100 * MILLI, 500 * MILLI);
+ for (long at = clock.now(), left = 2 + dice.below(5); left > 0 && at < calm; left--, at += gap) {
+ clock.at(at, () -> box.crash(5 * MILLI, false));
+ }
+ }
+
+ private List<Box> wanted() {
+ return world.boxes.stream().filter(Box::isWanted).toList();
+ }
 
     private void disturbConnection() {
         ProcessRun life = dice.pick(world.hosts).life;
@@ -145,8 +187,8 @@ final class Faults {
     }
 
     private void revoke() {
-        List<Box> wanted = world.boxes.stream().filter(Box::isWanted).toList();
-        if (wanted.size() > 2) {
+        List<Box> wanted = wanted();
+if (wanted.size() > 2) {
             world.operator.revoke(dice.pick(wanted), dice.oneIn(2));
         }
     }

@@ -24,7 +24,7 @@ record Flow(int number, Bay source, @Nullable Bay target, int etherType, boolean
 
     static final int UNMARKED = -1;
     private static final long MARK = 0x53_49_4D_21_6D_61_72_6BL;
-    private static final int MARK_WITHIN = 100;
+    private static final int MARK_WITHIN = 200;
 
     static int serialIn(byte[] bytes, int length) {
         for (int at = Frame.HEADER; at < MARK_WITHIN && at + 12 <= length; at++) {

@@ -1,46 +1,61 @@
 package org.cep.simulation;
 
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.wire.BigEndian;
+import org.cep.core.envelope.Envelope;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.crypto.FrameCipher;
+import org.cep.core.wire.Label;
+import org.cep.core.crypto.Secret;
+
+import static org.cep.simulation.Clock.NEVER;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.cep.core.crypto.Algorithms;
-import org.cep.core.crypto.FrameAlgorithm;
-import org.cep.core.crypto.FrameCipher;
-import org.cep.core.crypto.Secret;
-import org.cep.core.envelope.Envelope;
-import org.cep.core.wire.BigEndian;
 import org.jspecify.annotations.Nullable;
 
 /** Sees every traffic key and every sealing by wrapping each process's ciphers, so that the product needs no hooks. */
 final class KeyObserver {
-    private record Name(Box box, int keyId) {}
+    private record Name(Cep publisher, int keyId) {}
 
     private final Clock clock;
-    private final List<TrafficKey> keys = new ArrayList<>();
-    private final Map<Long, TrafficKey> byPrefix = new HashMap<>();
+    private final List<ObservedKey> keys = new ArrayList<>();
+    private final Map<Long, ObservedKey> byPrefix = new HashMap<>();
+    private final Map<Long, ObservedKey> byPrefixOfNextGeneration = new HashMap<>();
     private final BitSet firstTwoBytes = new BitSet(1 << 16);
-    private final Map<Name, TrafficKey> byName = new HashMap<>();
-    private @Nullable TrafficKey lastKey;
+    private final Map<Name, ObservedKey> byName = new HashMap<>();
+    private @Nullable ObservedKey lastKey;
+    private boolean firstPiece;
     private int lastSerial;
 
     KeyObserver(Clock clock) {
         this.clock = clock;
     }
 
-    List<TrafficKey> keys() {
+    List<ObservedKey> keys() {
         return keys;
     }
 
-    /** The key of the envelope that was sealed last. */
-    TrafficKey lastKey() {
-        return lastKey;
+    /** The serial of the frame in the envelope that was sealed last, which encryption or splitting may hide. */
+    int serialIn(byte[] envelope) {
+        if (firstPiece && !lastKey.algorithm.encrypts()) {
+            lastSerial = Flow.serialIn(envelope, envelope.length);
+        }
+        return lastSerial;
     }
 
-    /** The serial of the frame that was sealed last, which encryption or splitting may hide on the wire. */
-    int lastSerial() {
-        return lastSerial;
+    /** The key of the envelope that was sealed last. */
+    ObservedKey keyOf(Cep publisher, Envelope envelope) {
+        ObservedKey key = lastKey;
+        clock.require(key.publisher.equals(publisher), () -> publisher + " seals with another's " + key);
+        clock.require(
+                byName.computeIfAbsent(new Name(publisher, envelope.keyId()), _ -> key)
+                        .equals(key),
+                () -> publisher + " has used the id of its " + key + " before");
+        return key;
     }
 
     Algorithms watch(Algorithms table, Cep cep) {
@@ -62,44 +77,41 @@ final class KeyObserver {
     void requireNoKeyIn(byte[] message) {
         for (int at = 0; at + Long.BYTES <= message.length; at++) {
             if (firstTwoBytes.get(BigEndian.u16(message, at))) {
-                TrafficKey key = byPrefix.get(BigEndian.i64(message, at));
+                ObservedKey key = byPrefix.get(BigEndian.i64(message, at));
                 clock.require(key == null, () -> "a control message shows the " + key);
             }
         }
     }
 
-    /** Notes the envelope that a box has just put on the bus. */
-    void used(Box box, Envelope envelope) {
-        TrafficKey key = lastKey;
-        key.id = envelope.keyId();
-        key.lastCounter = envelope.counter();
-        clock.require(
-                byName.computeIfAbsent(new Name(box, key.id), _ -> key).equals(key),
-                () -> box + " has used the id of its " + key + " before");
-        clock.require(key.lastCounter < key.algorithm.frameLimit(), () -> box + " overused its " + key);
-    }
-
-    private TrafficKey obtained(Cep cep, FrameAlgorithm algorithm, Secret secret) {
+    private ObservedKey.Copy obtained(Cep cep, FrameAlgorithm algorithm, Secret secret) {
         byte[] bytes = secret.reveal();
-        TrafficKey key = byPrefix.computeIfAbsent(BigEndian.i64(bytes, 0), _ -> {
-            keys.add(new TrafficKey(keys.size(), Secret.copyOf(bytes), algorithm, cep, clock.now()));
+        long prefix = BigEndian.i64(bytes, 0);
+        ObservedKey key = byPrefix.computeIfAbsent(prefix, _ -> {
+            keys.add(new ObservedKey(
+                    keys.size(), secret.copy(), algorithm, byPrefixOfNextGeneration.get(prefix), cep, clock.now()));
             firstTwoBytes.set(BigEndian.u16(bytes, 0));
+            if (algorithm.encrypts()) {
+                Secret next = secret.derive(Label.NEXT_GENERATION.begin().toArray());
+                byPrefixOfNextGeneration.put(BigEndian.i64(next.reveal(), 0), keys.getLast());
+            }
             return keys.getLast();
         });
-        if (!key.owner.equals(cep)) {
-            key.holders.putIfAbsent(cep, clock.now());
-        }
-        clock.note(() -> cep + (key.owner.equals(cep) ? " makes a " : " installs " + key.owner + "'s ") + key);
-        return key;
+        clock.note(() -> cep + (key.publisher.equals(cep) ? " makes a " : " installs " + key.publisher + "'s ") + key);
+        var copy = new ObservedKey.Copy(key, cep, clock.now());
+        key.copies.add(copy);
+        cep.keyCopies.add(copy);
+        return copy;
     }
 
     private final class Watched implements FrameCipher {
-        private final TrafficKey key;
+        private final ObservedKey.Copy copy;
+        private final ObservedKey key;
         private final FrameCipher cipher;
 
-        Watched(TrafficKey key, FrameCipher cipher) {
-            this.key = key;
+        Watched(ObservedKey.Copy copy, FrameCipher cipher) {
+            this.copy = copy;
             this.cipher = cipher;
+            key = copy.key;
         }
 
         @Override
@@ -109,21 +121,42 @@ final class KeyObserver {
 
         @Override
         public void seal(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+            requireNotErased();
             // Only the self-test of a new cipher has no header.
             if (headerLength > 0) {
                 int piece = BigEndian.u8(nonce, 3) >> 4;
                 int index = Math.toIntExact(BigEndian.i64(nonce, 4) * 16 + piece);
-                clock.require(!key.nonces.get(index), () -> key.owner + " repeats a nonce under its " + key);
+                clock.require(!key.nonces.get(index), () -> key.publisher + " repeats a nonce under its " + key);
                 key.nonces.set(index);
                 lastKey = key;
-                lastSerial = piece == 0 ? Flow.serialIn(in, headerLength + bodyLength) : lastSerial;
+                firstPiece = piece == 0;
+                if (firstPiece) {
+                    lastSerial = Flow.serialIn(in, headerLength + bodyLength);
+                    clock.require(
+                            ++key.framesSealed <= key.algorithm.frameLimit(),
+                            () -> key.publisher + " overused its " + key);
+                }
             }
             cipher.seal(nonce, in, headerLength, bodyLength, out, outOffset);
         }
 
         @Override
         public boolean open(byte[] nonce, byte[] in, int headerLength, int bodyLength, byte[] out, int outOffset) {
+            requireNotErased();
             return cipher.open(nonce, in, headerLength, bodyLength, out, outOffset);
+        }
+
+        @Override
+        public void erase() {
+            requireNotErased();
+            clock.note(() -> copy.holder + " erases " + key);
+            copy.erased = clock.now();
+            key.retired = copy.holder.equals(key.publisher) ? clock.now() : key.retired;
+            cipher.erase();
+        }
+
+        private void requireNotErased() {
+            clock.require(copy.erased == NEVER, () -> copy.holder + " uses the " + key + " that it has erased");
         }
     }
 }

@@ -1,31 +1,37 @@
 package org.cep.simulation;
 
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.Stage;
+import org.cep.core.control.Timing;
+
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.NEVER;
 import static org.cep.simulation.Clock.SECOND;
 
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.cep.core.directory.Directory;
-import org.cep.core.directory.StreamPolicy;
-import org.cep.core.envelope.Drop;
 import org.jspecify.annotations.Nullable;
 
-/** The promise that no frame is lost because of us: each one that a device missed needs one of the excuses below. */
+/**
+ * The promise that no frame is lost because of us. A frame is owed between two CEPs that run and are not revoked, if
+ * their directories call for it. One that is owed and missed needs a row of "Lost frames" in docs/security.md.
+ */
 final class Losses {
-    /** The slowest bus, and a worker at each end. */
-    private static final long FLIGHT = Bus.MAX_DELAY + 100 * MILLI;
+    static final String DELIVERED = "frames delivered";
+    static final String NOT_OWED = "frames not owed: ";
+    static final String EXCUSED = "frames excused: ";
+    static final String BY_THE_BUS = EXCUSED + "the bus lost, reordered or delayed it";
 
-    private static final long FIRST_KEYS = SECOND;
+    /** The longest that a frame is with the workers at both ends. */
+    private static final long WORKERS = 40 * MILLI;
 
-    /** A beat to announce a directory, a beat to confirm it, and the grace for frames on their way. */
-    private static final long HANDOVER = 3200 * MILLI;
+    /** The longest that a unicast frame waits for a first key, and the wake that ends the wait. */
+    private static final long KEY_WAIT = 700 * MILLI;
+
+    private static final int GENERATIONS_AHEAD = 3;
 
     private final World world;
 
@@ -38,139 +44,138 @@ final class Losses {
             for (Bay bay : world.bays) {
                 Sent.Fate fate = sent.at(bay);
                 if (fate.delivered) {
-                    world.count("frames delivered");
+                    world.count(DELIVERED);
                 } else if (sent.flow.isFor(bay)) {
-                    String excuse = excuse(sent, bay, fate);
+                    String reason = reason(sent, bay, fate);
                     world.clock.require(
-                            excuse != null,
-                            () -> "bay " + bay + " lost " + sent + "; " + sent.verdict + " under " + sent.keys
+                            reason != null,
+                            () -> "bay " + bay + " lost " + sent + "; " + sent.verdict + " under " + sent.key
                                     + ", then " + fate.verdict);
-                    world.count("frames excused: " + excuse);
+                    world.count(reason);
                 }
             }
         }
     }
 
-    private @Nullable String excuse(Sent sent, Bay bay, Sent.Fate fate) {
-        if (world.theme == World.Theme.RETROFIT) {
-            return sent.flow.reaches(bay, world.authority.directory.latest())
-                    ? null
-                    : "a directory did not call for it";
-        }
+    private @Nullable String reason(Sent sent, Bay bay, Sent.Fate fate) {
         Cep from = sent.origin;
         Cep to = fate.receiver;
-        boolean mayWait = sent.flow.target() != null;
-        long landed = sent.hasLeft() ? sent.left + FLIGHT : sent.at + (mayWait ? SECOND : FLIGHT);
-        // Of a pairwise stream, only other subscribers' copies may have come back from the worker.
-        boolean ownCopyLeft = sent.hasLeft() && fate.verdict != Drop.NOT_SUBSCRIBED;
-        if (to == null || to.life.ended() <= landed || (!ownCopyLeft && from.life.ended() <= landed)) {
-            return "a box was down";
+        long left = sent.hasLeft() ? sent.left : sent.at + (sent.flow.target() != null ? KEY_WAIT : WORKERS);
+        long landed = left + Math.min(fate.delay, Bus.MAX_DELAY) + WORKERS;
+        if ((to == null ? !fate.bare : to.life.ended() <= landed)
+                || (from != null && !sent.hasLeft() && from.life.ended() <= landed)) {
+            return NOT_OWED + "a CEP was down";
         }
-        if (Math.min(from.box.disowned, to.box.disowned) <= landed) {
-            return "a box was revoked";
+        if (Stream.of(from, to).anyMatch(cep -> cep != null && cep.box.disowned <= landed)) {
+            return NOT_OWED + "a CEP was revoked";
         }
-        if (fate.spoiled || (fate.delayed && fate.overtaken)) {
-            return "the wire lost it";
+        long since = owedSince(sent, bay, to, landed);
+        if (since > sent.at) {
+            return NOT_OWED + "a directory did not call for it";
         }
-        if (sent.flow.isBypassed() || (!sent.hasLeft() && !mayWait)) {
-            return null;
+        if (fate.lost || fate.delay > Bus.MAX_DELAY || (fate.delay > 0 && fate.overtaken)) {
+            return BY_THE_BUS;
+        }
+        return from == null || to == null || sent.flow.isBypassed() ? null : excuse(sent, to, since, landed);
+    }
+
+    /** A retrofit owes every frame from the start, whoever has a CEP. Only a restart begins that afresh. */
+    private long owedSince(Sent sent, Bay bay, @Nullable Cep to, long landed) {
+        Cep from = sent.origin;
+        if (world.theme == World.Theme.RETROFIT) {
+            return sent.flow.reaches(bay, world.authority.directory.latest())
+                    ? Math.max(restarted(from), restarted(to))
+                    : NEVER;
         }
         Predicate<Directory> owed =
                 directory -> directory.byCepId(from.box.cepId).isPresent()
                         && directory.byCepId(to.box.cepId).isPresent()
                         && sent.flow.reaches(bay, directory);
-        long since = Math.max(from.directory.since(owed, landed), to.directory.since(owed, landed));
-        return since > sent.at ? "a directory did not call for it" : keyExcuse(sent, to, since, landed);
+        return Math.max(from.directory.since(owed, landed), to.directory.since(owed, landed));
     }
 
-    private @Nullable String keyExcuse(Sent sent, Cep to, long since, long landed) {
+    /** Each excuse ends once the two have been in touch since its cause. */
+    private @Nullable String excuse(Sent sent, Cep to, long since, long landed) {
         Cep from = sent.origin;
-        boolean apart = world.paths.wasTroubled(
-                from.box.host, to.box.host, sent.at - Paths.RECOVERY, sent.hasLeft() ? sent.left : landed);
-        if (wasRefused(sent, to.box, apart ? 0 : sent.at - FIRST_KEYS, landed)) {
-            return "its algorithm was refused";
-        }
-
-        // A removed subscriber has rightly erased any key that it once held.
-        if (sent.at(to.box.bay).verdict == Drop.NO_KEY && isLeavingThePolicy(sent, to.box.bay)) {
-            return "its stream was leaving the policy";
-        }
-        if (sent.keyHeldBy(to).isPresent()) {
+        long inTouch = world.paths.lastInTouch(from.box.host, to.box.host, sent.hasLeft() ? sent.left : landed);
+        boolean apart = world.paths.wasTroubled(from.box.host, to.box.host, inTouch, landed);
+        inTouch = Math.min(inTouch, sent.at - Paths.KEYING);
+        boolean waited = sent.flow.target() != null && (!sent.hasLeft() || sent.left > sent.at + WORKERS);
+        if (!sent.hasLeft() && !waited) {
             return null;
         }
-        Optional<TrafficKey> lastHeld = Stream.iterate(
-                        sent, each -> each != null && each.at >= since, each -> each.previous)
-                .flatMap(each -> each.keyHeldBy(to).stream())
-                .findFirst();
-        if (lastHeld.isEmpty() && isLeavingThePolicy(sent, to.box.bay)) {
-            return "its stream was leaving the policy";
+        if (wasRefused(sent, to.box, inTouch, landed)) {
+            return EXCUSED + "its algorithm was refused";
         }
-        if (lastHeld.isEmpty()) {
-            // A stream that returns to the policy before it had quite left gives its new subscribers a first key then.
-            long listed = from.directory.since(
-                    directory -> sent.flow.policyIn(directory).isPresent(), sent.at);
-            return sent.at < (listed <= sent.at ? Math.max(since, listed) : since) + FIRST_KEYS
-                    ? "the first second"
-                    : apart ? "first keys could not get through" : null;
+        if (sent.key != null && sent.key.wasHeld(to, sent.at) && !waited) {
+            return null;
         }
-        return apart && (wasForced(from, lastHeld.get(), sent.left) || lostSubscriber(sent, lastHeld.get()))
-                ? "unreachable at a forced switch"
-                : null;
+        if (since > inTouch && !hadKeys(sent, to, since)) {
+            return EXCUSED + (apart ? "no keys yet, and out of reach" : "no keys yet, in the first second");
+        }
+        if (!apart) {
+            return null;
+        }
+        if (sent.key == null) {
+            return !waited && stoppedAdmittingPlain(to, inTouch, landed)
+                    ? EXCUSED + "it enforces, and its publisher was out of reach"
+                    : null;
+        }
+        if (wasForced(from, inTouch, sent.left)) {
+            return EXCUSED + "out of reach at a forced switch";
+        }
+        return missedGenerations(sent, to) ? EXCUSED + "out of reach for over three generations" : null;
+    }
+
+    /** Whether an earlier frame of the flow was delivered under a key. */
+    private static boolean hadKeys(Sent sent, Cep to, long since) {
+        return Stream.iterate(sent.previous, each -> each != null && each.at >= since, each -> each.previous)
+                .anyMatch(each -> each.key != null && each.at(to.box.bay).delivered && each.key.wasHeld(to, each.at));
     }
 
     /** Whether the receiver refused its algorithm, or one that the sender may only just have left. */
     private boolean wasRefused(Sent sent, Box to, long from, long until) {
         Set<String> algorithms = new HashSet<>();
-        sent.keys.forEach(key -> algorithms.add(key.algorithm.name()));
-        if (!sent.hasLeft()
-                // Losing a holder can change which algorithm the most accept.
-                || world.boxes.stream().anyMatch(box -> box.disowned >= from && box.disowned <= until)
-                || world.boxes.stream()
-                        .anyMatch(box -> box.configuration.during(from, until).count() > 1)) {
-            sent.origin.box.configuration.during(0, until).forEach(each -> algorithms.addAll(each.algorithms()));
+        Stream.ofNullable(sent.key).forEach(key -> algorithms.add(key.algorithm.name()));
+        if (!sent.hasLeft() || sent.left > sent.at + WORKERS) {
+            sent.origin.box.configuration.during(from, until).forEach(each -> algorithms.addAll(each.algorithms()));
         }
         return to.configuration.during(from, until).anyMatch(each -> !Collections.disjoint(each.refused(), algorithms));
     }
 
-    /** A stream that is taken out of the policy stays closed to others until its subscribers have all heard. */
-    private boolean isLeavingThePolicy(Sent sent, Bay bay) {
-        Cep from = sent.origin;
-        long unlisted =
-                from.directory.since(directory -> sent.flow.policyIn(directory).isEmpty(), sent.at);
-        if (unlisted == NEVER || sent.flow.reaches(bay, from.directory.at(unlisted - 1))) {
-            return false;
-        }
-        long recently = sent.at - Paths.RECOVERY - HANDOVER;
-        return from.directory.during(sent.at - HANDOVER, sent.at).count() > 1
-                || world.authority.restored < sent.at
-                || world.boxes.stream()
-                        .filter(box ->
-                                from.directory.at(sent.at).byCepId(box.cepId).isPresent())
-                        .anyMatch(box -> world.paths.wasTroubled(from.box.host, box.host, recently, sent.at)
-                                || box.lives.stream()
-                                        .noneMatch(life -> life.started < recently && life.ended() > sent.at));
+    private static boolean stoppedAdmittingPlain(Cep to, long inTouch, long landed) {
+        long overdue = landed - 5 * SECOND;
+        return inTouch < overdue
+                && to.directory
+                        .during(overdue, landed)
+                        .anyMatch(directory -> directory
+                                .byCepId(to.box.cepId)
+                                .filter(own -> own.stage() == Stage.ENFORCE)
+                                .isPresent());
     }
 
-    private static boolean lostSubscriber(Sent sent, TrafficKey key) {
-        List<List<String>> subscribers = sent.origin
-                .directory
-                .during(key.made, sent.left)
-                .flatMap(directory -> sent.flow.policyIn(directory).stream())
-                .map(StreamPolicy::subscribers)
-                .toList();
-        return IntStream.range(1, subscribers.size())
-                .anyMatch(i -> !subscribers.get(i).containsAll(subscribers.get(i - 1)));
+    /** Whether the publisher gave up a key within that span, near its usage limit or after a revocation under encryption. */
+    private boolean wasForced(Cep publisher, long from, long until) {
+        return world.keys.keys().stream()
+                .filter(key -> key.publisher.equals(publisher) && key.retired > from && key.retired <= until + WORKERS)
+                .anyMatch(key -> key.framesSealed >= key.algorithm.frameLimit() / 4 * 3
+                        || (key.algorithm.encrypts()
+                                && revocations(publisher, key.retired - Timing.DISCARD_NANOS + MILLI)
+                                        > revocations(publisher, key.made)));
     }
 
-    /** Whether a revocation or a usage limit has called for a switch since this key was made. */
-    private boolean wasForced(Cep owner, TrafficKey key, long until) {
-        Directory before = owner.directory.at(key.made);
-        Directory after = owner.directory.at(until);
-        return key.holders.keySet().stream().anyMatch(holder -> after.isRevoked(holder.box.cepId))
-                || after.revocations().size() > before.revocations().size()
-                || world.keys.keys().stream()
-                        .anyMatch(later -> later.owner.equals(owner)
-                                && later.made >= key.made
-                                && later.lastCounter + 1 >= later.algorithm.frameLimit() / 4 * 3);
+    private static boolean missedGenerations(Sent sent, Cep to) {
+        return sent.key.generation > GENERATIONS_AHEAD
+                && Stream.iterate(sent.key.previous, key -> key != null, key -> key.previous)
+                        .filter(key -> key.wasHeld(to, sent.left))
+                        .anyMatch(key -> sent.key.generation - key.generation > GENERATIONS_AHEAD);
+    }
+
+    private static int revocations(Cep cep, long time) {
+        return cep.directory.at(time).revocations().size();
+    }
+
+    private static long restarted(@Nullable Cep cep) {
+        return cep == null || cep.life.equals(cep.box.lives.getFirst()) ? -NEVER : cep.life.started;
     }
 }

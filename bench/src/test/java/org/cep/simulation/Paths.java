@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** How long control traffic takes between hosts, and the record of when it was interfered with. */
 final class Paths {
-    /** The longest back-off, and then the second that keys may take. */
-    static final long RECOVERY = 3 * SECOND;
+    /** How long keys may take between two CEPs that are connected. */
+ static final long KEYING = SECOND;
+
+ /** The longest back-off, and then the time that keys may take. */
+ static final long RECOVERY = 2 * SECOND + KEYING;
 
     /** With no {@code other}, it is between one host and every other. */
     private record Trouble(Host one, @Nullable Host other, long from, long until, boolean cut) {
@@ -22,7 +25,11 @@ final class Paths {
         }
     }
 
-    private record Slowness(Host host, long until, long extra) {}
+    private record Slowness(Host host, long from, long until, long extra, boolean creeps) {
+long at(long now) {
+return creeps ? (long) ((double) extra * (now - from) / (until - from)) : extra;
+}
+}
 
     private final Clock clock;
     private final SeededRandom dice;
@@ -46,7 +53,7 @@ final class Paths {
         }
         for (Slowness slow : slownesses) {
             if (slow.host.equals(from) && clock.now() < slow.until) {
-                leaves = Math.max(leaves, Math.min(slow.until, clock.now() + slow.extra));
+                leaves = Math.max(leaves, Math.min(slow.until, clock.now() + slow.at(clock.now())));
             }
         }
         return leaves + dice.between(latency / 4, latency);
@@ -57,8 +64,8 @@ final class Paths {
         troubles.add(new Trouble(from, to, clock.now(), clock.now() + duration, true));
     }
 
-    void slow(Host host, long duration, long extra) {
-        slownesses.add(new Slowness(host, clock.now() + duration, extra));
+    void slow(Host host, long duration, long extra, boolean creeps) {
+slownesses.add(new Slowness(host, clock.now(), clock.now() + duration, extra, creeps));
         disturbed(host, null, duration);
     }
 
@@ -66,7 +73,31 @@ final class Paths {
         troubles.add(new Trouble(one, other, clock.now(), clock.now() + duration, false));
     }
 
-    boolean wasTroubled(Host a, Host b, long from, long until) {
+    /** Like {@link #disturbed}, but running the result ends it early. */
+ Runnable disturbedAtMost(Host one, Host other, long duration) {
+ int index = troubles.size();
+ disturbed(one, other, duration);
+ Trouble open = troubles.get(index);
+ return () -> troubles.set(index, new Trouble(one, other, open.from, Math.min(open.until, clock.now()), false));
+ }
+
+ /** Whatever either knew before the time returned, the two have had the chance to act on by {@code time}. */
+ long lastInTouch(Host a, Host b, long time) {
+ long end = time;
+ for (Trouble trouble : troubles.reversed()) {
+ if (trouble.from <= end && trouble.until >= end - RECOVERY && trouble.joins(a, b)) {
+ end = trouble.from - 1;
+ }
+ }
+ return end - KEYING;
+ }
+
+ /** The longest round trip on a path that nobody disturbs. */
+ long roundTrip() {
+ return 2 * latency;
+ }
+
+ boolean wasTroubled(Host a, Host b, long from, long until) {
         for (Trouble trouble : troubles) {
             if (trouble.from <= until && trouble.until >= from && trouble.joins(a, b)) {
                 return true;

@@ -7,13 +7,16 @@ import static org.cep.simulation.Clock.SECOND;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One run of a program, with a monotonic clock of arbitrary origin. Nothing that it scheduled outlives it. */
+/** One run of a program, with a monotonic clock of arbitrary origin that drifts. Nothing that it scheduled outlives it. */
 final class ProcessRun {
+private static final long MAX_DRIFT_PPM = 100;
+
     final Host host;
     final long started;
     final List<Socket> sockets = new ArrayList<>();
     private final Clock clock;
     private final long origin;
+private final long driftPpm;
     private long ended = NEVER;
 
     ProcessRun(Clock clock, SeededRandom dice, Host host) {
@@ -22,11 +25,13 @@ final class ProcessRun {
         started = clock.now();
         long soon = dice.spread(MILLI, 10 * SECOND);
         origin = dice.pick(List.of(0L, -soon, Long.MAX_VALUE - soon, dice.nextLong()));
-        host.life = this;
+        driftPpm = dice.pick(List.of(-MAX_DRIFT_PPM, MAX_DRIFT_PPM, dice.between(-MAX_DRIFT_PPM, MAX_DRIFT_PPM)));
+host.life = this;
     }
 
     long nanos() {
-        return origin + (clock.now() - started);
+        long elapsed = clock.now() - started;
+return origin + elapsed + elapsed * driftPpm / 1_000_000;
     }
 
     long ended() {

@@ -46,18 +46,26 @@ final class Scenario {
         world.traffic.stop();
         clock.runFor(SECOND);
         new Losses(world).judge();
+new Secrecy(world).judge();
         world.boxes.stream().filter(box -> box.cep != null).forEach(box -> box.cep.requireEveryFrameCounted());
     }
 
     private void retrofit() {
         Retrofit walk = new Retrofit(world);
         long pace = dice.spread(100 * MILLI, 2 * SECOND);
-        while (walk.step()) {
+        long calm = 0;
+ if (!dice.oneIn(3)) {
+ calm = dice.between(3 * SECOND, 12 * SECOND);
+ world.bus.mishapOdds = dice.pick(List.of(0, 40));
+ new Faults(world).schedule(calm, List.of());
+ }
+ while (walk.step()) {
             clock.require(clock.now() < 300 * SECOND, () -> "the retrofit is stuck");
             clock.runFor(dice.spread(5 * MILLI, pace));
         }
-        converge();
-        // Plain frames get in for one more second after a publisher is seen to have followed.
+        watch(calm - clock.now());
+converge();
+// Plain frames get in for one more second after a publisher is seen to have followed.
         watch(2 * SECOND);
         world.enforcing = true;
         attack(30 * MILLI);
@@ -98,8 +106,10 @@ final class Scenario {
     }
 
     private void attack(long meanGap) {
-        world.busAttacker.strike();
-        clock.after(dice.between(0, 2 * meanGap), () -> attack(meanGap));
+        if (!world.traffic.isStopped()) {
+world.busAttacker.strike();
+clock.after(dice.between(0, 2 * meanGap), () -> attack(meanGap));
+}
     }
 
     private void watch(long duration) {

@@ -14,11 +14,14 @@ final class Sent {
         @Nullable
         Cep receiver;
 
-        /** The wire lost it, or held it back for longer than a receiver has to wait. */
-        boolean spoiled;
+        /** Whether the device was plugged straight into the bus. */
+ boolean bare;
 
-        /** The wire let later frames pass it. */
-        boolean delayed;
+ /** Whether the bus lost it. */
+ boolean lost;
+
+ /** How long the bus held it back. */
+ long delay;
 
         boolean delivered;
 
@@ -41,7 +44,9 @@ final class Sent {
     /** The frame before it of the same flow and process. */
     final @Nullable Sent previous;
 
-    final List<TrafficKey> keys = new ArrayList<>(1);
+    /** Null unless it was sealed. */
+ @Nullable ObservedKey key;
+
     long left = Clock.NEVER;
 
     @Nullable
@@ -58,7 +63,8 @@ final class Sent {
         previous = origin == null ? null : origin.lastSent.put(flow, this);
         for (Bay bay : bays) {
             fates.add(new Fate());
-            fates.getLast().receiver = bay.box == null ? null : bay.box.cep;
+            fates.getLast().bare = bay.bare;
+fates.getLast().receiver = bay.bare || bay.box == null ? null : bay.box.cep;
         }
     }
 
@@ -70,10 +76,7 @@ final class Sent {
         return left != Clock.NEVER;
     }
 
-    /** A key that it was sealed under, and that this process already had. */
-    Optional<TrafficKey> keyHeldBy(Cep holder) {
-        return keys.stream().filter(key -> key.wasHeld(holder, at)).findFirst();
-    }
+    
 
     @Override
     public String toString() {

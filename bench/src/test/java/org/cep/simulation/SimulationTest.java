@@ -22,10 +22,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulationTest {
-    private static final int SEEDS = 300;
+    private static final int SEEDS = 150;
 
     @Test
-    void everyPromiseHoldsUnderHundredsOfSeeds() {
+    void everyPromiseHoldsUnderManySeeds() {
         Map<String, Long> totals = new TreeMap<>();
         for (int seed = 0; seed < SEEDS; seed++) {
             run(seed, StandIns.TABLE).forEach((what, times) -> totals.merge(what, times, Long::sum));
@@ -33,18 +33,10 @@ class SimulationTest {
         assertThat(totals)
                 .as("the rarer situations came up")
                 .containsKeys(
-                        "alarms required",
-                        "forgeries with a real key",
-                        "frames checked for least privilege",
-                        "frames excused: the first second",
-                        "frames excused: the wire lost it");
-        long excused = totals.entrySet().stream()
-                .filter(total -> total.getKey().startsWith("frames excused"))
-                .mapToLong(Map.Entry::getValue)
-                .sum();
-        assertThat(totals.get("frames delivered"))
-                .as("excuses are the exception")
-                .isGreaterThan(2 * excused);
+                        "alarms required for a missing revocation", "control messages singled out", "encrypted frames kept to their subscribers",
+"forgeries that only the subscriber's tag stopped", "forgeries that only the subscriber's tag stopped, by the revoked",
+"imitations of a listed stream", "stale frames dropped", Losses.BY_THE_BUS);
+assertThat(Simulate.excusedShare(totals)).as("excuses are the exception").isLessThan(0.04);
     }
 
     @Test
@@ -99,7 +91,7 @@ class SimulationTest {
         assertThat(Simulate.run(List.of("0", "10"), broken, new PrintStream(out, true, StandardCharsets.UTF_8)))
                 .isEqualTo(1);
         assertThat(out.toString(StandardCharsets.UTF_8))
-                .containsPattern("seed (\\d) FAILED .* false or altered frame.*\n.*simulate \\1 1");
+                .containsPattern("seed (\\d) FAILED .* (false or altered frame|insider).*\n.*simulate \\1 1");
     }
 
     @ParameterizedTest

@@ -22,7 +22,9 @@ final class Socket implements Link {
     private final World world;
     private @Nullable Socket other;
     private @Nullable Conversation conversation;
-    private boolean open = true;
+    private final List<Runnable> whenShut = new ArrayList<>();
+private boolean dialed;
+private boolean open = true;
     private boolean trusted;
     private int limit = STRANGER_LIMIT;
     private int strangerMessages;
@@ -42,6 +44,7 @@ final class Socket implements Link {
         return (endpoint, conversation) -> {
             Socket socket = new Socket(world, life, world.hostAt(endpoint));
             socket.conversation = conversation;
+socket.dialed = true;
             socket.transmit(socket::connect);
             return socket;
         };
@@ -52,7 +55,9 @@ final class Socket implements Link {
         world.keys.requireNoKeyIn(message);
         if (open) {
             sent.add(message);
-            world.controlAttacker.intercept(this, message).forEach(this::carry);
+            for (byte[] passed : world.controlAttacker.intercept(this, message)) {
+if (world.filter.passes(this, passed)) { carry(passed); }
+}
         }
     }
 
@@ -93,7 +98,15 @@ final class Socket implements Link {
         fail("connection reset");
     }
 
-    void stall(long duration) {
+    /** A message is missing. The path is out of order until the end that dialled gives up, which it must in time. */
+ void breakSilently() {
+ Socket dialer = dialed ? this : other;
+ if (dialer.open) {
+ dialer.whenShut.add(world.paths.disturbedAtMost(life.host, remote, PATIENCE + SECOND));
+ }
+ }
+
+ void stall(long duration) {
         lastArrival = Math.max(lastArrival, world.clock.now() + duration);
     }
 
@@ -104,7 +117,7 @@ final class Socket implements Link {
 
     /** Hands a message to this end, whoever it came from. */
     void receive(byte[] message) {
-        if (!open || (life.host.deaf && ControlAttacker.kind(message).equals("Announce"))) {
+        if (!open || (life.host.deaf && MessageFilter.Type.ANNOUNCE.matches(message))) {
             return;
         }
         world.clock.note(() -> this + " gets " + ControlAttacker.kind(message));
@@ -176,6 +189,7 @@ final class Socket implements Link {
     private void shut() {
         open = false;
         life.sockets.remove(this);
+whenShut.forEach(Runnable::run);
     }
 
     private void watch() {

@@ -1,5 +1,7 @@
 package org.cep.simulation;
 
+import org.cep.core.plan.Protection;
+
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.NEVER;
 import static org.cep.simulation.Clock.SECOND;
@@ -62,6 +64,7 @@ final class Supervision {
         AuthorityHost authority = world.authority;
         clock.require(!shows(status, Alarm.Kind.REVOKED, ""), () -> cep + " was revoked against the operator's will");
         requireNews(cep, authority.host.life, authority.directory);
+requireRevocationsOrAlarm(cep, status);
         requireAlarm(cep, authority.host, authority.downSince, 0, shows(status, Alarm.Kind.AUTHORITY_UNREACHABLE, ""));
         for (Box peer : world.boxes) {
             if (peer.equals(cep.box) || !peer.isWanted() || peer.membership == null) {
@@ -77,7 +80,8 @@ final class Supervision {
                             .isPresent()) {
                 requireNews(cep, peer.cep.life, peer.cep.directory);
             }
-            if (cep.knows(peer) && (peer.cep == null || peer.cep.knows(cep.box))) {
+            requireTightDelayLimit(cep, peer, status);
+if (cep.knows(peer) && (peer.cep == null || peer.cep.knows(cep.box))) {
                 long known = Math.max(knownSince(cep, peer), peer.cep == null ? 0 : knownSince(peer.cep, cep.box));
                 requireAlarm(
                         cep,
@@ -89,7 +93,34 @@ final class Supervision {
         }
     }
 
-    private void requireNews(Cep cep, @Nullable ProcessRun informed, History<Directory> theirs) {
+    /** This holds whatever is done to the control traffic. */
+ private void requireRevocationsOrAlarm(Cep cep, KeyingStatus status) {
+ long then = clock.now() - NEWS;
+ if (cep.life.started < then && world.authority.restored == NEVER
+ && !world.authority.directory.at(then).revocations().stream().allMatch(gone -> cep.directory.latest().isRevoked(gone.cepId()))) {
+ clock.require(shows(status, Alarm.Kind.AUTHORITY_UNREACHABLE, "") || shows(status, Alarm.Kind.DIRECTORY_BEHIND, ""),
+ () -> cep + " lacks a revocation of 5 s ago, and raises no alarm");
+ world.count("alarms required for a missing revocation");
+ }
+ }
+
+ /** A limit that is true because it is vast would be of no use. */
+ private void requireTightDelayLimit(Cep cep, Box peer, KeyingStatus status) {
+ long maxDelay = Protection.DEFAULT_MAX_DELAY.toNanos();
+ for (KeyingStatus.PeerStatus shown : status.peers()) {
+ if (shown.name().equals(peer.bay.name) && cep.knows(peer)) {
+ long limit = shown.delayLimitNanos();
+ clock.require(limit <= 2 * maxDelay || shows(status, Alarm.Kind.DELAY_LIMIT_WIDENED, "frames from " + shown.name()),
+ () -> cep + " raises no alarm for a delay limit of " + show(limit));
+ clock.require(limit <= maxDelay + world.paths.roundTrip() + 5 * MILLI || peer.cep == null
+ || knownSince(peer.cep, cep.box) > clock.now() - NEWS || knownSince(cep, peer) > clock.now() - NEWS
+ || !world.paths.inTouch(cep.life, peer.cep.life, NEWS + SECOND),
+ () -> cep + " is in touch with " + peer + ", and has a delay limit of " + show(limit));
+ }
+ }
+ }
+
+ private void requireNews(Cep cep, @Nullable ProcessRun informed, History<Directory> theirs) {
         if (informed != null && world.paths.inTouch(cep.life, informed, NEWS)) {
             Directory old = theirs.at(clock.now() - NEWS);
             Directory own = cep.directory.latest();

@@ -42,7 +42,11 @@ final class Traffic {
         trickle(dice.between(30 * MILLI, 120 * MILLI));
     }
 
-    void stop() {
+    boolean isStopped() {
+return stopped;
+}
+
+void stop() {
         stopped = true;
     }
 

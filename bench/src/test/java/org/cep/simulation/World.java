@@ -41,6 +41,8 @@ final class World implements AutoCloseable {
     final ControlAttacker controlAttacker;
     final Bus bus;
     final BusAttacker busAttacker;
+final Insider insider;
+final MessageFilter filter;
     final Traffic traffic;
     final Deliveries deliveries;
 
@@ -57,7 +59,7 @@ final class World implements AutoCloseable {
         bays = IntStream.range(0, dice.pick(List.of(2, 3, 3, 3, 3, 3, 4, 4, 5)))
                 .mapToObj(Bay::new)
                 .toList();
-        theme = dice.oneIn(6) ? Theme.RETROFIT : dice.oneIn(3) ? Theme.POLICY_AND_FAULTS : Theme.FAULTS;
+        theme = dice.oneIn(5) ? Theme.RETROFIT : dice.oneIn(3) ? Theme.POLICY_AND_FAULTS : Theme.FAULTS;
         enforcing = theme != Theme.RETROFIT;
         bays.forEach(bay -> bay.bare = !enforcing);
         choosy = enforcing && dice.oneIn(4);
@@ -69,6 +71,8 @@ final class World implements AutoCloseable {
         controlAttacker = new ControlAttacker(this, new Host(200, "attacker"));
         bus = new Bus(this);
         busAttacker = new BusAttacker(this);
+insider = new Insider(this);
+filter = new MessageFilter(this);
         traffic = new Traffic(this);
         deliveries = new Deliveries(this);
     }
