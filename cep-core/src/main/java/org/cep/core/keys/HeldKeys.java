@@ -212,11 +212,12 @@ public final class HeldKeys {
     }
 
     private static <K> List<K> expired(Map<K, Long> sinceNanos, long nowNanos) {
-        return sinceNanos.isEmpty()
-                ? List.of()
-                : sinceNanos.entrySet().stream()
-                        .filter(since -> nowNanos - since.getValue() >= Timing.RETIRE_NANOS)
-                        .map(Map.Entry::getKey)
-                        .toList();
+        List<K> expired = new ArrayList<>();
+        sinceNanos.forEach((key, since) -> {
+            if (nowNanos - since >= Timing.RETIRE_NANOS) {
+                expired.add(key);
+            }
+        });
+        return expired;
     }
 }

@@ -1,6 +1,7 @@
 package org.cep.core.keys;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.cep.core.crypto.FrameAlgorithm;
@@ -14,8 +15,8 @@ final class Subscriber {
     /** The keys that it should hold, older first. */
     final List<OwnKey> entitled = new ArrayList<>();
 
-    /** Base ids. */
-    Set<Integer> holds = Set.of();
+    /** Base ids, all of keys that it is entitled to and was given. */
+    Set<Integer> holds = new HashSet<>();
 
     /** Until an offer has come, it is taken to accept anything. */
     @Nullable
@@ -30,6 +31,17 @@ final class Subscriber {
 
     boolean accepts(FrameAlgorithm algorithm) {
         return accepted == null || accepted.contains(algorithm.name());
+    }
+
+    /** Takes it to hold no key but those that it is entitled to and was given. */
+    void forgetOthers() {
+        Set<Integer> said = holds;
+        holds = new HashSet<>();
+        for (OwnKey key : entitled) {
+            if (said.contains(key.baseId()) && key.grantedTo.contains(address.cepId())) {
+                holds.add(key.baseId());
+            }
+        }
     }
 
     boolean holds(OwnKey key) {

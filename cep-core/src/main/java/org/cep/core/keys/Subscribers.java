@@ -2,6 +2,7 @@ package org.cep.core.keys;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,8 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.envelope.FrameSequence;
 import org.cep.core.envelope.SealingKey;
@@ -59,24 +59,29 @@ public final class Subscribers {
     public boolean noteHeld(long cepId, Collection<Integer> ids) {
         Subscriber subscriber = get(cepId);
         Set<Integer> before = subscriber.holds;
-        Set<Integer> said = ids.stream().map(TrafficKey::baseId).collect(Collectors.toSet());
-        subscriber.holds = subscriber.entitled.stream()
-                .filter(key -> key.grantedTo.contains(cepId) && said.contains(key.baseId()))
-                .map(OwnKey::baseId)
-                .collect(Collectors.toSet());
+        Set<Integer> holds = new HashSet<>();
+        for (int id : ids) {
+            holds.add(TrafficKey.baseId(id));
+        }
+        subscriber.holds = holds;
+        subscriber.forgetOthers();
         return !subscriber.holds.equals(before);
     }
 
     public boolean lacksAKey(long cepId) {
-        return missing(get(cepId)).findAny().isPresent();
+        Subscriber subscriber = get(cepId);
+        return subscriber.holds.size() < subscriber.entitled.size();
     }
 
     /** The keys that this peer may see frames under, and was given. */
     public List<Integer> idsInUse(long cepId) {
-        return get(cepId).entitled.stream()
-                .filter(key -> key.grantedTo.contains(cepId))
-                .map(key -> key.sealing().id())
-                .toList();
+        List<Integer> ids = new ArrayList<>();
+        for (OwnKey key : get(cepId).entitled) {
+            if (key.grantedTo.contains(cepId)) {
+                ids.add(key.sealing().id());
+            }
+        }
+        return ids;
     }
 
     /**
@@ -86,7 +91,9 @@ public final class Subscribers {
      */
     public Optional<GrantPayload> grant(long cepId, long offerCounter, long offerStamp, long nowNanos) {
         Subscriber subscriber = get(cepId);
-        List<OwnKey> keys = missing(subscriber).toList();
+        List<OwnKey> keys = subscriber.entitled.stream()
+                .filter(key -> !subscriber.holds(key))
+                .toList();
         keys.stream()
                 .filter(key -> key.revealsBefore(offerCounter))
                 .forEach(key -> key.leaveGeneration(nowNanos).ifPresent(retire));
@@ -105,44 +112,51 @@ public final class Subscribers {
     }
 
     List<SealingKey.Subscriber> addresses(Plan.Sending frames) {
-        return of(frames).map(subscriber -> subscriber.address).toList();
+        List<SealingKey.Subscriber> addresses = new ArrayList<>();
+        frames.audience().cepIds().forEach(cepId -> addresses.add(get(cepId).address));
+        return addresses;
     }
 
     List<Long> lacking(Plan.Sending frames, @Nullable OwnKey key) {
-        return cepIds(of(frames).filter(subscriber -> key == null || !subscriber.holds(key)));
+        return those(frames, subscriber -> key == null || !subscriber.holds(key));
     }
 
     /** Those who can open these frames now, or may be able to, and could not under the next key. */
     List<Long> cutOffBy(Plan.Sending frames, OwnKey present, OwnKey next) {
-        return cepIds(of(frames)
-                .filter(subscriber -> present.grantedTo.contains(subscriber.address.cepId())
-                        && !subscriber.holds(next)
-                        && (subscriber.accepts(present.algorithm()) || subscriber.accepts(next.algorithm()))));
+        return present.equals(next)
+                ? List.of()
+                : those(
+                        frames,
+                        subscriber -> present.grantedTo.contains(subscriber.address.cepId())
+                                && !subscriber.holds(next)
+                                && (subscriber.accepts(present.algorithm()) || subscriber.accepts(next.algorithm())));
     }
 
     /** A subscriber erases what it is no longer meant to have, and would need it granted again. */
     void entitle(Collection<OwnKey> keys, Map<OwnKey, Set<Long>> entitled, Set<Long> unserved) {
         byCepId.values().forEach(subscriber -> subscriber.entitled.clear());
-        keys.forEach(key -> entitled.getOrDefault(key, Set.of()).stream()
-                .map(this::get)
-                .filter(subscriber -> subscriber.accepts(key.algorithm()))
-                .forEach(subscriber -> subscriber.entitled.add(key)));
+        for (OwnKey key : keys) {
+            for (Long cepId : entitled.getOrDefault(key, Set.of())) {
+                Subscriber subscriber = get(cepId);
+                if (subscriber.accepts(key.algorithm())) {
+                    subscriber.entitled.add(key);
+                }
+            }
+        }
         byCepId.forEach((cepId, subscriber) -> {
-            noteHeld(cepId, subscriber.holds);
+            subscriber.forgetOthers();
             subscriber.served = !unserved.contains(cepId);
         });
     }
 
-    private static Stream<OwnKey> missing(Subscriber subscriber) {
-        return subscriber.entitled.stream().filter(key -> !subscriber.holds(key));
-    }
-
-    private static List<Long> cepIds(Stream<Subscriber> subscribers) {
-        return subscribers.map(subscriber -> subscriber.address.cepId()).toList();
-    }
-
-    private Stream<Subscriber> of(Plan.Sending frames) {
-        return frames.audience().cepIds().stream().map(this::get);
+    private List<Long> those(Plan.Sending frames, Predicate<Subscriber> test) {
+        List<Long> cepIds = new ArrayList<>();
+        for (Long cepId : frames.audience().cepIds()) {
+            if (test.test(get(cepId))) {
+                cepIds.add(cepId);
+            }
+        }
+        return cepIds;
     }
 
     private Subscriber get(long cepId) {
