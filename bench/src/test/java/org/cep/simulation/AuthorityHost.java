@@ -23,16 +23,16 @@ final class AuthorityHost implements AutoCloseable {
     final History<Directory> directory = new History<>(0, Directory.empty(BUS));
     long downSince;
     long restored = NEVER;
-    private final World world;
+    private final Simulation simulation;
     private Signer signer;
     private long rotated;
     private Database database = Database.inMemory();
     private @Nullable Authority authority;
 
-    AuthorityHost(World world, Host host) {
-        this.world = world;
+    AuthorityHost(Simulation simulation, Host host) {
+        this.simulation = simulation;
         this.host = host;
-        signer = Signer.generate(world.algorithms.signatures().getFirst(), world.dice);
+        signer = Signer.generate(simulation.algorithms.signatures().getFirst(), simulation.random);
     }
 
     Token token(Invitation invitation) {
@@ -40,7 +40,7 @@ final class AuthorityHost implements AutoCloseable {
     }
 
     Registrar registrar() {
-        return new Registrar(database, world.dice);
+        return new Registrar(database, simulation.random);
     }
 
     void edit(UnaryOperator<Directory> change) {
@@ -49,10 +49,10 @@ final class AuthorityHost implements AutoCloseable {
     }
 
     void rotateKey() {
-        world.clock.note(() -> "FAULT the authority rotates its key");
+        simulation.clock.note(() -> "FAULT the authority rotates its key");
         Signer retired = signer;
-        signer = Signer.generate(world.dice.pick(world.algorithms.signatures()), world.dice);
-        rotated = world.clock.now();
+        signer = Signer.generate(simulation.random.pick(simulation.algorithms.signatures()), simulation.random);
+        rotated = simulation.clock.now();
         edit(old -> old.with(Succession.sign(old.successions().size() + 1, retired, signer.identity())));
     }
 
@@ -60,15 +60,15 @@ final class AuthorityHost implements AutoCloseable {
     void changed() {
         record();
         if (authority != null) {
-            host.life.after(world.dice.between(0, Authority.POLL_NANOS), authority::poll);
+            host.run.after(simulation.random.between(0, Authority.POLL_NANOS), authority::poll);
         }
     }
 
     void start() {
         if (authority == null) {
-            var _ = new ProcessRun(world.clock, world.dice, host);
-            authority = new Authority(database, () -> signer, world.algorithms, world.dice, line -> {
-                world.clock.note(() -> "authority: " + line);
+            var _ = new ProcessRun(simulation.clock, simulation.random, host);
+            authority = new Authority(database, () -> signer, simulation.algorithms, simulation.random, line -> {
+                simulation.clock.note(() -> "authority: " + line);
                 if (line.startsWith("bus ")) {
                     record();
                 }
@@ -79,19 +79,19 @@ final class AuthorityHost implements AutoCloseable {
 
     void crash(long downtime, boolean powerCut) {
         if (authority != null) {
-            world.clock.note(() -> "FAULT the authority" + (powerCut ? " loses power" : " is killed"));
+            simulation.clock.note(() -> "FAULT the authority" + (powerCut ? " loses power" : " is killed"));
             authority = null;
-            downSince = world.clock.now();
+            downSince = simulation.clock.now();
             host.stop(powerCut ? downSince + downtime : 0);
-            world.clock.after(downtime + (powerCut ? SECOND : 0), this::start);
+            simulation.clock.after(downtime + (powerCut ? SECOND : 0), this::start);
         }
     }
 
     /** Loses the disk, and goes back to a backup from any time since its key was made. Restoring cancels open invitations. */
     void restore(long downtime) {
         crash(downtime, false);
-        long taken = world.dice.between(rotated, world.clock.now());
-        restored = world.clock.now();
+        long taken = simulation.random.between(rotated, simulation.clock.now());
+        restored = simulation.clock.now();
         database.close();
         database = Database.inMemory();
         if (directory.at(taken).serial() > 0) {
@@ -99,12 +99,12 @@ final class AuthorityHost implements AutoCloseable {
             directory.during(0, taken).forEach(known -> database.remember(known.digest()));
         }
         record();
-        world.clock.note(() -> "FAULT the authority is restored to directory "
+        simulation.clock.note(() -> "FAULT the authority is restored to directory "
                 + directory.latest().serial());
     }
 
     private void record() {
-        directory.add(world.clock.now(), database.directory(BUS));
+        directory.add(simulation.clock.now(), database.directory(BUS));
     }
 
     @Override

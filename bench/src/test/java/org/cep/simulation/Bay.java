@@ -3,16 +3,16 @@ package org.cep.simulation;
 import org.cep.core.frame.MacAddress;
 import org.jspecify.annotations.Nullable;
 
-/** A device, and the place in its cable where one box after another may sit. */
+/** A device, and the place in its cable where one CEP after another may sit. */
 final class Bay {
     final int index;
     final String name;
     final MacAddress device;
 
     @Nullable
-    Box box;
+    Cep cep;
 
-    int boxes;
+    int installed;
 
     /** Whether the device is plugged straight into the bus. */
     boolean bare;

@@ -13,29 +13,29 @@ import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Kem;
 import org.cep.core.plan.Protection;
 
-/** A box's protection settings by name, since each process has its own watched copy of the algorithms. */
+/** A CEP's protection settings by name, since each process has its own watched copy of the algorithms. */
 record Configuration(
         List<String> algorithms, List<Kem> kems, List<String> refused, long rekeyAfter, long rekeyAfterFrames) {
-    /** Settings that work with those of every other box: all can fall back on the table's first rows. */
-    static Configuration any(World world) {
-        SeededRandom dice = world.dice;
-        List<String> names = names(world);
-        List<Kem> kems = world.algorithms.kems();
+    /** Settings that work with those of every other CEP: all can fall back on the table's first rows. */
+    static Configuration any(Simulation simulation) {
+        SeededRandom random = simulation.random;
+        List<String> names = names(simulation);
+        List<Kem> kems = simulation.algorithms.kems();
         return new Configuration(
-                Stream.of(dice.pick(names), names.getFirst()).distinct().toList(),
-                Stream.of(dice.pick(kems), kems.getFirst()).distinct().toList(),
-                world.choosy && dice.oneIn(3) ? dice.some(names.subList(1, names.size())) : List.of(),
-                dice.oneIn(2) ? 3600 * SECOND : dice.between(SECOND, 6 * SECOND),
-                dice.oneIn(3) ? dice.between(10, 80) : Long.MAX_VALUE);
+                Stream.of(random.pick(names), names.getFirst()).distinct().toList(),
+                Stream.of(random.pick(kems), kems.getFirst()).distinct().toList(),
+                simulation.hasRefusals && random.oneIn(3) ? random.some(names.subList(1, names.size())) : List.of(),
+                random.oneIn(2) ? 3600 * SECOND : random.between(SECOND, 6 * SECOND),
+                random.oneIn(3) ? random.between(10, 80) : Long.MAX_VALUE);
     }
 
     /** Settings that may shut peers out. */
-    static Configuration obstinate(World world) {
-        Configuration usual = any(world);
+    static Configuration incompatible(Simulation simulation) {
+        Configuration usual = any(simulation);
         return new Configuration(
                 usual.algorithms.subList(0, 1),
                 usual.kems,
-                world.dice.some(names(world)),
+                simulation.random.some(names(simulation)),
                 usual.rekeyAfter,
                 usual.rekeyAfterFrames);
     }
@@ -53,8 +53,8 @@ record Configuration(
                 rekeyAfterFrames);
     }
 
-    private static List<String> names(World world) {
-        return world.algorithms.frames().stream().map(FrameAlgorithm::name).toList();
+    private static List<String> names(Simulation simulation) {
+        return simulation.algorithms.frames().stream().map(FrameAlgorithm::name).toList();
     }
 
     @Override

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** Sits on the control network with no key: records, replays, splices, reflects and alters messages. */
 final class ControlAttacker {
     final Host host;
-    private final World world;
-    private final List<Socket> overheard = new ArrayList<>();
+    private final Simulation simulation;
+    private final List<Socket> recorded = new ArrayList<>();
     private int countdown = -1;
 
-    ControlAttacker(World world, Host host) {
-        this.world = world;
+    ControlAttacker(Simulation simulation, Host host) {
+        this.simulation = simulation;
         this.host = host;
     }
 
@@ -37,47 +37,48 @@ final class ControlAttacker {
     }
 
     /** Tampers with one of the next few messages. */
-    void lieInWait() {
-        countdown = world.dice.below(12);
+    void tamperSoon() {
+        countdown = simulation.random.below(12);
     }
 
-    void giveUp() {
+    void stop() {
         countdown = -1;
     }
 
     /** What arrives in place of this message. */
     List<byte[]> intercept(Socket from, byte[] message) {
         if (from.sent.size() == 1) {
-            overheard.add(from);
+            recorded.add(from);
         }
-        if (from.remote.equals(world.authority.host)) {
-            world.clock.require(
-                    from.life.host.equals(host) || !MessageFilter.Type.GRANT.matches(message),
+        if (from.remote.equals(simulation.authority.host)) {
+            simulation.clock.require(
+                    from.run.host.equals(host) || !MessageFilter.Type.GRANT.matches(message),
                     () -> from + " carries a grant");
         }
         if (countdown < 0 || countdown-- > 0) {
             return List.of(message);
         }
-        SeededRandom dice = world.dice;
-        long hold = dice.spread(10 * MILLI, 2 * SECOND);
-        world.paths.disturbed(from.life.host, from.remote, hold);
-        world.clock.after(hold, from::reset);
-        int trick = dice.below(7);
-        world.clock.note(() -> "FAULT trick " + trick + " on the " + kind(message) + " from " + from);
+        SeededRandom random = simulation.random;
+        long hold = random.spread(10 * MILLI, 2 * SECOND);
+        simulation.paths.disturbed(from.run.host, from.remote, hold);
+        simulation.clock.after(hold, from::reset);
+        int trick = random.below(7);
+        simulation.clock.note(() -> "FAULT trick " + trick + " on the " + kind(message) + " from " + from);
         return switch (trick) {
             case 0 -> List.of(message, message);
-            case 1 -> List.of(dice.pick(dice.pick(overheard).sent), message);
+            case 1 -> List.of(random.pick(random.pick(recorded).sent), message);
             case 2 -> List.of(splice(message));
             case 3 -> {
-                from.life.after(MILLI, () -> from.receive(message));
+                from.run.after(MILLI, () -> from.receive(message));
                 yield List.of();
             }
             case 4 ->
-                List.of(Arrays.copyOf(message, dice.oneIn(4) ? Link.STRANGER_LIMIT + 1 : dice.below(message.length)));
+                List.of(Arrays.copyOf(
+                        message, random.oneIn(4) ? Link.STRANGER_LIMIT + 1 : random.below(message.length)));
             case 5 -> List.of();
             default -> {
                 byte[] altered = message.clone();
-                altered[dice.below(altered.length)] ^= (byte) (1 << dice.below(8));
+                altered[random.below(altered.length)] ^= (byte) (1 << random.below(8));
                 yield List.of(altered);
             }
         };
@@ -85,30 +86,30 @@ final class ControlAttacker {
 
     /** Says on a connection of its own all that one end of another said. That excuses nothing. */
     void replayConversation() {
-        world.dice.any(overheard).ifPresent(model -> {
-            Host target = world.dice.oneIn(4) ? model.life.host : model.remote;
+        simulation.random.any(recorded).ifPresent(model -> {
+            Host target = simulation.random.oneIn(4) ? model.run.host : model.remote;
             List<byte[]> script = List.copyOf(model.sent);
-            ProcessRun life = host.life != null ? host.life : new ProcessRun(world.clock, world.dice, host);
-            world.clock.note(() -> "FAULT replaying " + model + " to " + target);
-            Parrot parrot = new Parrot(script);
-            parrot.socket = (Socket) Socket.dialer(world, life).dial(target.endpoint, parrot);
+            ProcessRun run = host.run != null ? host.run : new ProcessRun(simulation.clock, simulation.random, host);
+            simulation.clock.note(() -> "FAULT replaying " + model + " to " + target);
+            Replayer replayer = new Replayer(script);
+            replayer.socket = (Socket) Socket.dialer(simulation, run).dial(target.endpoint, replayer);
         });
     }
 
     /** A message of the same kind from any connection. */
     private byte[] splice(byte[] message) {
-        return world.dice.pick(overheard.stream()
+        return simulation.random.pick(recorded.stream()
                 .flatMap(socket -> socket.sent.stream())
                 .filter(old -> old[0] == message[0] && (old[0] != 0 || old[1] == message[1]))
                 .toList());
     }
 
     /** Answers the hello with its whole script. */
-    private static final class Parrot implements Conversation {
+    private static final class Replayer implements Conversation {
         private List<byte[]> script;
         private @Nullable Socket socket;
 
-        Parrot(List<byte[]> script) {
+        Replayer(List<byte[]> script) {
             this.script = script;
         }
 

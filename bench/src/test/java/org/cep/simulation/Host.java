@@ -11,7 +11,7 @@ final class Host {
     String name;
 
     @Nullable
-    ProcessRun life;
+    ProcessRun run;
 
     @Nullable
     Listener listener;
@@ -19,8 +19,8 @@ final class Host {
     /** Until then it answers nothing, not even with a reset. */
     long poweredFrom;
 
-    /** A stolen box is patched to ignore the directory that revokes it. */
-    boolean deaf;
+    /** A stolen CEP is patched to ignore the directory that revokes it. */
+    boolean ignoresAnnouncements;
 
     /** Runs each time that its process has handled a control message. */
     Runnable afterMessage = () -> {};
@@ -35,9 +35,9 @@ final class Host {
     void stop(long newPoweredFrom) {
         poweredFrom = newPoweredFrom;
         listener = null;
-        if (life != null) {
-            life.end();
-            life = null;
+        if (run != null) {
+            run.end();
+            run = null;
         }
     }
 

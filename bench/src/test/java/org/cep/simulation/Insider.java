@@ -1,18 +1,5 @@
 package org.cep.simulation;
 
-import org.cep.core.wire.BigEndian;
-import org.cep.core.frame.Frame;
-import org.cep.core.crypto.FrameAlgorithm;
-import org.cep.core.crypto.FrameCipher;
-import org.cep.core.crypto.Hashes;
-import org.cep.core.crypto.Hmac;
-import org.cep.core.envelope.KeySecrets;
-import org.cep.core.envelope.OpeningKey;
-import org.cep.core.crypto.Secret;
-import org.cep.core.crypto.Sha256;
-import org.cep.core.frame.StreamHeader;
-import org.cep.core.envelope.SubscriberTag;
-
 import static org.cep.core.frame.Frame.ADDRESSES;
 
 import java.lang.reflect.Field;
@@ -22,7 +9,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.Hashes;
+import org.cep.core.crypto.Hmac;
+import org.cep.core.crypto.Secret;
+import org.cep.core.crypto.Sha256;
+import org.cep.core.envelope.KeySecrets;
+import org.cep.core.envelope.OpeningKey;
+import org.cep.core.envelope.SubscriberTag;
 import org.cep.core.envelope.TrafficKey;
+import org.cep.core.frame.Frame;
+import org.cep.core.frame.StreamHeader;
+import org.cep.core.wire.BigEndian;
 
 /**
  * Has all that one subscriber's memory holds or has held, and makes envelopes whose shared tag is right. It follows the
@@ -40,29 +39,30 @@ final class Insider {
     private static final int SHARED_TAGS = 0x40;
     private static final int SLOT_BITS = 12;
 
-    private record Source(Cep subscriber, Box publisher) {}
+    private record Source(CepProcess subscriber, Cep publisher) {}
 
-    private final World world;
-    private final SeededRandom dice;
+    private final Simulation simulation;
+    private final SeededRandom random;
     private final Map<Source, TreeMap<Integer, KeySecrets>> stolen = new HashMap<>();
 
-    Insider(World world) {
-        this.world = world;
-        dice = world.dice;
+    Insider(Simulation simulation) {
+        this.simulation = simulation;
+        random = simulation.random;
     }
 
     /** Copies the keys that this process holds now, before it can erase them. */
-    void steal(Cep subscriber) {
-        for (Box publisher : world.boxes) {
-            subscriber.keysFrom(publisher).forEach(key -> from(subscriber, publisher)
-                    .computeIfAbsent(key.id(), _ -> secrets(key)));
+    void steal(CepProcess subscriber) {
+        for (Cep publisher : simulation.ceps) {
+            subscriber
+                    .keysFrom(publisher)
+                    .forEach(key -> from(subscriber, publisher).computeIfAbsent(key.id(), _ -> secrets(key)));
         }
     }
 
     /** Makes another envelope out of a genuine one, as one of its other subscribers could. */
-    void forge(Sent model, byte[] wire, Cep victim) {
-        Cep subscriber = dice.any(model.key.readers().stream()
-                        .filter(reader -> !reader.box.equals(victim.box))
+    void forge(SentFrame model, byte[] wire, CepProcess target) {
+        CepProcess subscriber = random.any(model.key.readers().stream()
+                        .filter(reader -> !reader.cep.equals(target.cep))
                         .toList())
                 .orElse(null);
         if (subscriber == null) {
@@ -77,18 +77,18 @@ final class Insider {
                 .put(wire, type, wire.length - type)
                 .array();
         int keyId = BigEndian.i32(covered, start + KEY_ID);
-        List<Map.Entry<Integer, KeySecrets>> generations = from(subscriber, model.origin.box).entrySet().stream()
+        List<Map.Entry<Integer, KeySecrets>> generations = from(subscriber, model.origin.cep).entrySet().stream()
                 .filter(key -> TrafficKey.baseId(key.getKey()) == TrafficKey.baseId(keyId))
                 .toList();
         if (!generations.isEmpty()) {
-            Map.Entry<Integer, KeySecrets> key = dice.pick(generations);
+            Map.Entry<Integer, KeySecrets> key = random.pick(generations);
             decrypt(covered, start, model.key);
             BigEndian.put32(covered, start + KEY_ID, key.getKey());
             alter(covered, start);
             seal(covered, start, model.key.algorithm, key.getValue());
             byte[] forged = wire.clone();
             System.arraycopy(covered, ADDRESSES, forged, type, wire.length - type);
-            world.bus.injectForgery(victim, forged, subscriber);
+            simulation.bus.injectForgery(target, forged, subscriber);
         }
     }
 
@@ -98,19 +98,25 @@ final class Insider {
             key.algorithm
                     .ciphers()
                     .apply(key.secret)
-                    .open(nonce(covered, start), covered.clone(), body, BigEndian.u16(covered, start + LENGTH), covered, body);
+                    .open(
+                            nonce(covered, start),
+                            covered.clone(),
+                            body,
+                            BigEndian.u16(covered, start + LENGTH),
+                            covered,
+                            body);
         }
     }
 
     /** A counter or a stamp far ahead would, if believed, shut out the genuine frames that follow. */
     private void alter(byte[] covered, int start) {
-        int changes = 1 + dice.below(7);
+        int changes = 1 + random.below(7);
         if ((changes & 1) != 0) {
             long counter = BigEndian.u48(covered, start + COUNTER);
-            BigEndian.put48(covered, start + COUNTER, counter + dice.spread(1, 1L << 40));
+            BigEndian.put48(covered, start + COUNTER, counter + random.spread(1, 1L << 40));
         }
         if ((changes & 2) != 0) {
-            BigEndian.put48(covered, start + STAMP, BigEndian.u48(covered, start + STAMP) + dice.spread(1, 1L << 30));
+            BigEndian.put48(covered, start + STAMP, BigEndian.u48(covered, start + STAMP) + random.spread(1, 1L << 30));
         }
         if ((changes & 4) != 0) {
             int length = BigEndian.u16(covered, start + LENGTH);
@@ -120,8 +126,8 @@ final class Insider {
 
     /** Keeps the genuine subscriber tags, or makes every one of them under a tag key of its own. */
     private void seal(byte[] covered, int start, FrameAlgorithm algorithm, KeySecrets secrets) {
-        Secret tagKey = dice.pick(Arrays.asList(null, secrets.ownTag(), secrets.sharedTag()));
-        if (dice.oneIn(4)) {
+        Secret tagKey = random.pick(Arrays.asList(null, secrets.ownTag(), secrets.sharedTag()));
+        if (random.oneIn(4)) {
             covered[start + FORM] |= SHARED_TAGS;
         }
         int tags = start + HEADER;
@@ -130,7 +136,8 @@ final class Insider {
         byte[] summary = new byte[Hashes.LENGTH + body - tags];
         new Sha256().update(covered, 0, tags).update(covered, body, length).finish(summary);
         if (tagKey != null) {
-            long value = BigEndian.i64(new Hmac(tagKey).update(summary, Hashes.LENGTH).finish(), 0);
+            long value = BigEndian.i64(
+                    new Hmac(tagKey).update(summary, Hashes.LENGTH).finish(), 0);
             for (int at = tags; at < body; at += SubscriberTag.LENGTH) {
                 BigEndian.put64(covered, at, (BigEndian.i64(covered, at) & ~(-1L >>> SLOT_BITS)) | value >>> SLOT_BITS);
             }
@@ -144,7 +151,7 @@ final class Insider {
         }
     }
 
-    private TreeMap<Integer, KeySecrets> from(Cep subscriber, Box publisher) {
+    private TreeMap<Integer, KeySecrets> from(CepProcess subscriber, Cep publisher) {
         return stolen.computeIfAbsent(new Source(subscriber, publisher), _ -> new TreeMap<>());
     }
 
@@ -165,7 +172,11 @@ final class Insider {
             Field field = OpeningKey.class.getDeclaredField("secrets");
             field.setAccessible(true);
             KeySecrets held = (KeySecrets) field.get(key);
-            return new KeySecrets(held.cipher().copy(), held.slot(), held.ownTag().copy(), held.sharedTag().copy());
+            return new KeySecrets(
+                    held.cipher().copy(),
+                    held.slot(),
+                    held.ownTag().copy(),
+                    held.sharedTag().copy());
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

@@ -1,13 +1,5 @@
 package org.cep.simulation;
 
-import org.cep.core.crypto.Algorithms;
-import org.cep.core.wire.BigEndian;
-import org.cep.core.envelope.Envelope;
-import org.cep.core.crypto.FrameAlgorithm;
-import org.cep.core.crypto.FrameCipher;
-import org.cep.core.wire.Label;
-import org.cep.core.crypto.Secret;
-
 import static org.cep.simulation.Clock.NEVER;
 
 import java.util.ArrayList;
@@ -15,11 +7,18 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.crypto.FrameCipher;
+import org.cep.core.crypto.Secret;
+import org.cep.core.envelope.Envelope;
+import org.cep.core.wire.BigEndian;
+import org.cep.core.wire.Label;
 import org.jspecify.annotations.Nullable;
 
 /** Sees every traffic key and every sealing by wrapping each process's ciphers, so that the product needs no hooks. */
 final class KeyObserver {
-    private record Name(Cep publisher, int keyId) {}
+    private record Name(CepProcess publisher, int keyId) {}
 
     private final Clock clock;
     private final List<ObservedKey> keys = new ArrayList<>();
@@ -48,7 +47,7 @@ final class KeyObserver {
     }
 
     /** The key of the envelope that was sealed last. */
-    ObservedKey keyOf(Cep publisher, Envelope envelope) {
+    ObservedKey keyOf(CepProcess publisher, Envelope envelope) {
         ObservedKey key = lastKey;
         clock.require(key.publisher.equals(publisher), () -> publisher + " seals with another's " + key);
         clock.require(
@@ -58,7 +57,7 @@ final class KeyObserver {
         return key;
     }
 
-    Algorithms watch(Algorithms table, Cep cep) {
+    Algorithms watch(Algorithms table, CepProcess process) {
         return new Algorithms(
                 table.frames().stream()
                         .map(row -> new FrameAlgorithm(
@@ -66,7 +65,7 @@ final class KeyObserver {
                                 row.encrypts(),
                                 row.frameLimit(),
                                 secret -> new Watched(
-                                        obtained(cep, row, secret),
+                                        obtained(process, row, secret),
                                         row.ciphers().apply(secret)),
                                 row.signature()))
                         .toList(),
@@ -83,12 +82,12 @@ final class KeyObserver {
         }
     }
 
-    private ObservedKey.Copy obtained(Cep cep, FrameAlgorithm algorithm, Secret secret) {
+    private ObservedKey.Copy obtained(CepProcess process, FrameAlgorithm algorithm, Secret secret) {
         byte[] bytes = secret.reveal();
         long prefix = BigEndian.i64(bytes, 0);
         ObservedKey key = byPrefix.computeIfAbsent(prefix, _ -> {
             keys.add(new ObservedKey(
-                    keys.size(), secret.copy(), algorithm, byPrefixOfNextGeneration.get(prefix), cep, clock.now()));
+                    keys.size(), secret.copy(), algorithm, byPrefixOfNextGeneration.get(prefix), process, clock.now()));
             firstTwoBytes.set(BigEndian.u16(bytes, 0));
             if (algorithm.encrypts()) {
                 Secret next = secret.derive(Label.NEXT_GENERATION.begin().toArray());
@@ -96,10 +95,11 @@ final class KeyObserver {
             }
             return keys.getLast();
         });
-        clock.note(() -> cep + (key.publisher.equals(cep) ? " makes a " : " installs " + key.publisher + "'s ") + key);
-        var copy = new ObservedKey.Copy(key, cep, clock.now());
+        clock.note(() ->
+                process + (key.publisher.equals(process) ? " makes a " : " installs " + key.publisher + "'s ") + key);
+        var copy = new ObservedKey.Copy(key, process, clock.now());
         key.copies.add(copy);
-        cep.keyCopies.add(copy);
+        process.keyCopies.add(copy);
         return copy;
     }
 
@@ -112,11 +112,6 @@ final class KeyObserver {
             this.copy = copy;
             this.cipher = cipher;
             key = copy.key;
-        }
-
-        @Override
-        public void erase() {
-            cipher.erase();
         }
 
         @Override

@@ -1,9 +1,5 @@
 package org.cep.simulation;
 
-import org.cep.core.directory.Directory;
-import org.cep.core.directory.Stage;
-import org.cep.core.control.Timing;
-
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.NEVER;
 import static org.cep.simulation.Clock.SECOND;
@@ -13,6 +9,9 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.cep.core.control.Timing;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,78 +32,78 @@ final class Losses {
 
     private static final int GENERATIONS_AHEAD = 3;
 
-    private final World world;
+    private final Simulation simulation;
 
-    Losses(World world) {
-        this.world = world;
+    Losses(Simulation simulation) {
+        this.simulation = simulation;
     }
 
     void judge() {
-        for (Sent sent : world.traffic.sent) {
-            for (Bay bay : world.bays) {
-                Sent.Fate fate = sent.at(bay);
-                if (fate.delivered) {
-                    world.count(DELIVERED);
+        for (SentFrame sent : simulation.traffic.sent) {
+            for (Bay bay : simulation.bays) {
+                SentFrame.Outcome outcome = sent.at(bay);
+                if (outcome.delivered) {
+                    simulation.count(DELIVERED);
                 } else if (sent.flow.isFor(bay)) {
-                    String reason = reason(sent, bay, fate);
-                    world.clock.require(
+                    String reason = reason(sent, bay, outcome);
+                    simulation.clock.require(
                             reason != null,
                             () -> "bay " + bay + " lost " + sent + "; " + sent.verdict + " under " + sent.key
-                                    + ", then " + fate.verdict);
-                    world.count(reason);
+                                    + ", then " + outcome.verdict);
+                    simulation.count(reason);
                 }
             }
         }
     }
 
-    private @Nullable String reason(Sent sent, Bay bay, Sent.Fate fate) {
-        Cep from = sent.origin;
-        Cep to = fate.receiver;
+    private @Nullable String reason(SentFrame sent, Bay bay, SentFrame.Outcome outcome) {
+        CepProcess from = sent.origin;
+        CepProcess to = outcome.receiver;
         long left = sent.hasLeft() ? sent.left : sent.at + (sent.flow.target() != null ? KEY_WAIT : WORKERS);
-        long landed = left + Math.min(fate.delay, Bus.MAX_DELAY) + WORKERS;
-        if ((to == null ? !fate.bare : to.life.ended() <= landed)
-                || (from != null && !sent.hasLeft() && from.life.ended() <= landed)) {
+        long landed = left + Math.min(outcome.delay, Bus.MAX_DELAY) + WORKERS;
+        if ((to == null ? !outcome.bare : to.run.ended() <= landed)
+                || (from != null && !sent.hasLeft() && from.run.ended() <= landed)) {
             return NOT_OWED + "a CEP was down";
         }
-        if (Stream.of(from, to).anyMatch(cep -> cep != null && cep.box.disowned <= landed)) {
+        if (Stream.of(from, to).anyMatch(process -> process != null && process.cep.distrusted <= landed)) {
             return NOT_OWED + "a CEP was revoked";
         }
         long since = owedSince(sent, bay, to, landed);
         if (since > sent.at) {
             return NOT_OWED + "a directory did not call for it";
         }
-        if (fate.lost || fate.delay > Bus.MAX_DELAY || (fate.delay > 0 && fate.overtaken)) {
+        if (outcome.lost || outcome.delay > Bus.MAX_DELAY || (outcome.delay > 0 && outcome.overtaken)) {
             return BY_THE_BUS;
         }
         return from == null || to == null || sent.flow.isBypassed() ? null : excuse(sent, to, since, landed);
     }
 
     /** A retrofit owes every frame from the start, whoever has a CEP. Only a restart begins that afresh. */
-    private long owedSince(Sent sent, Bay bay, @Nullable Cep to, long landed) {
-        Cep from = sent.origin;
-        if (world.theme == World.Theme.RETROFIT) {
-            return sent.flow.reaches(bay, world.authority.directory.latest())
+    private long owedSince(SentFrame sent, Bay bay, @Nullable CepProcess to, long landed) {
+        CepProcess from = sent.origin;
+        if (simulation.kind == Simulation.Kind.RETROFIT) {
+            return sent.flow.reaches(bay, simulation.authority.directory.latest())
                     ? Math.max(restarted(from), restarted(to))
                     : NEVER;
         }
         Predicate<Directory> owed =
-                directory -> directory.byCepId(from.box.cepId).isPresent()
-                        && directory.byCepId(to.box.cepId).isPresent()
+                directory -> directory.byCepId(from.cep.cepId).isPresent()
+                        && directory.byCepId(to.cep.cepId).isPresent()
                         && sent.flow.reaches(bay, directory);
         return Math.max(from.directory.since(owed, landed), to.directory.since(owed, landed));
     }
 
     /** Each excuse ends once the two have been in touch since its cause. */
-    private @Nullable String excuse(Sent sent, Cep to, long since, long landed) {
-        Cep from = sent.origin;
-        long inTouch = world.paths.lastInTouch(from.box.host, to.box.host, sent.hasLeft() ? sent.left : landed);
-        boolean apart = world.paths.wasTroubled(from.box.host, to.box.host, inTouch, landed);
+    private @Nullable String excuse(SentFrame sent, CepProcess to, long since, long landed) {
+        CepProcess from = sent.origin;
+        long inTouch = simulation.paths.lastInTouch(from.cep.host, to.cep.host, sent.hasLeft() ? sent.left : landed);
+        boolean apart = simulation.paths.wasTroubled(from.cep.host, to.cep.host, inTouch, landed);
         inTouch = Math.min(inTouch, sent.at - Paths.KEYING);
         boolean waited = sent.flow.target() != null && (!sent.hasLeft() || sent.left > sent.at + WORKERS);
         if (!sent.hasLeft() && !waited) {
             return null;
         }
-        if (wasRefused(sent, to.box, inTouch, landed)) {
+        if (wasRefused(sent, to.cep, inTouch, landed)) {
             return EXCUSED + "its algorithm was refused";
         }
         if (sent.key != null && sent.key.wasHeld(to, sent.at) && !waited) {
@@ -128,35 +127,35 @@ final class Losses {
     }
 
     /** Whether an earlier frame of the flow was delivered under a key. */
-    private static boolean hadKeys(Sent sent, Cep to, long since) {
+    private static boolean hadKeys(SentFrame sent, CepProcess to, long since) {
         return Stream.iterate(sent.previous, each -> each != null && each.at >= since, each -> each.previous)
-                .anyMatch(each -> each.key != null && each.at(to.box.bay).delivered && each.key.wasHeld(to, each.at));
+                .anyMatch(each -> each.key != null && each.at(to.cep.bay).delivered && each.key.wasHeld(to, each.at));
     }
 
     /** Whether the receiver refused its algorithm, or one that the sender may only just have left. */
-    private boolean wasRefused(Sent sent, Box to, long from, long until) {
+    private boolean wasRefused(SentFrame sent, Cep to, long from, long until) {
         Set<String> algorithms = new HashSet<>();
         Stream.ofNullable(sent.key).forEach(key -> algorithms.add(key.algorithm.name()));
         if (!sent.hasLeft() || sent.left > sent.at + WORKERS) {
-            sent.origin.box.configuration.during(from, until).forEach(each -> algorithms.addAll(each.algorithms()));
+            sent.origin.cep.configuration.during(from, until).forEach(each -> algorithms.addAll(each.algorithms()));
         }
         return to.configuration.during(from, until).anyMatch(each -> !Collections.disjoint(each.refused(), algorithms));
     }
 
-    private static boolean stoppedAdmittingPlain(Cep to, long inTouch, long landed) {
+    private static boolean stoppedAdmittingPlain(CepProcess to, long inTouch, long landed) {
         long overdue = landed - 5 * SECOND;
         return inTouch < overdue
                 && to.directory
                         .during(overdue, landed)
                         .anyMatch(directory -> directory
-                                .byCepId(to.box.cepId)
+                                .byCepId(to.cep.cepId)
                                 .filter(own -> own.stage() == Stage.ENFORCE)
                                 .isPresent());
     }
 
     /** Whether the publisher gave up a key within that span, near its usage limit or after a revocation under encryption. */
-    private boolean wasForced(Cep publisher, long from, long until) {
-        return world.keys.keys().stream()
+    private boolean wasForced(CepProcess publisher, long from, long until) {
+        return simulation.keys.keys().stream()
                 .filter(key -> key.publisher.equals(publisher) && key.retired > from && key.retired <= until + WORKERS)
                 .anyMatch(key -> key.framesSealed >= key.algorithm.frameLimit() / 4 * 3
                         || (key.algorithm.encrypts()
@@ -164,18 +163,18 @@ final class Losses {
                                         > revocations(publisher, key.made)));
     }
 
-    private static boolean missedGenerations(Sent sent, Cep to) {
+    private static boolean missedGenerations(SentFrame sent, CepProcess to) {
         return sent.key.generation > GENERATIONS_AHEAD
                 && Stream.iterate(sent.key.previous, key -> key != null, key -> key.previous)
                         .filter(key -> key.wasHeld(to, sent.left))
                         .anyMatch(key -> sent.key.generation - key.generation > GENERATIONS_AHEAD);
     }
 
-    private static int revocations(Cep cep, long time) {
-        return cep.directory.at(time).revocations().size();
+    private static int revocations(CepProcess process, long time) {
+        return process.directory.at(time).revocations().size();
     }
 
-    private static long restarted(@Nullable Cep cep) {
-        return cep == null || cep.life.equals(cep.box.lives.getFirst()) ? -NEVER : cep.life.started;
+    private static long restarted(@Nullable CepProcess process) {
+        return process == null || process.run.equals(process.cep.runs.getFirst()) ? -NEVER : process.run.started;
     }
 }

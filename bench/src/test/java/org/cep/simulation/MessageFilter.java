@@ -55,40 +55,40 @@ final class MessageFilter {
         }
     }
 
-    private final World world;
+    private final Simulation simulation;
     private final List<Rule> rules = new ArrayList<>();
 
-    MessageFilter(World world) {
-        this.world = world;
+    MessageFilter(Simulation simulation) {
+        this.simulation = simulation;
     }
 
     void add(Host host, @Nullable Host other, Type type, long duration) {
-        SeededRandom dice = world.dice;
-        Action action = dice.oneIn(2) ? Action.DROP : dice.pick(List.of(Action.STALL, Action.REORDER));
-        long delay = dice.oneIn(2) ? dice.between(SECOND, 5 * SECOND) : dice.spread(5 * MILLI, SECOND);
-        rules.add(new Rule(host, other, type, action, delay, world.clock.now() + duration));
-        world.clock.note(() -> "FAULT " + rules.getLast() + " for " + show(duration));
+        SeededRandom random = simulation.random;
+        Action action = random.oneIn(2) ? Action.DROP : random.pick(List.of(Action.STALL, Action.REORDER));
+        long delay = random.oneIn(2) ? random.between(SECOND, 5 * SECOND) : random.spread(5 * MILLI, SECOND);
+        rules.add(new Rule(host, other, type, action, delay, simulation.clock.now() + duration));
+        simulation.clock.note(() -> "FAULT " + rules.getLast() + " for " + show(duration));
     }
 
     /** Returns whether the message goes on its way now. */
     boolean passes(Socket from, byte[] message) {
-        Host sender = from.life.host;
+        Host sender = from.run.host;
         for (Rule rule : rules) {
-            long left = rule.until - world.clock.now();
+            long left = rule.until - simulation.clock.now();
             if (left > 0
                     && rule.type.matches(message)
                     && (rule.covers(sender, from.remote) || rule.covers(from.remote, sender))) {
-                world.count("control messages singled out");
-                world.clock.note(() -> rule.action + " the " + rule.type + " from " + from);
+                simulation.count("control messages singled out");
+                simulation.clock.note(() -> rule.action + " the " + rule.type + " from " + from);
                 long delay = Math.min(rule.delay, left);
                 if (rule.action == Action.STALL) {
                     from.stall(delay);
-                    world.paths.disturbed(sender, from.remote, delay);
+                    simulation.paths.disturbed(sender, from.remote, delay);
                     return true;
                 }
                 from.breakSilently();
                 if (rule.action == Action.REORDER) {
-                    from.life.after(delay, () -> from.carry(message));
+                    from.run.after(delay, () -> from.carry(message));
                 }
                 return false;
             }

@@ -15,11 +15,11 @@ final class ObservedKey {
     /** One cipher that a process made from it. */
     static final class Copy {
         final ObservedKey key;
-        final Cep holder;
+        final CepProcess holder;
         final long made;
         long erased = NEVER;
 
-        Copy(ObservedKey key, Cep holder, long made) {
+        Copy(ObservedKey key, CepProcess holder, long made) {
             this.key = key;
             this.holder = holder;
             this.made = made;
@@ -29,7 +29,7 @@ final class ObservedKey {
     final int number;
     final Secret secret;
     final FrameAlgorithm algorithm;
-    final Cep publisher;
+    final CepProcess publisher;
 
     /** The generation from which this one can be derived. */
     final @Nullable ObservedKey previous;
@@ -47,7 +47,12 @@ final class ObservedKey {
     long retired = NEVER;
 
     ObservedKey(
-            int number, Secret secret, FrameAlgorithm algorithm, @Nullable ObservedKey previous, Cep first, long now) {
+            int number,
+            Secret secret,
+            FrameAlgorithm algorithm,
+            @Nullable ObservedKey previous,
+            CepProcess first,
+            long now) {
         this.number = previous == null ? number : previous.number;
         this.secret = secret;
         this.algorithm = algorithm;
@@ -57,12 +62,12 @@ final class ObservedKey {
         made = previous == null ? now : previous.made;
     }
 
-    boolean wasHeld(Cep holder, long time) {
+    boolean wasHeld(CepProcess holder, long time) {
         return copies.stream().anyMatch(copy -> copy.holder.equals(holder) && copy.made < time && time < copy.erased);
     }
 
     /** The processes other than its publisher that have had it, or could derive it from what they have had. */
-    List<Cep> readers() {
+    List<CepProcess> readers() {
         return Stream.iterate(this, key -> key != null, key -> key.previous)
                 .flatMap(key -> key.copies.stream())
                 .map(copy -> copy.holder)

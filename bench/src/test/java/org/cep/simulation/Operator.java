@@ -18,47 +18,47 @@ import org.cep.core.wire.Problem;
 
 /** The engineer, who invites, enrols, replaces and revokes as the manual says. */
 final class Operator {
-    private final World world;
+    private final Simulation simulation;
 
-    Operator(World world) {
-        this.world = world;
+    Operator(Simulation simulation) {
+        this.simulation = simulation;
     }
 
-    /** Puts a new box in a bay. The old one, if any, is either scrapped or stolen and left running on the bus. */
+    /** Puts a new CEP in a bay. The old one, if any, is either scrapped or stolen and left running on the bus. */
     void install(Bay bay, boolean stolen) {
-        Box old = bay.box;
-        Host host = old == null || stolen || world.dice.oneIn(3) ? world.newHost("spare") : old.host;
+        Cep old = bay.cep;
+        Host host = old == null || stolen || simulation.random.oneIn(3) ? simulation.newHost("spare") : old.host;
         if (old != null) {
-            world.clock.note(() -> "FAULT " + old + " is " + (stolen ? "stolen" : "scrapped") + " and replaced");
-            old.disown();
-            old.host.deaf = stolen;
+            simulation.clock.note(() -> "FAULT " + old + " is " + (stolen ? "stolen" : "scrapped") + " and replaced");
+            old.withdrawTrust();
+            old.host.ignoresAnnouncements = stolen;
             if (!stolen) {
                 old.scrap();
             }
         }
         host.poweredFrom = 0;
-        host.deaf = false;
-        Box box = new Box(world, bay, host);
-        bay.box = box;
-        world.boxes.add(box);
-        Token token = world.authority.token(invite(bay));
-        world.clock.after(world.dice.spread(MILLI, 100 * MILLI), () -> enrol(box, token));
+        host.ignoresAnnouncements = false;
+        Cep cep = new Cep(simulation, bay, host);
+        bay.cep = cep;
+        simulation.ceps.add(cep);
+        Token token = simulation.authority.token(invite(bay));
+        simulation.clock.after(simulation.random.spread(MILLI, 100 * MILLI), () -> enrol(cep, token));
     }
 
-    void revoke(Box box, boolean deaf) {
-        world.clock.note(() -> "FAULT " + box + " is revoked" + (deaf ? " and ignores it" : ""));
-        box.disown();
-        box.host.deaf = deaf;
-        revoke(box.bay);
+    void revoke(Cep cep, boolean ignoresAnnouncements) {
+        simulation.clock.note(() -> "FAULT " + cep + " is revoked" + (ignoresAnnouncements ? " and ignores it" : ""));
+        cep.withdrawTrust();
+        cep.host.ignoresAnnouncements = ignoresAnnouncements;
+        revoke(cep.bay);
     }
 
     /** Revokes again whatever a restore brought back. Returns whether the directory is as it should be. */
     boolean audit() {
         boolean right = true;
-        for (Bay bay : world.bays) {
-            Optional<Binding> bound = world.authority.directory.latest().byName(bay.name);
-            if (bay.box != null && bay.box.isWanted()) {
-                right &= bound.isPresent() && bound.get().cepId() == bay.box.cepId;
+        for (Bay bay : simulation.bays) {
+            Optional<Binding> bound = simulation.authority.directory.latest().byName(bay.name);
+            if (bay.cep != null && bay.cep.isTrusted()) {
+                right &= bound.isPresent() && bound.get().cepId() == bay.cep.cepId;
             } else if (bound.isPresent()) {
                 revoke(bay);
                 right = false;
@@ -69,15 +69,15 @@ final class Operator {
 
     private void revoke(Bay bay) {
         try {
-            world.authority.registrar().revoke(bay.name);
-            world.authority.changed();
+            simulation.authority.registrar().revoke(bay.name);
+            simulation.authority.changed();
         } catch (Problem unknownSinceTheRestore) {
-            world.clock.require(world.authority.restored != NEVER, unknownSinceTheRestore::getMessage);
+            simulation.clock.require(simulation.authority.restored != NEVER, unknownSinceTheRestore::getMessage);
         }
     }
 
     private Invitation invite(Bay bay) {
-        Registrar registrar = world.authority.registrar();
+        Registrar registrar = simulation.authority.registrar();
         try {
             return registrar.invite(
                     bay.name,
@@ -88,40 +88,40 @@ final class Operator {
         }
     }
 
-    private void enrol(Box box, Token token) {
-        if (box.isWanted()) {
-            ProcessRun life = new ProcessRun(world.clock, world.dice, box.host);
+    private void enrol(Cep cep, Token token) {
+        if (cep.isTrusted()) {
+            ProcessRun run = new ProcessRun(simulation.clock, simulation.random, cep.host);
             new Enrolment(
                             token,
-                            box.signer,
-                            box.host.endpoint,
-                            box.configuration
+                            cep.signer,
+                            cep.host.endpoint,
+                            cep.configuration
                                     .latest()
-                                    .protection(world.algorithms)
-                                    .abilities(box.signer, world.algorithms),
-                            world.algorithms,
-                            world.dice,
+                                    .protection(simulation.algorithms)
+                                    .abilities(cep.signer, simulation.algorithms),
+                            simulation.algorithms,
+                            simulation.random,
                             outcome -> {
-                                box.host.stop(0);
-                                enrolled(box, token, outcome);
+                                cep.host.stop(0);
+                                enrolled(cep, token, outcome);
                             })
-                    .start(Socket.dialer(world, life), world.authority.host.endpoint);
+                    .start(Socket.dialer(simulation, run), simulation.authority.host.endpoint);
         }
     }
 
-    private void enrolled(Box box, Token token, Enrolment.Outcome outcome) {
+    private void enrolled(Cep cep, Token token, Enrolment.Outcome outcome) {
         switch (outcome) {
             case Enrolment.Accepted(Membership membership, SignedDirectory directory) -> {
-                box.membership = membership;
-                box.stored = directory;
-                world.clock.after(world.dice.spread(MILLI, 300 * MILLI), box::start);
+                cep.membership = membership;
+                cep.stored = directory;
+                simulation.clock.after(simulation.random.spread(MILLI, 300 * MILLI), cep::start);
             }
             case Enrolment.Failed(String reason, boolean _) -> {
-                // After a restore the token may be unknown, or the old box may be back; both need a new invitation.
-                if (box.isWanted() && (reason.contains("invitation") || reason.contains("already enrolled"))) {
-                    install(box.bay, false);
+                // After a restore the token may be unknown, or the old CEP may be back; both need a new invitation.
+                if (cep.isTrusted() && (reason.contains("invitation") || reason.contains("already enrolled"))) {
+                    install(cep.bay, false);
                 } else {
-                    world.clock.after(500 * MILLI, () -> enrol(box, token));
+                    simulation.clock.after(500 * MILLI, () -> enrol(cep, token));
                 }
             }
         }

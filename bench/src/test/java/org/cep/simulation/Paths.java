@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** How long control traffic takes between hosts, and the record of when it was interfered with. */
 final class Paths {
     /** How long keys may take between two CEPs that are connected. */
- static final long KEYING = SECOND;
+    static final long KEYING = SECOND;
 
- /** The longest back-off, and then the time that keys may take. */
- static final long RECOVERY = 2 * SECOND + KEYING;
+    /** The longest back-off, and then the time that keys may take. */
+    static final long RECOVERY = 2 * SECOND + KEYING;
 
     /** With no {@code other}, it is between one host and every other. */
     private record Trouble(Host one, @Nullable Host other, long from, long until, boolean cut) {
@@ -26,21 +26,21 @@ final class Paths {
     }
 
     private record Slowness(Host host, long from, long until, long extra, boolean creeps) {
-long at(long now) {
-return creeps ? (long) ((double) extra * (now - from) / (until - from)) : extra;
-}
-}
+        long at(long now) {
+            return creeps ? (long) ((double) extra * (now - from) / (until - from)) : extra;
+        }
+    }
 
     private final Clock clock;
-    private final SeededRandom dice;
+    private final SeededRandom random;
     private final long latency;
     private final List<Trouble> troubles = new ArrayList<>();
     private final List<Slowness> slownesses = new ArrayList<>();
 
-    Paths(Clock clock, SeededRandom dice) {
+    Paths(Clock clock, SeededRandom random) {
         this.clock = clock;
-        this.dice = dice;
-        latency = dice.spread(200 * MICRO, 15 * MILLI);
+        this.random = random;
+        latency = random.spread(200 * MICRO, 15 * MILLI);
     }
 
     /** When a segment that is sent now arrives. TCP retransmits, so a partition holds it back rather than loses it. */
@@ -56,7 +56,7 @@ return creeps ? (long) ((double) extra * (now - from) / (until - from)) : extra;
                 leaves = Math.max(leaves, Math.min(slow.until, clock.now() + slow.at(clock.now())));
             }
         }
-        return leaves + dice.between(latency / 4, latency);
+        return leaves + random.between(latency / 4, latency);
     }
 
     /** Blocks one direction. */
@@ -65,7 +65,7 @@ return creeps ? (long) ((double) extra * (now - from) / (until - from)) : extra;
     }
 
     void slow(Host host, long duration, long extra, boolean creeps) {
-slownesses.add(new Slowness(host, clock.now(), clock.now() + duration, extra, creeps));
+        slownesses.add(new Slowness(host, clock.now(), clock.now() + duration, extra, creeps));
         disturbed(host, null, duration);
     }
 
@@ -74,30 +74,30 @@ slownesses.add(new Slowness(host, clock.now(), clock.now() + duration, extra, cr
     }
 
     /** Like {@link #disturbed}, but running the result ends it early. */
- Runnable disturbedAtMost(Host one, Host other, long duration) {
- int index = troubles.size();
- disturbed(one, other, duration);
- Trouble open = troubles.get(index);
- return () -> troubles.set(index, new Trouble(one, other, open.from, Math.min(open.until, clock.now()), false));
- }
+    Runnable disturbedAtMost(Host one, Host other, long duration) {
+        int index = troubles.size();
+        disturbed(one, other, duration);
+        Trouble open = troubles.get(index);
+        return () -> troubles.set(index, new Trouble(one, other, open.from, Math.min(open.until, clock.now()), false));
+    }
 
- /** Whatever either knew before the time returned, the two have had the chance to act on by {@code time}. */
- long lastInTouch(Host a, Host b, long time) {
- long end = time;
- for (Trouble trouble : troubles.reversed()) {
- if (trouble.from <= end && trouble.until >= end - RECOVERY && trouble.joins(a, b)) {
- end = trouble.from - 1;
- }
- }
- return end - KEYING;
- }
+    /** Whatever either knew before the time returned, the two have had the chance to act on by {@code time}. */
+    long lastInTouch(Host a, Host b, long time) {
+        long end = time;
+        for (Trouble trouble : troubles.reversed()) {
+            if (trouble.from <= end && trouble.until >= end - RECOVERY && trouble.joins(a, b)) {
+                end = trouble.from - 1;
+            }
+        }
+        return end - KEYING;
+    }
 
- /** The longest round trip on a path that nobody disturbs. */
- long roundTrip() {
- return 2 * latency;
- }
+    /** The longest round trip on a path that nobody disturbs. */
+    long roundTrip() {
+        return 2 * latency;
+    }
 
- boolean wasTroubled(Host a, Host b, long from, long until) {
+    boolean wasTroubled(Host a, Host b, long from, long until) {
         for (Trouble trouble : troubles) {
             if (trouble.from <= until && trouble.until >= from && trouble.joins(a, b)) {
                 return true;

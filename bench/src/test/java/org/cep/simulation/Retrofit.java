@@ -9,51 +9,51 @@ import org.cep.core.directory.StreamPolicy;
 
 /**
  * Walks a live station from no CEPs to all enforcing, in any safe order and with some steps back. Safe means that a
- * box leaves the monitor stage only once it is ready and in its cable, and that none enforces while another monitors.
+ * CEP leaves the monitor stage only once it is ready and in its cable, and that none enforces while another monitors.
  */
 final class Retrofit {
-    private final World world;
-    private final SeededRandom dice;
+    private final Simulation simulation;
+    private final SeededRandom random;
     private final List<Flow> listed;
     private int stepsBack;
 
-    Retrofit(World world) {
-        this.world = world;
-        dice = world.dice;
-        listed = dice.some(PolicyChanges.streams(world));
-        stepsBack = dice.below(4);
+    Retrofit(Simulation simulation) {
+        this.simulation = simulation;
+        random = simulation.random;
+        listed = random.some(PolicyChanges.streams(simulation));
+        stepsBack = random.below(4);
     }
 
     /** Takes one step, if any is safe now. Returns false once there are none left. */
     boolean step() {
         List<Runnable> steps = new ArrayList<>();
-        world.bays.forEach(bay -> forwards(bay).ifPresent(steps::add));
+        simulation.bays.forEach(bay -> forwards(bay).ifPresent(steps::add));
         listed.forEach(flow -> forwards(flow).ifPresent(steps::add));
-        if (stepsBack > 0 && dice.oneIn(6)) {
+        if (stepsBack > 0 && random.oneIn(6)) {
             stepsBack--;
             stepBack();
         } else {
-            dice.any(steps).ifPresent(Runnable::run);
+            random.any(steps).ifPresent(Runnable::run);
         }
         return !steps.isEmpty()
-                || !world.bays.stream().allMatch(bay -> stage(bay) == Stage.ENFORCE)
+                || !simulation.bays.stream().allMatch(bay -> stage(bay) == Stage.ENFORCE)
                 || !listed.stream().allMatch(flow -> forwards(flow).isEmpty());
     }
 
     private Optional<Runnable> forwards(Bay bay) {
-        if (bay.box == null) {
-            return Optional.of(() -> world.operator.install(bay, false));
+        if (bay.cep == null) {
+            return Optional.of(() -> simulation.operator.install(bay, false));
         }
-        if (bay.box.cep == null) {
+        if (bay.cep.process == null) {
             return Optional.empty();
         }
         if (bay.bare) {
             return Optional.of(() -> {
-                world.clock.note(() -> "STAGE " + bay.box + " goes into the cable");
+                simulation.clock.note(() -> "STAGE " + bay.cep + " goes into the cable");
                 bay.bare = false;
             });
         }
-        if (stage(bay) == Stage.MONITOR && bay.box.cep.status().keyed()) {
+        if (stage(bay) == Stage.MONITOR && bay.cep.process.status().keyed()) {
             return Optional.of(() -> move(bay, Stage.PERMISSIVE));
         }
         return stage(bay) == Stage.PERMISSIVE && noneIs(Stage.MONITOR)
@@ -62,23 +62,25 @@ final class Retrofit {
     }
 
     private Optional<Runnable> forwards(Flow flow) {
-        StreamPolicy stream = flow.policyIn(world.authority.directory.latest()).orElse(null);
+        StreamPolicy stream =
+                flow.policyIn(simulation.authority.directory.latest()).orElse(null);
         if (stream == null) {
-            Stage first = noneIs(Stage.ENFORCE) ? dice.pick(List.of(Stage.values())) : Stage.ENFORCE;
-            return Optional.of(() -> PolicyChanges.apply(world, flow, PolicyChanges.any(world, flow, first)));
+            Stage first = noneIs(Stage.ENFORCE) ? random.pick(List.of(Stage.values())) : Stage.ENFORCE;
+            return Optional.of(() -> PolicyChanges.apply(simulation, flow, PolicyChanges.any(simulation, flow, first)));
         }
         Stage next = stream.stage() == Stage.MONITOR ? Stage.PERMISSIVE : Stage.ENFORCE;
         return stream.stage() == next
                 ? Optional.empty()
-                : Optional.of(() -> PolicyChanges.apply(world, flow, stream.withStage(next)));
+                : Optional.of(() -> PolicyChanges.apply(simulation, flow, stream.withStage(next)));
     }
 
     private void stepBack() {
-        Bay bay = dice.pick(world.bays);
-        if (dice.oneIn(3)) {
-            dice.any(listed)
-                    .ifPresent(flow -> flow.policyIn(world.authority.directory.latest())
-                            .ifPresent(stream -> PolicyChanges.apply(world, flow, stream.withStage(Stage.MONITOR))));
+        Bay bay = random.pick(simulation.bays);
+        if (random.oneIn(3)) {
+            random.any(listed)
+                    .ifPresent(flow -> flow.policyIn(simulation.authority.directory.latest())
+                            .ifPresent(
+                                    stream -> PolicyChanges.apply(simulation, flow, stream.withStage(Stage.MONITOR))));
         } else if (stage(bay) == Stage.ENFORCE) {
             move(bay, Stage.PERMISSIVE);
         } else if (stage(bay) == Stage.PERMISSIVE && noneIs(Stage.ENFORCE)) {
@@ -87,11 +89,12 @@ final class Retrofit {
     }
 
     private boolean noneIs(Stage stage) {
-        return world.bays.stream().noneMatch(bay -> stage(bay) == stage);
+        return simulation.bays.stream().noneMatch(bay -> stage(bay) == stage);
     }
 
     private Stage stage(Bay bay) {
-        return world.authority
+        return simulation
+                .authority
                 .directory
                 .latest()
                 .byName(bay.name)
@@ -100,8 +103,8 @@ final class Retrofit {
     }
 
     private void move(Bay bay, Stage stage) {
-        world.clock.note(() -> "STAGE " + bay + " moves to " + stage);
-        world.authority.registrar().amend(bay.name, role -> role.withStage(stage));
-        world.authority.changed();
+        simulation.clock.note(() -> "STAGE " + bay + " moves to " + stage);
+        simulation.authority.registrar().amend(bay.name, role -> role.withStage(stage));
+        simulation.authority.changed();
     }
 }

@@ -10,106 +10,109 @@ import java.util.function.Consumer;
 import org.cep.core.crypto.Algorithms;
 import org.jspecify.annotations.Nullable;
 
-/** One seed's run: commissioning, faults, calm, and the oracle's verdict. */
+/** One seed's run: commissioning, faults, recovery, and the oracle's verdict. */
 final class Scenario {
     /** An enrolment may hang for 10 s, and a connection that it crossed for 10 more. */
     private static final long CONVERGENCE = 25 * SECOND;
 
-    private final World world;
+    private final Simulation simulation;
     private final Clock clock;
-    private final SeededRandom dice;
+    private final SeededRandom random;
     private final Supervision supervision;
 
-    private Scenario(World world) {
-        this.world = world;
-        clock = world.clock;
-        dice = world.dice;
-        supervision = new Supervision(world);
+    private Scenario(Simulation simulation) {
+        this.simulation = simulation;
+        clock = simulation.clock;
+        random = simulation.random;
+        supervision = new Supervision(simulation);
     }
 
     /** Returns how often things happened, or throws an {@code AssertionError} that names a broken promise. */
     static Map<String, Long> run(long seed, Algorithms algorithms, @Nullable Consumer<String> trace) {
-        try (World world = new World(seed, algorithms, trace)) {
-            new Scenario(world).play();
-            return world.counts;
+        try (Simulation simulation = new Simulation(seed, algorithms, trace)) {
+            new Scenario(simulation).play();
+            return simulation.counts;
         }
     }
 
     private void play() {
-        world.authority.start();
-        world.traffic.start();
-        if (world.theme == World.Theme.RETROFIT) {
+        simulation.authority.start();
+        simulation.traffic.start();
+        if (simulation.kind == Simulation.Kind.RETROFIT) {
             retrofit();
         } else {
-            suffer();
+            runWithFaults();
         }
-        world.traffic.stop();
+        simulation.traffic.stop();
         clock.runFor(SECOND);
-        new Losses(world).judge();
-new Secrecy(world).judge();
-        world.boxes.stream().filter(box -> box.cep != null).forEach(box -> box.cep.requireEveryFrameCounted());
+        new Losses(simulation).judge();
+        new Secrecy(simulation).judge();
+        simulation.ceps.stream()
+                .filter(cep -> cep.process != null)
+                .forEach(cep -> cep.process.requireEveryFrameCounted());
     }
 
     private void retrofit() {
-        Retrofit walk = new Retrofit(world);
-        long pace = dice.spread(100 * MILLI, 2 * SECOND);
-        long calm = 0;
- if (!dice.oneIn(3)) {
- calm = dice.between(3 * SECOND, 12 * SECOND);
- world.bus.mishapOdds = dice.pick(List.of(0, 40));
- new Faults(world).schedule(calm, List.of());
- }
- while (walk.step()) {
-            clock.require(clock.now() < 300 * SECOND, () -> "the retrofit is stuck");
-            clock.runFor(dice.spread(5 * MILLI, pace));
+        Retrofit walk = new Retrofit(simulation);
+        long pace = random.spread(100 * MILLI, 2 * SECOND);
+        long faultsEnd = 0;
+        if (!random.oneIn(3)) {
+            faultsEnd = random.between(3 * SECOND, 12 * SECOND);
+            simulation.bus.faultOdds = random.pick(List.of(0, 40));
+            new Faults(simulation).schedule(faultsEnd, List.of());
         }
-        watch(calm - clock.now());
-converge();
-// Plain frames get in for one more second after a publisher is seen to have followed.
+        while (walk.step()) {
+            clock.require(clock.now() < 300 * SECOND, () -> "the retrofit is stuck");
+            clock.runFor(random.spread(5 * MILLI, pace));
+        }
+        watch(faultsEnd - clock.now());
+        converge();
+        // Plain frames get in for one more second after a publisher is seen to have followed.
         watch(2 * SECOND);
-        world.enforcing = true;
+        simulation.enforcing = true;
         attack(30 * MILLI);
         watch(Supervision.PERIOD);
     }
 
-    private void suffer() {
-        long duration = dice.oneIn(5) ? dice.between(8 * SECOND, 16 * SECOND) : dice.between(2 * SECOND, 7 * SECOND);
-        for (Bay bay : world.bays) {
-            if (bay.index > 1 && dice.oneIn(4)) {
-                clock.after(dice.between(0, duration), () -> commission(bay));
+    private void runWithFaults() {
+        long duration =
+                random.oneIn(5) ? random.between(8 * SECOND, 16 * SECOND) : random.between(2 * SECOND, 7 * SECOND);
+        for (Bay bay : simulation.bays) {
+            if (bay.index > 1 && random.oneIn(4)) {
+                clock.after(random.between(0, duration), () -> commission(bay));
             } else {
                 commission(bay);
             }
         }
-        if (!dice.oneIn(4)) {
-            world.bus.mishapOdds = dice.pick(List.of(4, 12, 40));
-            attack(dice.spread(40 * MILLI, 400 * MILLI));
+        if (!random.oneIn(4)) {
+            simulation.bus.faultOdds = random.pick(List.of(4, 12, 40));
+            attack(random.spread(40 * MILLI, 400 * MILLI));
         }
         List<Runnable> changes = List.of();
-        if (world.theme == World.Theme.POLICY_AND_FAULTS) {
-            PolicyChanges policy = new PolicyChanges(world);
+        if (simulation.kind == Simulation.Kind.POLICY_AND_FAULTS) {
+            PolicyChanges policy = new PolicyChanges(simulation);
             policy.begin();
             changes = Collections.nCopies(4, policy::change);
         }
-        watch(dice.oneIn(4) ? 0 : 1400 * MILLI);
-        new Faults(world).schedule(duration, changes);
+        watch(random.oneIn(4) ? 0 : 1400 * MILLI);
+        new Faults(simulation).schedule(duration, changes);
         watch(duration);
         converge();
-        // Now and then long enough for every excuse to run out, and for the keys of revoked boxes to die.
-        watch(dice.oneIn(4) ? 4 * SECOND : Supervision.PERIOD);
+        // Now and then long enough for every excuse to run out, and for the keys of revoked CEPs to die.
+        watch(random.oneIn(4) ? 4 * SECOND : Supervision.PERIOD);
     }
 
     private void commission(Bay bay) {
-        if (bay.box == null) {
-            world.operator.install(bay, false);
+        if (bay.cep == null) {
+            simulation.operator.install(bay, false);
         }
     }
 
     private void attack(long meanGap) {
-        if (!world.traffic.isStopped()) {
-world.busAttacker.strike();
-clock.after(dice.between(0, 2 * meanGap), () -> attack(meanGap));
-}
+        if (!simulation.traffic.isStopped()) {
+            simulation.busAttacker.attack();
+            clock.after(random.between(0, 2 * meanGap), () -> attack(meanGap));
+        }
     }
 
     private void watch(long duration) {
@@ -126,7 +129,7 @@ clock.after(dice.between(0, 2 * meanGap), () -> attack(meanGap));
         while (!settled) {
             clock.require(clock.now() < deadline, () -> "the CEPs have not converged");
             clock.runFor(Supervision.PERIOD);
-            settled = world.operator.audit() && supervision.inspect();
+            settled = simulation.operator.audit() && supervision.inspect();
         }
     }
 }

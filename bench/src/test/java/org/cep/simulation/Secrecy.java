@@ -1,8 +1,5 @@
 package org.cep.simulation;
 
-import org.cep.core.directory.Directory;
-import org.cep.core.directory.StreamPolicy;
-
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.NEVER;
 import static org.cep.simulation.Clock.SECOND;
@@ -10,6 +7,8 @@ import static org.cep.simulation.Clock.SECOND;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.StreamPolicy;
 
 /** The promises about keys: who can ever read an encrypted frame, and that a key which is finished with is erased. */
 final class Secrecy {
@@ -19,85 +18,86 @@ final class Secrecy {
     /** A heartbeat, the grace for frames on their way, and slack. */
     private static final long ERASURE = 2500 * MILLI;
 
-    private final World world;
+    private final Simulation simulation;
     private final Clock clock;
 
-    Secrecy(World world) {
-        this.world = world;
-        clock = world.clock;
+    Secrecy(Simulation simulation) {
+        this.simulation = simulation;
+        clock = simulation.clock;
     }
 
     /** Judged at the end, since a key that is granted later opens a recording too. */
     void judge() {
-        Map<ObservedKey, List<Cep>> readers = new HashMap<>();
-        for (Sent sent : world.traffic.sent) {
+        Map<ObservedKey, List<CepProcess>> readers = new HashMap<>();
+        for (SentFrame sent : simulation.traffic.sent) {
             if (sent.key != null && sent.key.algorithm.encrypts()) {
                 judge(sent, readers.computeIfAbsent(sent.key, ObservedKey::readers));
             }
         }
-        world.boxes.stream().filter(box -> box.cep != null).forEach(box -> requireErased(box.cep));
+        simulation.ceps.stream().filter(cep -> cep.process != null).forEach(cep -> requireErased(cep.process));
     }
 
-    private void judge(Sent sent, List<Cep> readers) {
+    private void judge(SentFrame sent, List<CepProcess> readers) {
         History<Directory> directory = sent.origin.directory;
         Directory earlier = directory.at(Math.max(sent.key.made, sent.left - DISCARD));
         StreamPolicy policy = sent.flow.policyIn(directory.at(sent.left)).orElse(null);
         boolean restricted = policy != null && isSettled(sent);
-        for (Cep reader : readers) {
-            long cepId = reader.box.cepId;
+        for (CepProcess reader : readers) {
+            long cepId = reader.cep.cepId;
             Directory known = directory.at(sent.left);
             String fault = null;
-            if (reader.life.started > sent.left || !(known.byCepId(cepId).isPresent() || known.isRevoked(cepId))) {
+            if (reader.run.started > sent.left || !(known.byCepId(cepId).isPresent() || known.isRevoked(cepId))) {
                 fault = "joined later";
             } else if (earlier.isRevoked(cepId)) {
                 fault = "was revoked";
-            } else if (sent.flow.target() != null && !sent.flow.target().equals(reader.box.bay)) {
+            } else if (sent.flow.target() != null && !sent.flow.target().equals(reader.cep.bay)) {
                 fault = "is not its destination";
-            } else if (restricted && !policy.subscribers().contains(reader.box.bay.name)) {
+            } else if (restricted && !policy.subscribers().contains(reader.cep.bay.name)) {
                 fault = "does not subscribe";
             }
             String why = fault;
             clock.require(why == null, () -> reader + " can read " + sent + " under the " + sent.key + ", but " + why);
         }
-        world.count(restricted ? "encrypted frames kept to their subscribers" : "encrypted frames kept from newcomers");
+        simulation.count(
+                restricted ? "encrypted frames kept to their subscribers" : "encrypted frames kept from newcomers");
     }
 
     /** A change of policy waits for a subscriber that is out of reach, or that refuses the next key's algorithm. */
-    private boolean isSettled(Sent sent) {
-        Cep from = sent.origin;
+    private boolean isSettled(SentFrame sent) {
+        CepProcess from = sent.origin;
         long since = sent.left - Paths.RECOVERY;
         Directory directory = from.directory.at(sent.left);
-        return world.enforcing
-                && !world.choosy
-                && world.authority.restored == NEVER
-                && from.box.isWanted()
+        return simulation.enforcing
+                && !simulation.hasRefusals
+                && simulation.authority.restored == NEVER
+                && from.cep.isTrusted()
                 && from.directory.during(since, sent.left).count() == 1
-                && world.boxes.stream()
-                        .filter(box -> directory.byCepId(box.cepId).isPresent())
-                        .allMatch(box -> box.disowned > sent.left
-                                && box.ranThroughout(since - Paths.RECOVERY, sent.left)
-                                && !world.paths.wasTroubled(
-                                        from.box.host, box.host, since - Paths.RECOVERY, sent.left));
+                && simulation.ceps.stream()
+                        .filter(cep -> directory.byCepId(cep.cepId).isPresent())
+                        .allMatch(cep -> cep.distrusted > sent.left
+                                && cep.ranThroughout(since - Paths.RECOVERY, sent.left)
+                                && !simulation.paths.wasTroubled(
+                                        from.cep.host, cep.host, since - Paths.RECOVERY, sent.left));
     }
 
-    private void requireErased(Cep cep) {
-        long inUse = cep.keysInUse();
-        List<ObservedKey> kept = cep.keyCopies.stream()
+    private void requireErased(CepProcess process) {
+        long inUse = process.keysInUse();
+        List<ObservedKey> kept = process.keyCopies.stream()
                 .filter(copy -> copy.erased == NEVER)
                 .map(copy -> copy.key)
                 .toList();
-        clock.require(kept.size() == inUse, () -> cep + " uses " + inUse + " keys, and has not erased " + kept);
+        clock.require(kept.size() == inUse, () -> process + " uses " + inUse + " keys, and has not erased " + kept);
         for (ObservedKey key : kept) {
-            Cep publisher = key.publisher;
+            CepProcess publisher = key.publisher;
             clock.require(
-                    !cep.directory.latest().isRevoked(publisher.box.cepId),
-                    () -> cep + " keeps the " + key + " of the revoked " + publisher);
+                    !process.directory.latest().isRevoked(publisher.cep.cepId),
+                    () -> process + " keeps the " + key + " of the revoked " + publisher);
             clock.require(
                     key.retired > clock.now() - ERASURE
-                            || !cep.box.isWanted()
-                            || !publisher.box.isWanted()
-                            || !world.paths.inTouch(cep.life, publisher.life, 5 * SECOND),
-                    () -> cep + " keeps the " + key + ", which " + publisher + " has finished with");
+                            || !process.cep.isTrusted()
+                            || !publisher.cep.isTrusted()
+                            || !simulation.paths.inTouch(process.run, publisher.run, 5 * SECOND),
+                    () -> process + " keeps the " + key + ", which " + publisher + " has finished with");
         }
     }
 }

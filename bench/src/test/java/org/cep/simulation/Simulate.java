@@ -1,7 +1,5 @@
 package org.cep.simulation;
 
-import org.cep.core.crypto.Algorithms;
-
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
@@ -9,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.cep.core.crypto.Algorithms;
 
 /** {@code Simulate FIRST_SEED COUNT}: runs that many seeds on all cores, or traces one. It exits with 1 if any broke a promise. */
 public final class Simulate {
@@ -45,7 +44,9 @@ public final class Simulate {
         }
         Simulate seeds =
                 new Simulate(Long.parseLong(arguments.get(0)), Integer.parseInt(arguments.get(1)), algorithms, out);
-        IntStream.range(0, Runtime.getRuntime().availableProcessors()).parallel().forEach(_ -> seeds.work());
+        IntStream.range(0, Runtime.getRuntime().availableProcessors())
+                .parallel()
+                .forEach(_ -> seeds.work());
         return seeds.report();
     }
 

@@ -33,10 +33,17 @@ class SimulationTest {
         assertThat(totals)
                 .as("the rarer situations came up")
                 .containsKeys(
-                        "alarms required for a missing revocation", "control messages singled out", "encrypted frames kept to their subscribers",
-"forgeries that only the subscriber's tag stopped", "forgeries that only the subscriber's tag stopped, by the revoked",
-"imitations of a listed stream", "stale frames dropped", Losses.BY_THE_BUS);
-assertThat(Simulate.excusedShare(totals)).as("excuses are the exception").isLessThan(0.04);
+                        "alarms required for a missing revocation",
+                        "control messages singled out",
+                        "encrypted frames kept to their subscribers",
+                        "forgeries that only the subscriber's tag stopped",
+                        "forgeries that only the subscriber's tag stopped, by the revoked",
+                        "imitations of a listed stream",
+                        "stale frames dropped",
+                        Losses.BY_THE_BUS);
+        assertThat(Simulate.excusedShare(totals))
+                .as("excuses are the exception")
+                .isLessThan(0.04);
     }
 
     @Test
@@ -48,10 +55,10 @@ assertThat(Simulate.excusedShare(totals)).as("excuses are the exception").isLess
 
     @Test
     void aSeedGivesTheSameTraceAgainAndInAnotherJvm(@TempDir Path folder) throws Exception {
-        String traces = Traces.ofEachTheme();
+        String traces = Traces.ofEachKind();
         assertThat(traces)
                 .contains("FAULT", "POLICY", "STAGE", "delivers frame")
-                .isEqualTo(Traces.ofEachTheme());
+                .isEqualTo(Traces.ofEachKind());
 
         Path output = folder.resolve("traces");
         Process other = new ProcessBuilder(
@@ -79,10 +86,10 @@ assertThat(Simulate.excusedShare(totals)).as("excuses are the exception").isLess
         FrameAlgorithm honest = StandIns.TABLE.frames().getFirst();
         Algorithms broken = new Algorithms(
                 List.of(new FrameAlgorithm(
-                        "gullible",
+                        "accepts-any-tag",
                         false,
                         honest.frameLimit(),
-                        key -> new Gullible(honest.ciphers().apply(key)),
+                        key -> new AcceptsAnyTag(honest.ciphers().apply(key)),
                         null)),
                 StandIns.TABLE.kems(),
                 StandIns.TABLE.signatures());
@@ -116,7 +123,7 @@ assertThat(Simulate.excusedShare(totals)).as("excuses are the exception").isLess
         }
     }
 
-    private record Gullible(FrameCipher honest) implements FrameCipher {
+    private record AcceptsAnyTag(FrameCipher honest) implements FrameCipher {
         @Override
         public void erase() {
             honest.erase();
@@ -139,10 +146,10 @@ assertThat(Simulate.excusedShare(totals)).as("excuses are the exception").isLess
         private Traces() {}
 
         public static void main(String[] arguments) throws IOException {
-            Files.writeString(Path.of(arguments[0]), ofEachTheme());
+            Files.writeString(Path.of(arguments[0]), ofEachKind());
         }
 
-        static String ofEachTheme() {
+        static String ofEachKind() {
             StringJoiner trace = new StringJoiner("\n");
             for (int seed = 0; seed < 8 || !Stream.of("POLICY", "STAGE").allMatch(trace.toString()::contains); seed++) {
                 Scenario.run(seed, StandIns.TABLE, trace::add);

@@ -12,39 +12,39 @@ import org.jspecify.annotations.Nullable;
 
 /** One end of a control connection, with the limits and timeouts of the real one. */
 final class Socket implements Link {
-    private static final long PATIENCE = 10 * SECOND;
+    private static final long TIMEOUT = 10 * SECOND;
     private static final long RETRANSMISSION = SECOND;
     private static final int STRANGER_MESSAGES = 16;
 
-    final ProcessRun life;
+    final ProcessRun run;
     final Host remote;
     final List<byte[]> sent = new ArrayList<>();
-    private final World world;
+    private final Simulation simulation;
     private @Nullable Socket other;
     private @Nullable Conversation conversation;
     private final List<Runnable> whenShut = new ArrayList<>();
-private boolean dialed;
-private boolean open = true;
+    private boolean dialed;
+    private boolean open = true;
     private boolean trusted;
     private int limit = STRANGER_LIMIT;
     private int strangerMessages;
     private long heard;
     private long lastArrival;
 
-    private Socket(World world, ProcessRun life, Host remote) {
-        this.world = world;
-        this.life = life;
+    private Socket(Simulation simulation, ProcessRun run, Host remote) {
+        this.simulation = simulation;
+        this.run = run;
         this.remote = remote;
-        heard = world.clock.now();
-        life.sockets.add(this);
+        heard = simulation.clock.now();
+        run.sockets.add(this);
         watch();
     }
 
-    static Dialer dialer(World world, ProcessRun life) {
+    static Dialer dialer(Simulation simulation, ProcessRun run) {
         return (endpoint, conversation) -> {
-            Socket socket = new Socket(world, life, world.hostAt(endpoint));
+            Socket socket = new Socket(simulation, run, simulation.hostAt(endpoint));
             socket.conversation = conversation;
-socket.dialed = true;
+            socket.dialed = true;
             socket.transmit(socket::connect);
             return socket;
         };
@@ -52,12 +52,14 @@ socket.dialed = true;
 
     @Override
     public void send(byte[] message) {
-        world.keys.requireNoKeyIn(message);
+        simulation.keys.requireNoKeyIn(message);
         if (open) {
             sent.add(message);
-            for (byte[] passed : world.controlAttacker.intercept(this, message)) {
-if (world.filter.passes(this, passed)) { carry(passed); }
-}
+            for (byte[] passed : simulation.controlAttacker.intercept(this, message)) {
+                if (simulation.filter.passes(this, passed)) {
+                    carry(passed);
+                }
+            }
         }
     }
 
@@ -68,8 +70,8 @@ if (world.filter.passes(this, passed)) { carry(passed); }
 
     @Override
     public void trust() {
-        world.clock.require(
-                !remote.equals(world.controlAttacker.host), () -> life.host + " trusts a replayed conversation");
+        simulation.clock.require(
+                !remote.equals(simulation.controlAttacker.host), () -> run.host + " trusts a replayed conversation");
         trusted = true;
         allow(MEMBER_LIMIT);
     }
@@ -77,20 +79,20 @@ if (world.filter.passes(this, passed)) { carry(passed); }
     @Override
     public void close() {
         if (open) {
-            world.clock.note(() -> this + " closes");
+            simulation.clock.note(() -> this + " closes");
             shut();
             tellOther("the other end closed the connection");
         }
     }
 
     /** Its process is gone. */
-    void abandon() {
+    void processEnded() {
         shut();
-        if (life.host.poweredFrom <= world.clock.now()) {
+        if (run.host.poweredFrom <= simulation.clock.now()) {
             tellOther("connection reset");
-        } else if (other != null && !other.trusted && life.host.equals(world.authority.host)) {
+        } else if (other != null && !other.trusted && run.host.equals(simulation.authority.host)) {
             // A CEP that awaits the authority's answer sends nothing that would draw a reset, and is not called back.
-            world.paths.disturbed(life.host, remote, PATIENCE);
+            simulation.paths.disturbed(run.host, remote, TIMEOUT);
         }
     }
 
@@ -99,15 +101,15 @@ if (world.filter.passes(this, passed)) { carry(passed); }
     }
 
     /** A message is missing. The path is out of order until the end that dialled gives up, which it must in time. */
- void breakSilently() {
- Socket dialer = dialed ? this : other;
- if (dialer.open) {
- dialer.whenShut.add(world.paths.disturbedAtMost(life.host, remote, PATIENCE + SECOND));
- }
- }
+    void breakSilently() {
+        Socket dialer = dialed ? this : other;
+        if (dialer.open) {
+            dialer.whenShut.add(simulation.paths.disturbedAtMost(run.host, remote, TIMEOUT + SECOND));
+        }
+    }
 
- void stall(long duration) {
-        lastArrival = Math.max(lastArrival, world.clock.now() + duration);
+    void stall(long duration) {
+        lastArrival = Math.max(lastArrival, simulation.clock.now() + duration);
     }
 
     /** Takes a message to the other end, behind all earlier ones. */
@@ -117,53 +119,53 @@ if (world.filter.passes(this, passed)) { carry(passed); }
 
     /** Hands a message to this end, whoever it came from. */
     void receive(byte[] message) {
-        if (!open || (life.host.deaf && MessageFilter.Type.ANNOUNCE.matches(message))) {
+        if (!open || (run.host.ignoresAnnouncements && MessageFilter.Type.ANNOUNCE.matches(message))) {
             return;
         }
-        world.clock.note(() -> this + " gets " + ControlAttacker.kind(message));
+        simulation.clock.note(() -> this + " gets " + ControlAttacker.kind(message));
         try {
             if (message.length > limit || (!trusted && ++strangerMessages > STRANGER_MESSAGES)) {
                 throw new Problem("over a limit of the link");
             }
-            conversation.received(message, life.nanos());
-            heard = trusted ? world.clock.now() : heard;
+            conversation.received(message, run.nanos());
+            heard = trusted ? simulation.clock.now() : heard;
         } catch (Problem problem) {
             fail(problem.getMessage());
         }
-        life.host.afterMessage.run();
+        run.host.afterMessage.run();
     }
 
     private void connect() {
         if (!open) {
             return;
         }
-        if (remote.poweredFrom > world.clock.now()) {
-            life.after(RETRANSMISSION, () -> transmit(this::connect));
+        if (remote.poweredFrom > simulation.clock.now()) {
+            run.after(RETRANSMISSION, () -> transmit(this::connect));
         } else if (remote.listener == null) {
-            bounce("connection refused");
+            failFromRemote("connection refused");
         } else {
-            other = new Socket(world, remote.life, life.host);
+            other = new Socket(simulation, remote.run, run.host);
             other.other = this;
-            other.conversation = remote.listener.accept(other, remote.life.nanos());
+            other.conversation = remote.listener.accept(other, remote.run.nanos());
         }
     }
 
     private void arrive(byte[] message) {
-        if (!life.isAlive() && life.host.poweredFrom > life.ended()) {
+        if (!run.isAlive() && run.host.poweredFrom > run.ended()) {
             return;
         }
-        if (other.life.isAlive()) {
+        if (other.run.isAlive()) {
             other.receive(message);
-        } else if (remote.poweredFrom <= world.clock.now()) {
-            bounce("connection reset");
+        } else if (remote.poweredFrom <= simulation.clock.now()) {
+            failFromRemote("connection reset");
         } else if (open) {
-            life.after(RETRANSMISSION, () -> carry(message));
+            run.after(RETRANSMISSION, () -> carry(message));
         }
     }
 
-    private void bounce(String reason) {
-        long arrival = world.paths.arrival(remote, life.host);
-        world.clock.at(other == null ? arrival : Math.max(arrival, other.lastArrival), () -> fail(reason));
+    private void failFromRemote(String reason) {
+        long arrival = simulation.paths.arrival(remote, run.host);
+        simulation.clock.at(other == null ? arrival : Math.max(arrival, other.lastArrival), () -> fail(reason));
     }
 
     private void tellOther(String reason) {
@@ -173,36 +175,36 @@ if (world.filter.passes(this, passed)) { carry(passed); }
     }
 
     private void transmit(Runnable arrival) {
-        lastArrival = Math.max(lastArrival, world.paths.arrival(life.host, remote));
-        world.clock.at(lastArrival, arrival);
+        lastArrival = Math.max(lastArrival, simulation.paths.arrival(run.host, remote));
+        simulation.clock.at(lastArrival, arrival);
     }
 
     private void fail(String reason) {
         if (open) {
-            world.clock.note(() -> this + " fails: " + reason);
+            simulation.clock.note(() -> this + " fails: " + reason);
             shut();
             tellOther("the other end closed the connection");
-            conversation.closed(reason, life.nanos());
+            conversation.closed(reason, run.nanos());
         }
     }
 
     private void shut() {
         open = false;
-        life.sockets.remove(this);
-whenShut.forEach(Runnable::run);
+        run.sockets.remove(this);
+        whenShut.forEach(Runnable::run);
     }
 
     private void watch() {
-        long left = heard + PATIENCE - world.clock.now();
+        long left = heard + TIMEOUT - simulation.clock.now();
         if (left <= 0) {
             fail("no answer in 10 s");
         } else if (open) {
-            life.after(left, this::watch);
+            run.after(left, this::watch);
         }
     }
 
     @Override
     public String toString() {
-        return life.host + "'s link with " + remote;
+        return run.host + "'s link with " + remote;
     }
 }

@@ -1,7 +1,5 @@
 package org.cep.simulation;
 
-import org.cep.core.plan.Protection;
-
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.NEVER;
 import static org.cep.simulation.Clock.SECOND;
@@ -10,81 +8,85 @@ import static org.cep.simulation.Clock.show;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.directory.Directory;
 import org.cep.core.keying.KeyingStatus;
+import org.cep.core.plan.Protection;
 import org.jspecify.annotations.Nullable;
 
-/** The promises about the control plane: news spreads, alarms tell the truth, and in the end everyone agrees. */
+/** The promises about the control plane: directories spread, alarms tell the truth, and in the end everyone agrees. */
 final class Supervision {
     static final long PERIOD = 700 * MILLI;
 
-    private static final long NEWS = 5 * SECOND;
+    private static final long PROPAGATION = 5 * SECOND;
 
     /** The silence after which a heartbeat is missed, and the longest wait for a handshake; each with a beat's slack. */
     private static final long NOTICED = 5200 * MILLI;
 
     private static final long NOTICED_MID_HANDSHAKE = 10_200 * MILLI;
 
-    private final World world;
+    private final Simulation simulation;
     private final Clock clock;
 
-    Supervision(World world) {
-        this.world = world;
-        clock = world.clock;
+    Supervision(Simulation simulation) {
+        this.simulation = simulation;
+        clock = simulation.clock;
     }
 
-    /** Returns whether every wanted box is ready, free of alarms, and holds the authority's directory. */
+    /** Returns whether every wanted CEP is ready, free of alarms, and holds the authority's directory. */
     boolean inspect() {
-        boolean settled = world.authority.host.life != null;
-        for (Box box : world.boxes) {
-            if (box.cep != null && box.isWanted()) {
-                KeyingStatus status = box.cep.status();
+        boolean settled = simulation.authority.host.run != null;
+        for (Cep cep : simulation.ceps) {
+            if (cep.process != null && cep.isTrusted()) {
+                KeyingStatus status = cep.process.status();
                 clock.note(() ->
-                        box + (status.keyed() ? " is ready " : " is not ready " + status.peers()) + status.alarms());
-                inspect(box.cep, status);
+                        cep + (status.keyed() ? " is ready " : " is not ready " + status.peers()) + status.alarms());
+                inspect(cep.process, status);
                 settled &= status.keyed()
                         && status.alarms().isEmpty()
-                        && box.cep.directory.latest().serial()
-                                == world.authority.directory.latest().serial()
-                        && box.cep
+                        && cep.process.directory.latest().serial()
+                                == simulation.authority.directory.latest().serial()
+                        && cep.process
                                 .directory
                                 .latest()
                                 .entries()
-                                .equals(world.authority.directory.latest().entries());
-            } else if (box.cep != null && !box.cep.knows(box)) {
-                KeyingStatus status = box.cep.status();
+                                .equals(simulation.authority.directory.latest().entries());
+            } else if (cep.process != null && !cep.process.knows(cep)) {
+                KeyingStatus status = cep.process.status();
                 clock.require(
-                        !status.keyed() && shows(status, Alarm.Kind.REVOKED, ""), () -> box + " hides its revocation");
+                        !status.keyed() && shows(status, Alarm.Kind.REVOKED, ""), () -> cep + " hides its revocation");
             } else {
-                settled &= !box.isWanted();
+                settled &= !cep.isTrusted();
             }
         }
         return settled;
     }
 
-    private void inspect(Cep cep, KeyingStatus status) {
-        AuthorityHost authority = world.authority;
-        clock.require(!shows(status, Alarm.Kind.REVOKED, ""), () -> cep + " was revoked against the operator's will");
-        requireNews(cep, authority.host.life, authority.directory);
-requireRevocationsOrAlarm(cep, status);
-        requireAlarm(cep, authority.host, authority.downSince, 0, shows(status, Alarm.Kind.AUTHORITY_UNREACHABLE, ""));
-        for (Box peer : world.boxes) {
-            if (peer.equals(cep.box) || !peer.isWanted() || peer.membership == null) {
+    private void inspect(CepProcess process, KeyingStatus status) {
+        AuthorityHost authority = simulation.authority;
+        clock.require(
+                !shows(status, Alarm.Kind.REVOKED, ""), () -> process + " was revoked against the operator's will");
+        requireDirectory(process, authority.host.run, authority.directory);
+        requireRevocationsOrAlarm(process, status);
+        requireAlarm(
+                process, authority.host, authority.downSince, 0, shows(status, Alarm.Kind.AUTHORITY_UNREACHABLE, ""));
+        for (Cep peer : simulation.ceps) {
+            if (peer.equals(process.cep) || !peer.isTrusted() || peer.membership == null) {
                 continue;
             }
             // Of two directories that a restore has forked, neither replaces the other until the authority merges them.
-            if (peer.cep != null
+            if (peer.process != null
                     && authority.restored == NEVER
-                    && peer.cep
+                    && peer.process
                             .directory
-                            .at(clock.now() - NEWS)
-                            .byCepId(cep.box.cepId)
+                            .at(clock.now() - PROPAGATION)
+                            .byCepId(process.cep.cepId)
                             .isPresent()) {
-                requireNews(cep, peer.cep.life, peer.cep.directory);
+                requireDirectory(process, peer.process.run, peer.process.directory);
             }
-            requireTightDelayLimit(cep, peer, status);
-if (cep.knows(peer) && (peer.cep == null || peer.cep.knows(cep.box))) {
-                long known = Math.max(knownSince(cep, peer), peer.cep == null ? 0 : knownSince(peer.cep, cep.box));
+            requireTightDelayLimit(process, peer, status);
+            if (process.knows(peer) && (peer.process == null || peer.process.knows(process.cep))) {
+                long known = Math.max(
+                        knownSince(process, peer), peer.process == null ? 0 : knownSince(peer.process, process.cep));
                 requireAlarm(
-                        cep,
+                        process,
                         peer.host,
                         peer.downSince,
                         known,
@@ -94,62 +96,73 @@ if (cep.knows(peer) && (peer.cep == null || peer.cep.knows(cep.box))) {
     }
 
     /** This holds whatever is done to the control traffic. */
- private void requireRevocationsOrAlarm(Cep cep, KeyingStatus status) {
- long then = clock.now() - NEWS;
- if (cep.life.started < then && world.authority.restored == NEVER
- && !world.authority.directory.at(then).revocations().stream().allMatch(gone -> cep.directory.latest().isRevoked(gone.cepId()))) {
- clock.require(shows(status, Alarm.Kind.AUTHORITY_UNREACHABLE, "") || shows(status, Alarm.Kind.DIRECTORY_BEHIND, ""),
- () -> cep + " lacks a revocation of 5 s ago, and raises no alarm");
- world.count("alarms required for a missing revocation");
- }
- }
+    private void requireRevocationsOrAlarm(CepProcess process, KeyingStatus status) {
+        long then = clock.now() - PROPAGATION;
+        if (process.run.started < then
+                && simulation.authority.restored == NEVER
+                && !simulation.authority.directory.at(then).revocations().stream()
+                        .allMatch(gone -> process.directory.latest().isRevoked(gone.cepId()))) {
+            clock.require(
+                    shows(status, Alarm.Kind.AUTHORITY_UNREACHABLE, "")
+                            || shows(status, Alarm.Kind.DIRECTORY_BEHIND, ""),
+                    () -> process + " lacks a revocation of 5 s ago, and raises no alarm");
+            simulation.count("alarms required for a missing revocation");
+        }
+    }
 
- /** A limit that is true because it is vast would be of no use. */
- private void requireTightDelayLimit(Cep cep, Box peer, KeyingStatus status) {
- long maxDelay = Protection.DEFAULT_MAX_DELAY.toNanos();
- for (KeyingStatus.PeerStatus shown : status.peers()) {
- if (shown.name().equals(peer.bay.name) && cep.knows(peer)) {
- long limit = shown.delayLimitNanos();
- clock.require(limit <= 2 * maxDelay || shows(status, Alarm.Kind.DELAY_LIMIT_WIDENED, "frames from " + shown.name()),
- () -> cep + " raises no alarm for a delay limit of " + show(limit));
- clock.require(limit <= maxDelay + world.paths.roundTrip() + 5 * MILLI || peer.cep == null
- || knownSince(peer.cep, cep.box) > clock.now() - NEWS || knownSince(cep, peer) > clock.now() - NEWS
- || !world.paths.inTouch(cep.life, peer.cep.life, NEWS + SECOND),
- () -> cep + " is in touch with " + peer + ", and has a delay limit of " + show(limit));
- }
- }
- }
+    /** A limit that is true because it is vast would be of no use. */
+    private void requireTightDelayLimit(CepProcess process, Cep peer, KeyingStatus status) {
+        long maxDelay = Protection.DEFAULT_MAX_DELAY.toNanos();
+        for (KeyingStatus.PeerStatus shown : status.peers()) {
+            if (shown.name().equals(peer.bay.name) && process.knows(peer)) {
+                long limit = shown.delayLimitNanos();
+                clock.require(
+                        limit <= 2 * maxDelay
+                                || shows(status, Alarm.Kind.DELAY_LIMIT_WIDENED, "frames from " + shown.name()),
+                        () -> process + " raises no alarm for a delay limit of " + show(limit));
+                clock.require(
+                        limit <= maxDelay + simulation.paths.roundTrip() + 5 * MILLI
+                                || peer.process == null
+                                || knownSince(peer.process, process.cep) > clock.now() - PROPAGATION
+                                || knownSince(process, peer) > clock.now() - PROPAGATION
+                                || !simulation.paths.inTouch(process.run, peer.process.run, PROPAGATION + SECOND),
+                        () -> process + " is in touch with " + peer + ", and has a delay limit of " + show(limit));
+            }
+        }
+    }
 
- private void requireNews(Cep cep, @Nullable ProcessRun informed, History<Directory> theirs) {
-        if (informed != null && world.paths.inTouch(cep.life, informed, NEWS)) {
-            Directory old = theirs.at(clock.now() - NEWS);
-            Directory own = cep.directory.latest();
+    private void requireDirectory(CepProcess process, @Nullable ProcessRun informed, History<Directory> theirs) {
+        if (informed != null && simulation.paths.inTouch(process.run, informed, PROPAGATION)) {
+            Directory old = theirs.at(clock.now() - PROPAGATION);
+            Directory own = process.directory.latest();
             clock.require(
                     own.serial() >= old.serial()
                             && old.revocations().stream().allMatch(gone -> own.isRevoked(gone.cepId())),
-                    () -> cep + " still lacks directory " + old.serial() + ", which " + informed.host + " had 5 s ago");
+                    () -> process + " still lacks directory " + old.serial() + ", which " + informed.host
+                            + " had 5 s ago");
         }
     }
 
-    private void requireAlarm(Cep cep, Host other, long downSince, long known, boolean raised) {
-        ProcessRun life = other.listener == null ? null : other.life;
-        long lost = Math.min(world.paths.cutSince(cep.box.host, other), life == null ? downSince : NEVER);
-        long watching = Math.max(cep.life.started, known);
+    private void requireAlarm(CepProcess process, Host other, long downSince, long known, boolean raised) {
+        ProcessRun run = other.listener == null ? null : other.run;
+        long lost = Math.min(simulation.paths.cutSince(process.cep.host, other), run == null ? downSince : NEVER);
+        long watching = Math.max(process.run.started, known);
         if (lost != NEVER) {
             boolean wasSteady = watching < lost - Paths.RECOVERY
                     && downSince < lost - 20 * SECOND
-                    && !world.paths.wasTroubled(cep.box.host, other, lost - Paths.RECOVERY, lost - 1);
+                    && !simulation.paths.wasTroubled(process.cep.host, other, lost - Paths.RECOVERY, lost - 1);
             if (clock.now() - Math.max(lost, watching) > (wasSteady ? NOTICED : NOTICED_MID_HANDSHAKE)) {
-                clock.require(raised, () -> cep + " raises no alarm about " + other + ", lost at " + show(lost));
-                world.count("alarms required");
+                clock.require(raised, () -> process + " raises no alarm about " + other + ", lost at " + show(lost));
+                simulation.count("alarms required");
             }
-        } else if (clock.now() - known > Paths.RECOVERY && world.paths.inTouch(cep.life, life, Paths.RECOVERY)) {
-            clock.require(!raised, () -> cep + " raises a false alarm about " + other);
+        } else if (clock.now() - known > Paths.RECOVERY && simulation.paths.inTouch(process.run, run, Paths.RECOVERY)) {
+            clock.require(!raised, () -> process + " raises a false alarm about " + other);
         }
     }
 
-    private long knownSince(Cep cep, Box other) {
-        return cep.directory.since(directory -> directory.byCepId(other.cepId).isPresent(), clock.now());
+    private long knownSince(CepProcess process, Cep other) {
+        return process.directory.since(
+                directory -> directory.byCepId(other.cepId).isPresent(), clock.now());
     }
 
     private static boolean shows(KeyingStatus status, Alarm.Kind kind, String start) {

@@ -10,50 +10,50 @@ import org.cep.core.frame.EtherType;
 import org.cep.core.wire.RateLimit;
 import org.jspecify.annotations.Nullable;
 
-/** What the devices send: a steady trickle, and frames right after control messages, where the races are. */
+/** What the devices send: a steady flow, and frames right after control messages, where the races are. */
 final class Traffic {
-    /** With a box's bursts this small, a healthy rekey always beats {@link StandIns#TINY_LIMIT}. */
+    /** With a CEP's bursts this small, a healthy rekey always beats {@link StandIns#TINY_LIMIT}. */
     private static final int BURST = 6;
 
     private static final int PER_SECOND = 30;
 
     final List<Flow> flows = new ArrayList<>();
-    final List<Sent> sent = new ArrayList<>();
-    private final World world;
+    final List<SentFrame> sent = new ArrayList<>();
+    private final Simulation simulation;
     private final Map<Bay, RateLimit> limits = new HashMap<>();
     private boolean stopped;
 
-    Traffic(World world) {
-        this.world = world;
+    Traffic(Simulation simulation) {
+        this.simulation = simulation;
     }
 
     void start() {
-        SeededRandom dice = world.dice;
-        for (Bay bay : world.bays) {
+        SeededRandom random = simulation.random;
+        for (Bay bay : simulation.bays) {
             List<Bay> others =
-                    world.bays.stream().filter(other -> !other.equals(bay)).toList();
+                    simulation.bays.stream().filter(other -> !other.equals(bay)).toList();
             add(bay, null, EtherType.GOOSE);
-            add(bay, null, dice.pick(List.of(EtherType.SV, EtherType.SV, EtherType.GOOSE, EtherType.IPV4)));
-            add(bay, dice.pick(others), dice.pick(List.of(EtherType.IPV4, EtherType.IPV4, EtherType.GOOSE)));
-            if (dice.oneIn(4)) {
-                add(bay, null, dice.oneIn(2) ? EtherType.PTP : Flow.BANNED);
+            add(bay, null, random.pick(List.of(EtherType.SV, EtherType.SV, EtherType.GOOSE, EtherType.IPV4)));
+            add(bay, random.pick(others), random.pick(List.of(EtherType.IPV4, EtherType.IPV4, EtherType.GOOSE)));
+            if (random.oneIn(4)) {
+                add(bay, null, random.oneIn(2) ? EtherType.PTP : Flow.BANNED);
             }
         }
-        trickle(dice.between(30 * MILLI, 120 * MILLI));
+        sendSteadily(random.between(30 * MILLI, 120 * MILLI));
     }
 
     boolean isStopped() {
-return stopped;
-}
+        return stopped;
+    }
 
-void stop() {
+    void stop() {
         stopped = true;
     }
 
-    /** Sometimes has the box's device send a frame or a few at once. */
-    void provoke(Box box) {
-        if (world.dice.oneIn(6) && !box.bay.bare) {
-            send(box.bay, box);
+    /** Sometimes has the CEP's device send a frame or a few at once. */
+    void sendSometimes(Cep cep) {
+        if (simulation.random.oneIn(6) && !cep.bay.bare) {
+            send(cep.bay, cep);
         }
     }
 
@@ -64,44 +64,45 @@ void stop() {
                 source,
                 target,
                 etherType,
-                stream && world.dice.oneIn(2),
-                world.dice.oneIn(4) ? 6 : 0));
+                stream && simulation.random.oneIn(2),
+                simulation.random.oneIn(4) ? 6 : 0));
     }
 
-    private void trickle(long meanGap) {
+    private void sendSteadily(long meanGap) {
         if (!stopped) {
-            Bay bay = world.dice.pick(world.bays);
+            Bay bay = simulation.random.pick(simulation.bays);
             if (bay.bare) {
                 send(bay, null);
             } else {
-                world.dice
-                        .any(world.boxes.stream()
-                                .filter(box -> box.bay.equals(bay) && box.cep != null)
+                simulation
+                        .random
+                        .any(simulation.ceps.stream()
+                                .filter(cep -> cep.bay.equals(bay) && cep.process != null)
                                 .toList())
-                        .ifPresent(box -> send(bay, box));
+                        .ifPresent(cep -> send(bay, cep));
             }
-            world.clock.after(world.dice.between(0, 2 * meanGap), () -> trickle(meanGap));
+            simulation.clock.after(simulation.random.between(0, 2 * meanGap), () -> sendSteadily(meanGap));
         }
     }
 
-    private void send(Bay bay, @Nullable Box box) {
-        Cep cep = box == null ? null : box.cep;
-        if (stopped || (box != null && cep == null)) {
+    private void send(Bay bay, @Nullable Cep cep) {
+        CepProcess process = cep == null ? null : cep.process;
+        if (stopped || (cep != null && process == null)) {
             return;
         }
-        SeededRandom dice = world.dice;
-        Flow flow =
-                dice.pick(flows.stream().filter(own -> own.source().equals(bay)).toList());
-        RateLimit limit = limits.computeIfAbsent(bay, _ -> new RateLimit(PER_SECOND, BURST, world.clock.now()));
-        for (int left = dice.oneIn(4) ? 3 : 1; left > 0 && limit.admits(world.clock.now()); left--) {
+        SeededRandom random = simulation.random;
+        Flow flow = random.pick(
+                flows.stream().filter(own -> own.source().equals(bay)).toList());
+        RateLimit limit = limits.computeIfAbsent(bay, _ -> new RateLimit(PER_SECOND, BURST, simulation.clock.now()));
+        for (int left = random.oneIn(4) ? 3 : 1; left > 0 && limit.admits(simulation.clock.now()); left--) {
             int full = flow.tagged() ? 1518 : 1514;
-            int length = dice.oneIn(12) ? full - dice.below(2) * dice.below(60) : 72 + dice.below(100);
+            int length = random.oneIn(12) ? full - random.below(2) * random.below(60) : 72 + random.below(100);
             byte[] bytes = flow.frame(bay.device, sent.size(), length);
-            sent.add(new Sent(sent.size(), flow, bytes, cep, world.clock.now(), world.bays));
-            if (cep != null) {
-                cep.fromDevice(sent.getLast());
+            sent.add(new SentFrame(sent.size(), flow, bytes, process, simulation.clock.now(), simulation.bays));
+            if (process != null) {
+                process.fromDevice(sent.getLast());
             } else if (flow.etherType() != Flow.BANNED) {
-                world.bus.send(null, bytes);
+                simulation.bus.send(null, bytes);
             }
         }
     }

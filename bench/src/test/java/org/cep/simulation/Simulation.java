@@ -14,24 +14,24 @@ import org.cep.core.wire.Endpoint;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that exists in one run. */
-final class World implements AutoCloseable {
+final class Simulation implements AutoCloseable {
     /** What a run is about. */
-    enum Theme {
+    enum Kind {
         FAULTS,
         POLICY_AND_FAULTS,
         RETROFIT
     }
 
-    final Theme theme;
+    final Kind kind;
     final Clock clock;
-    final SeededRandom dice;
+    final SeededRandom random;
     final Algorithms algorithms;
     final List<Host> hosts = new ArrayList<>();
     final List<Bay> bays;
-    final List<Box> boxes = new ArrayList<>();
+    final List<Cep> ceps = new ArrayList<>();
 
-    /** Whether boxes may refuse algorithms. That excuses losses, so most runs go without. */
-    final boolean choosy;
+    /** Whether CEPs may refuse algorithms. That excuses losses, so most runs go without. */
+    final boolean hasRefusals;
 
     final long diskLag;
     final Paths paths;
@@ -41,8 +41,8 @@ final class World implements AutoCloseable {
     final ControlAttacker controlAttacker;
     final Bus bus;
     final BusAttacker busAttacker;
-final Insider insider;
-final MessageFilter filter;
+    final Insider insider;
+    final MessageFilter filter;
     final Traffic traffic;
     final Deliveries deliveries;
 
@@ -52,27 +52,27 @@ final MessageFilter filter;
     /** Whether every stage has reached enforce, so that nothing plain may leave or get in. */
     boolean enforcing;
 
-    World(long seed, Algorithms algorithms, @Nullable Consumer<String> trace) {
+    Simulation(long seed, Algorithms algorithms, @Nullable Consumer<String> trace) {
         this.algorithms = algorithms;
         clock = new Clock(trace);
-        dice = new SeededRandom(seed);
-        bays = IntStream.range(0, dice.pick(List.of(2, 3, 3, 3, 3, 3, 4, 4, 5)))
+        random = new SeededRandom(seed);
+        bays = IntStream.range(0, random.pick(List.of(2, 3, 3, 3, 3, 3, 4, 4, 5)))
                 .mapToObj(Bay::new)
                 .toList();
-        theme = dice.oneIn(5) ? Theme.RETROFIT : dice.oneIn(3) ? Theme.POLICY_AND_FAULTS : Theme.FAULTS;
-        enforcing = theme != Theme.RETROFIT;
+        kind = random.oneIn(5) ? Kind.RETROFIT : random.oneIn(3) ? Kind.POLICY_AND_FAULTS : Kind.FAULTS;
+        enforcing = kind != Kind.RETROFIT;
         bays.forEach(bay -> bay.bare = !enforcing);
-        choosy = enforcing && dice.oneIn(4);
-        diskLag = dice.oneIn(3) ? 30 * SECOND : 20 * MILLI;
-        paths = new Paths(clock, dice);
+        hasRefusals = enforcing && random.oneIn(4);
+        diskLag = random.oneIn(3) ? 30 * SECOND : 20 * MILLI;
+        paths = new Paths(clock, random);
         keys = new KeyObserver(clock);
         authority = new AuthorityHost(this, newHost("authority"));
         operator = new Operator(this);
         controlAttacker = new ControlAttacker(this, new Host(200, "attacker"));
         bus = new Bus(this);
         busAttacker = new BusAttacker(this);
-insider = new Insider(this);
-filter = new MessageFilter(this);
+        insider = new Insider(this);
+        filter = new MessageFilter(this);
         traffic = new Traffic(this);
         deliveries = new Deliveries(this);
     }

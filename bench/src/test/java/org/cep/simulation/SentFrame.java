@@ -2,26 +2,25 @@ package org.cep.simulation;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.cep.core.envelope.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /** One frame from a device, and what became of it. */
-final class Sent {
+final class SentFrame {
     /** Its story at one bay. */
-    static final class Fate {
+    static final class Outcome {
         /** The process that ran there when the frame was sent. */
         @Nullable
-        Cep receiver;
+        CepProcess receiver;
 
         /** Whether the device was plugged straight into the bus. */
- boolean bare;
+        boolean bare;
 
- /** Whether the bus lost it. */
- boolean lost;
+        /** Whether the bus lost it. */
+        boolean lost;
 
- /** How long the bus held it back. */
- long delay;
+        /** How long the bus held it back. */
+        long delay;
 
         boolean delivered;
 
@@ -37,24 +36,25 @@ final class Sent {
     final byte[] bytes;
 
     /** Null for a device with no CEP. */
-    final @Nullable Cep origin;
+    final @Nullable CepProcess origin;
 
     final long at;
 
     /** The frame before it of the same flow and process. */
-    final @Nullable Sent previous;
+    final @Nullable SentFrame previous;
 
     /** Null unless it was sealed. */
- @Nullable ObservedKey key;
+    @Nullable
+    ObservedKey key;
 
     long left = Clock.NEVER;
 
     @Nullable
     Verdict verdict;
 
-    private final List<Fate> fates = new ArrayList<>();
+    private final List<Outcome> fates = new ArrayList<>();
 
-    Sent(int serial, Flow flow, byte[] bytes, @Nullable Cep origin, long at, List<Bay> bays) {
+    SentFrame(int serial, Flow flow, byte[] bytes, @Nullable CepProcess origin, long at, List<Bay> bays) {
         this.serial = serial;
         this.flow = flow;
         this.bytes = bytes;
@@ -62,21 +62,19 @@ final class Sent {
         this.at = at;
         previous = origin == null ? null : origin.lastSent.put(flow, this);
         for (Bay bay : bays) {
-            fates.add(new Fate());
+            fates.add(new Outcome());
             fates.getLast().bare = bay.bare;
-fates.getLast().receiver = bay.bare || bay.box == null ? null : bay.box.cep;
+            fates.getLast().receiver = bay.bare || bay.cep == null ? null : bay.cep.process;
         }
     }
 
-    Fate at(Bay bay) {
+    Outcome at(Bay bay) {
         return fates.get(bay.index);
     }
 
     boolean hasLeft() {
         return left != Clock.NEVER;
     }
-
-    
 
     @Override
     public String toString() {
