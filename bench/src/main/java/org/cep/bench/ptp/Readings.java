@@ -1,5 +1,6 @@
 package org.cep.bench.ptp;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -7,7 +8,6 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.cep.host.cli.Json;
 import org.cep.host.cli.Table;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What ptp4l measured across one kind of path, in nanoseconds.
@@ -77,7 +77,7 @@ public record Readings(String path, int samples, long delay, long offset, long j
                 "version", 1, "paths", all.stream().map(Readings::members).toList()));
     }
 
-    private Map<String, @Nullable Object> members() {
+    private ObjectNode members() {
         return Json.object(
                 "path",
                 path,

@@ -1,11 +1,10 @@
 package org.cep.bench.soak;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.cep.host.cli.Json;
 import org.cep.host.cli.Table;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One measured figure.
@@ -57,7 +56,7 @@ public record Finding(String setup, String trial, String figure, double value, S
                 + "\n";
     }
 
-    private Map<String, @Nullable Object> members() {
+    private ObjectNode members() {
         return Json.object(
                 "setup", setup,
                 "trial", trial,

@@ -3,6 +3,7 @@ package org.cep.bench.soak;
 import static org.cep.bench.soak.Footprint.megabytes;
 import static org.cep.host.cli.Json.object;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.cep.host.cli.Json;
 import org.cep.host.cli.Table;
-import org.jspecify.annotations.Nullable;
 
 /** What a soak measured, and whether that is as promised. */
 public final class SoakReport {
@@ -24,7 +24,7 @@ public final class SoakReport {
             return new Lives(Math.max(peakResidentBytes, later.peakResidentBytes), rekeys + later.rekeys, sum);
         }
 
-        Map<String, @Nullable Object> json(String name) {
+        ObjectNode json(String name) {
             return object(
                     "name",
                     name,
@@ -178,7 +178,7 @@ public final class SoakReport {
                 + "\n";
     }
 
-    private static Map<String, @Nullable Object> json(Flow.Totals flow) {
+    private static ObjectNode json(Flow.Totals flow) {
         return object(
                 "name", flow.name(),
                 "delivered", flow.delivered(),
@@ -188,7 +188,7 @@ public final class SoakReport {
                 "altered", flow.altered());
     }
 
-    private Map<String, @Nullable Object> survivorJson() {
+    private ObjectNode survivorJson() {
         List<Footprint> history = survivor.history;
         return object(
                 "name",

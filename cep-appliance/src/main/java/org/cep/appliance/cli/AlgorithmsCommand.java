@@ -1,7 +1,7 @@
 package org.cep.appliance.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.cep.appliance.cipher.HostCiphers;
@@ -107,7 +107,7 @@ final class AlgorithmsCommand extends Subcommand {
         return table;
     }
 
-    private static Map<String, @Nullable Object> json(Kind kind, Entry entry) {
+    private static ObjectNode json(Kind kind, Entry entry) {
         Profile profile = entry.algorithm.profile();
         return Json.object(
                 "kind", kind.key,

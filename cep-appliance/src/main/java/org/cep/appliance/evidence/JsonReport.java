@@ -1,13 +1,12 @@
 package org.cep.appliance.evidence;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.util.HexFormat;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.cep.core.directory.Identity;
 import org.cep.core.envelope.Piece;
 import org.cep.host.cli.Json;
-import org.jspecify.annotations.Nullable;
 
 /** A verification, as one JSON object. The frames are written as they come, since they may not fit in memory. */
 final class JsonReport implements Report {
@@ -27,7 +26,7 @@ final class JsonReport implements Report {
     @Override
     public void frame(Finding finding) {
         var members = kind(finding);
-        members.putAll(place(finding));
+        members.setAll(place(finding));
         out.print((started ? ", " : "{\n\"frames\" : [") + Json.write(members));
         started = true;
     }
@@ -47,13 +46,13 @@ final class JsonReport implements Report {
         out.println(started ? "]," + rest.substring(1) : rest);
     }
 
-    private Map<String, @Nullable Object> row(Summary.Row row) {
+    private ObjectNode row(Summary.Row row) {
         var members = kind(row.first());
-        members.putAll(Json.object("count", row.count(), "first", place(row.first()), "last", place(row.last())));
+        members.setAll(Json.object("count", row.count(), "first", place(row.first()), "last", place(row.last())));
         return members;
     }
 
-    private Map<String, @Nullable Object> kind(Finding finding) {
+    private ObjectNode kind(Finding finding) {
         Contents contents = finding.contents();
         AttestedKey attestedKey = finding.attestedKey();
         return Json.object(
@@ -66,7 +65,7 @@ final class JsonReport implements Report {
                 "appId", contents.appId());
     }
 
-    private Map<String, @Nullable Object> signer(AttestedKey.Sender sender) {
+    private ObjectNode signer(AttestedKey.Sender sender) {
         return Json.object(
                 "name",
                 sender.name(),
@@ -78,19 +77,19 @@ final class JsonReport implements Report {
                 attestedKeys.isRevoked(sender));
     }
 
-    private static Map<String, @Nullable Object> place(Finding finding) {
+    private static ObjectNode place(Finding finding) {
         var members = Json.object("numbers", finding.numbers());
         Piece.Whole envelope = finding.envelope();
         if (envelope != null) {
-            members.putAll(
+            members.setAll(
                     Json.object("keyId", HexFormat.of().toHexDigits(envelope.keyId()), "counter", envelope.counter()));
         }
         AttestedKey attestedKey = finding.attestedKey();
         if (attestedKey != null) {
-            members.putAll(
+            members.setAll(
                     Json.object("algorithm", attestedKey.scheme().name(), "directorySerial", attestedKey.serial()));
         }
-        members.putAll(finding.contents().counts());
+        finding.contents().counts().forEach(members::put);
         return members;
     }
 }

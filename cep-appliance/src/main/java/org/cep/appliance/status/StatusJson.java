@@ -1,16 +1,17 @@
 package org.cep.appliance.status;
 
-import static org.cep.host.cli.Json.object;
-
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Collection;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.cep.core.keying.KeyingStatus;
+import org.cep.core.keys.KeyStatus;
 import org.cep.core.meter.Flow;
 import org.cep.core.table.StreamRow;
 import org.cep.host.cli.Json;
-import org.jspecify.annotations.Nullable;
 
 /** The status for programs. Fields may be added; none is removed or changes its meaning. */
 public final class StatusJson {
@@ -19,175 +20,110 @@ public final class StatusJson {
     private StatusJson() {}
 
     public static String of(Status status) {
-
         KeyingStatus keying = status.keying();
-        return Json.write(object(
-                        "version",
-                        VERSION,
-                        "name",
-                        status.membership().name(),
-                        "bus",
-                        status.membership().bus(),
-                        "release",
-                        Status.RELEASE,
-                        "stage",
-                        status.table().stage(),
-                        "ready",
-                        status.ready(),
-                        "warm",
-                        status.warm(),
-                        "realTime",
-                        status.realTime(),
-                        "rekeys",
-                        keying.rekeys(),
-                        "directorySerial",
-                        keying.directorySerial(),
-                        "authorityConnected",
-                        keying.authorityConnected(),
-                        "authorityWireVersion",
-                        keying.authorityWireVersion(),
-                        "ports",
-                        status.ports().stream()
-                                .map(port -> object(
-                                        "name",
-                                        port.name(),
-                                        "open",
-                                        port.open(),
-                                        "carrier",
-                                        port.carrier(),
-                                        "mtu",
-                                        port.mtu()))
-                                .toList(),
-                        "frames",
-                        status.frames(),
-                        "dropped",
-                        counts(status.dropped()),
-                        "wouldDrop",
-                        counts(status.spared()),
-                        "streams",
-                        status.streams().stream().map(StatusJson::stream).toList(),
-                        "flows",
-                        status.flows().stream().map(StatusJson::flow).toList(),
-                        "keys",
-                        keys(status),
-                        "rules",
-                        status.ruleHits().entrySet().stream()
-                                .map(rule -> object("name", rule.getKey(), "hits", rule.getValue()))
-                                .toList(),
-                        "peers",
-                        keying.peers().stream().map(StatusJson::peer).toList(),
-                        "alarms",
-                        status.alarms().stream()
-                                .map(alarm -> object(
-                                        "kind",
-                                        alarm.kind().label(),
-                                        "detail",
-                                        alarm.detail(),
-                                        "advice",
-                                        alarm.kind().advice()))
-                                .toList()))
-                + "\n";
-    }
-
-    private static Map<String, @Nullable Object> peer(KeyingStatus.PeerStatus peer) {
-        return object(
-                "name",
-                peer.name(),
-                "control",
-                peer.control(),
-                "connected",
-                peer.connected(),
-                "sending",
-                peer.sending(),
-                "receiving",
-                peer.receiving(),
-                "kem",
-                peer.kem(),
-                "identity",
-                peer.identity(),
-                "wireVersion",
-                peer.wireVersion(),
-                "delayLimitMillis",
-                Math.ceilDiv(peer.delayLimitNanos(), 1_000_000));
-    }
-
-    private static Map<String, Long> counts(List<Status.Dropped> drops) {
-        Map<String, Long> counts = new LinkedHashMap<>();
-        drops.forEach(dropped -> counts.put(dropped.reason().label(), dropped.count()));
-        return counts;
-    }
-
-    private static Map<String, @Nullable Object> stream(StreamRow stream) {
-        return object(
-                "name",
-                stream.policy().name(),
-                "role",
-                stream.route() == null ? "subscriber" : "publisher",
-                "stage",
-                stream.stage(),
-                "treatment",
-                Status.treatment(stream));
-    }
-
-    private static Map<String, @Nullable Object> flow(StreamStatus stream) {
-        Flow flow = stream.flow();
-        return object(
-                "name",
-                flow.name(),
-                "direction",
-                stream.direction(),
-                "type",
-                flow.type(),
-                "destination",
-                flow.address().destination(),
-                "appid",
-                stream.appId(),
-                "source",
-                flow.source().orElse(null),
-                "inPolicy",
-                flow.entry().isPresent(),
-                "state",
-                flow.state(),
-                "lost",
-                flow.lost(),
-                "trouble",
-                stream.trouble(),
-                "algorithm",
-                stream.algorithm(),
-                "frames",
-                flow.frames(),
-                "framesPerSecond",
-                Math.round(flow.framesPerSecond() * 100) / 100.0,
-                "quietMillis",
-                flow.quietNanos().isPresent() ? flow.quietNanos().getAsLong() / 1_000_000 : null,
-                "lastDrop",
-                flow.lastDrop()
-                        .map(drop -> object(
-                                "reason",
-                                drop.reason().label(),
-                                "source",
-                                drop.source(),
-                                "agoMillis",
-                                drop.agoNanos() / 1_000_000))
-                        .orElse(null));
-    }
-
-    private static List<Map<String, @Nullable Object>> keys(Status status) {
+        ObjectNode json = Json.object()
+                .put("version", VERSION)
+                .put("name", status.membership().name())
+                .put("bus", status.membership().bus())
+                .put("release", Status.RELEASE)
+                .put("stage", status.table().stage().toString())
+                .put("ready", status.ready())
+                .put("warm", status.warm())
+                .put("realTime", status.realTime().toString())
+                .put("rekeys", keying.rekeys())
+                .put("directorySerial", keying.directorySerial())
+                .put("authorityConnected", keying.authorityConnected())
+                .put("authorityWireVersion", keying.authorityWireVersion());
+        array(
+                json,
+                "ports",
+                status.ports(),
+                (item, port) -> item.put("name", port.name())
+                        .put("open", port.open())
+                        .put("carrier", port.carrier())
+                        .put("mtu", port.mtu()));
+        status.frames().forEach(json.putObject("frames")::put);
+        counts(json.putObject("dropped"), status.dropped());
+        counts(json.putObject("wouldDrop"), status.spared());
+        array(json, "streams", status.streams(), StatusJson::stream);
+        array(json, "flows", status.flows(), StatusJson::flow);
         Map<Long, String> names = status.streamNames();
-        return status.keying().keys().stream()
-                .map(key -> object(
-                        "id",
-                        HexFormat.of().toHexDigits(key.id()),
-                        "own",
-                        key.own(),
-                        "peer",
-                        key.peer(),
-                        "scope",
-                        Status.covered(key.scope(), names),
-                        "algorithm",
-                        key.algorithm(),
-                        "ageSeconds",
-                        key.ageNanos() / 1_000_000_000))
-                .toList();
+        array(json, "keys", keying.keys(), (item, key) -> key(item, key, names));
+        array(
+                json,
+                "rules",
+                status.ruleHits().entrySet(),
+                (item, rule) -> item.put("name", rule.getKey()).put("hits", rule.getValue()));
+        array(json, "peers", keying.peers(), StatusJson::peer);
+        array(
+                json,
+                "alarms",
+                status.alarms(),
+                (item, alarm) -> item.put("kind", alarm.kind().label())
+                        .put("detail", alarm.detail())
+                        .put("advice", alarm.kind().advice()));
+        return Json.write(json) + "\n";
+    }
+
+    private static <T> void array(ObjectNode json, String name, Collection<T> items, BiConsumer<ObjectNode, T> fill) {
+        ArrayNode array = json.putArray(name);
+        items.forEach(item -> fill.accept(array.addObject(), item));
+    }
+
+    private static void counts(ObjectNode json, List<Status.Dropped> drops) {
+        drops.forEach(dropped -> json.put(dropped.reason().label(), dropped.count()));
+    }
+
+    private static void peer(ObjectNode json, KeyingStatus.PeerStatus peer) {
+        json.put("name", peer.name())
+                .put("control", peer.control().toString())
+                .put("connected", peer.connected())
+                .put("sending", peer.sending())
+                .put("receiving", peer.receiving())
+                .put("kem", peer.kem())
+                .put("identity", peer.identity())
+                .put("wireVersion", peer.wireVersion())
+                .put("delayLimitMillis", Math.ceilDiv(peer.delayLimitNanos(), 1_000_000));
+    }
+
+    private static void stream(ObjectNode json, StreamRow stream) {
+        json.put("name", stream.policy().name())
+                .put("role", stream.route() == null ? "subscriber" : "publisher")
+                .put("stage", stream.stage().toString())
+                .put("treatment", Status.treatment(stream));
+    }
+
+    private static void flow(ObjectNode json, StreamStatus stream) {
+        Flow flow = stream.flow();
+        json.put("name", flow.name())
+                .put("direction", stream.direction())
+                .put("type", flow.type())
+                .put("destination", flow.address().destination().toString())
+                .put("appid", stream.appId())
+                .put("source", flow.source().map(Object::toString).orElse(null))
+                .put("inPolicy", flow.entry().isPresent())
+                .put("state", flow.state().toString())
+                .put("lost", flow.lost())
+                .put("trouble", stream.trouble())
+                .put("algorithm", stream.algorithm())
+                .put("frames", flow.frames())
+                .put("framesPerSecond", Math.round(flow.framesPerSecond() * 100) / 100.0)
+                .putNull("quietMillis")
+                .putNull("lastDrop");
+        flow.quietNanos().ifPresent(nanos -> json.put("quietMillis", nanos / 1_000_000));
+        flow.lastDrop()
+                .ifPresent(drop -> json.putObject("lastDrop")
+                        .put("reason", drop.reason().label())
+                        .put("source", drop.source().toString())
+                        .put("agoMillis", drop.agoNanos() / 1_000_000));
+    }
+
+    private static void key(ObjectNode json, KeyStatus key, Map<Long, String> streamNames) {
+        json.put("id", HexFormat.of().toHexDigits(key.id()))
+                .put("own", key.own())
+                .put("peer", key.peer())
+                .put("scope", Status.covered(key.scope(), streamNames))
+                .put("algorithm", key.algorithm())
+                .put("ageSeconds", key.ageNanos() / 1_000_000_000);
     }
 }

@@ -10,7 +10,7 @@ import org.cep.core.wire.WireWriter;
 /**
  * The authority's word that one CEP speaks for some devices.
  *
- * @param unit tells this box from any earlier or later one of the same name
+ * @param cepId tells this CEP from any earlier or later one of the same name
  * @param generation how often it has replaced its identity key
  * @param control where its peers connect to it
  */

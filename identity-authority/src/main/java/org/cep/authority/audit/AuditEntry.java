@@ -1,14 +1,13 @@
 package org.cep.authority.audit;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Label;
 import org.cep.core.wire.WireWriter;
 import org.cep.host.cli.Json;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One link of the chain.
@@ -34,10 +33,10 @@ public record AuditEntry(Head head, String time, String actor, Change change) {
                 new Head(number, Bytes.of(Hashes.sha256(out.toArray())).toString()), time, actor, change);
     }
 
-    public Map<String, @Nullable Object> json() {
-        Map<String, @Nullable Object> json = Json.object("number", head.number(), "time", time, "actor", actor);
-        json.putAll(Json.object("kind", change.kind(), "summary", change.summary(), "details", change.details()));
-        json.putAll(Json.object("bus", change.bus(), "digest", change.digest(), "hash", head.hash()));
+    public ObjectNode json() {
+        ObjectNode json = Json.object("number", head.number(), "time", time, "actor", actor);
+        json.setAll(Json.object("kind", change.kind(), "summary", change.summary(), "details", change.details()));
+        json.setAll(Json.object("bus", change.bus(), "digest", change.digest(), "hash", head.hash()));
         return json;
     }
 }

@@ -1,11 +1,11 @@
 package org.cep.authority.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.cep.authority.policy.BusLoad;
@@ -121,7 +121,7 @@ final class ImportCommand extends Subcommand {
         warnings.forEach(this::warn);
     }
 
-    private static Map<String, @Nullable Object> json(SclStream stream) {
+    private static ObjectNode json(SclStream stream) {
         return Json.object(
                 "ied",
                 stream.ied(),

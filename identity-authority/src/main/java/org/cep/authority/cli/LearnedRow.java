@@ -1,5 +1,6 @@
 package org.cep.authority.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,6 @@ import org.cep.core.directory.StreamPublishers;
 import org.cep.core.frame.MacAddress;
 import org.cep.host.cli.Json;
 import org.cep.host.cli.Table;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A learned stream as it is listed.
@@ -51,7 +51,7 @@ record LearnedRow(String bus, LearnedStream stream, String state, List<String> p
         return table.isEmpty() ? "No stream has been learned yet.\n" : table.toString();
     }
 
-    Map<String, @Nullable Object> json() {
+    ObjectNode json() {
         return Json.object(
                 "name",
                 stream.name().toString(),

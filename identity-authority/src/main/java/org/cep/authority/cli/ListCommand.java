@@ -1,10 +1,10 @@
 package org.cep.authority.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.cep.authority.store.Database;
@@ -37,7 +37,7 @@ final class ListCommand extends StateCommand {
 
     private record Row(
             String name, String bus, String state, Role role, Optional<Binding> binding, Optional<Instant> expires) {
-        Map<String, @Nullable Object> json() {
+        ObjectNode json() {
             return Json.object(
                     "name",
                     name,
