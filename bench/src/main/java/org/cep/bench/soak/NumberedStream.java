@@ -38,14 +38,18 @@ final class NumberedStream {
     static NumberedStream goose(int index, MacAddress source) {
         String blank = "?".repeat(STAMP);
         var block = new Goose.ControlBlock(
-                address(0x010C_CD01_0000L, index, source), "IED" + index + "/LLN0$GO$gcb", "LLN0$Trip", blank, 1);
+                address(0x010C_CD01_0000L, index, source),
+                "IED%x_%d/LLN0$GO$gcb".formatted(source.bits(), index),
+                "LLN0$Trip",
+                blank,
+                1);
         byte[] frame = new Goose(block, 2000, Instant.EPOCH, 1, 0, List.of(false)).encode();
         return new NumberedStream(frame, new String(frame, StandardCharsets.ISO_8859_1).indexOf(blank));
     }
 
     static NumberedStream samples(int index, MacAddress source) {
         var channels = Collections.nCopies(8, new SampledValues.Channel(0, SampledValues.Channel.GOOD));
-        var sample = new SampledValues.Sample("MU" + index, 0, 1, 1, channels);
+        var sample = new SampledValues.Sample("MU%x_%d".formatted(source.bits(), index), 0, 1, 1, channels);
         byte[] frame = new SampledValues(address(0x010C_CD04_0000L, index, source), List.of(sample)).encode();
         return new NumberedStream(frame, frame.length - STAMP);
     }

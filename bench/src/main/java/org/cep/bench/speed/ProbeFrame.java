@@ -31,11 +31,11 @@ final class ProbeFrame {
         this.stampAt = stampAt;
     }
 
-    /** The number, from 0 to 511, picks the destination and the APPID. */
+    /** The number, from 0 to 511, picks the destination, the APPID and the gocbRef. */
     static ProbeFrame goose(MacAddress source, int number) {
         var block = new Goose.ControlBlock(
                 address(0x010C_CD01_0000L, source, number, 0x3E00),
-                "CEPBENCHLD0/LLN0$GO$Probe",
+                String.format(Locale.ROOT, "CEPBENCHLD0/LLN0$GO$Pr%03d", number),
                 "CEPBENCHLD0/LLN0$Probe",
                 "CepBench",
                 1);

@@ -23,6 +23,8 @@ final class WarmUpFrames {
     private static final String GOOSE = "611b8015" + HexFormat.of().formatHex(NAME.array()) + "810207d0";
     private static final String SV = "601e800101a21930178015" + HexFormat.of().formatHex(NAME.array());
 
+    private static final String IRREGULAR = "6180800141";
+
     private WarmUpFrames() {}
 
     static List<byte[]> between(long source, long peer) {
@@ -32,7 +34,7 @@ final class WarmUpFrames {
                 frames.add(stream(frame(MULTICAST, source, tag, EtherType.GOOSE, length), GOOSE, 0));
                 frames.add(stream(frame(MULTICAST + 1, source, tag, EtherType.SV, length), SV, length == 237 ? 6 : 0));
             }
-            frames.add(stream(frame(MULTICAST + 2, source, tag, EtherType.GOOSE, 700), "", 0));
+            frames.add(stream(frame(MULTICAST + 2, source, tag, EtherType.GOOSE, 700), IRREGULAR, 0));
             frames.add(frame(peer, source, tag, EtherType.IPV4, tag == UNTAGGED ? 1514 : 66));
         }
         byte[] ptp = frame(PTP_MULTICAST, source, UNTAGGED, EtherType.PTP, 60);

@@ -32,14 +32,20 @@ public final class PublisherWatch {
 
     private record Sent(Publication publication, Binding cep, long ageNanos) {}
 
-    private final List<Sightings> directions;
+    private final Sightings outbound;
+    private final Sightings inbound;
 
     public PublisherWatch(Meters outbound, Meters inbound) {
-        directions = List.of(outbound.sightings(), inbound.sightings());
+        this.outbound = outbound.sightings();
+        this.inbound = inbound.sightings();
     }
 
     public Observation observe(ForwardingTable table, long nowNanos) {
-        Map<StreamName, List<Sent>> byName = unlearned(table.names(), nowNanos)
+        NameTable names = table.names();
+        // Before enforce, anyone on the bus can use the address of our device, and must not make a claim by it.
+        Map<StreamName, List<Sent>> byName = Stream.concat(
+                        unlearned(outbound, names, nowNanos),
+                        unlearned(inbound, names, nowNanos).filter(sent -> sent.cep.cepId() != names.cepId()))
                 .sorted(Comparator.comparingLong(Sent::ageNanos).reversed())
                 .collect(Collectors.groupingBy(
                         sent -> sent.publication.name(), LinkedHashMap::new, Collectors.toList()));
@@ -56,13 +62,11 @@ public final class PublisherWatch {
                 contests.add(String.join(" and ", ceps) + " each send " + name);
             }
             senders.stream()
-                    .filter(sent -> sent.cep.cepId() == table.names().cepId())
+                    .filter(sent -> sent.cep.cepId() == names.cepId())
                     .findFirst()
                     .ifPresent(own -> {
                         claims.add(new Health.Claim(own.publication, ceps.size() > 1));
-                        if (ceps.size() == 1
-                                && own.ageNanos > UNLEARNED_NANOS
-                                && table.names().find(name) == null) {
+                        if (ceps.size() == 1 && own.ageNanos > UNLEARNED_NANOS && names.find(name) == null) {
                             overdue.add(name);
                         }
                     });
@@ -80,13 +84,12 @@ public final class PublisherWatch {
     }
 
     /** A sighting outlasts the slowest heartbeat, so that two senders of one stream are seen together. */
-    private Stream<Sent> unlearned(NameTable names, long nowNanos) {
-        return directions.stream()
-                .flatMap(direction -> direction
-                        .unlearned
-                        .retain(sighting -> sighting.quietNanos(nowNanos) < SilenceLimits.PATIENCE_NANOS
-                                && sent(sighting, names, nowNanos).isPresent())
-                        .stream())
+    private Stream<Sent> unlearned(Sightings direction, NameTable names, long nowNanos) {
+        return direction
+                .unlearned
+                .retain(sighting -> sighting.quietNanos(nowNanos) < SilenceLimits.PATIENCE_NANOS
+                        && sent(sighting, names, nowNanos).isPresent())
+                .stream()
                 .flatMap(sighting -> sent(sighting, names, nowNanos).stream());
     }
 
@@ -101,7 +104,7 @@ public final class PublisherWatch {
     }
 
     private Stream<String> imitations(ForwardingTable table, long nowNanos) {
-        return directions.stream()
+        return Stream.of(outbound, inbound)
                 .flatMap(direction -> direction
                         .imitations
                         .retain(sighting -> sighting.quietNanos(nowNanos) < IMITATION_NANOS

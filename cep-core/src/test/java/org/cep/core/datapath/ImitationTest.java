@@ -172,6 +172,18 @@ class ImitationTest {
     }
 
     @Test
+    void frameFromTheBusWithOurDevicesAddressIsNoClaim() {
+        rig.change(directory ->
+                directory.with(relay.binding().withRole(relay.binding().role().withStage(Stage.MONITOR))));
+        rig.start();
+
+        assertThat(relay.receive(List.of(goose(relay, 1, TRIP)))).hasSize(1);
+        assertThat(watch(relay).claims()).isEmpty();
+        relay.send(goose(relay, 1, TRIP));
+        assertThat(watch(relay).claims()).hasSize(1);
+    }
+
+    @Test
     void ruleForATestSetLetsItsFramesThroughButNoSecondName() {
         learn(relay, EtherType.GOOSE, TRIP);
         rig.start();

@@ -35,7 +35,7 @@ public final class Authority implements Listener {
     public static final long POLL_NANOS = 100_000_000;
 
     /** How often {@link #tidy} should be called. */
-    public static final long TIDY_NANOS = 5_000_000_000L;
+    public static final long TIDY_NANOS = 60_000_000_000L;
 
     /** Each runs its tasks one at a time and in order. After construction, only the first touches the database. */
     public record Threads(Executor database, Executor control) {
