@@ -53,7 +53,7 @@ public record Health(
             long quietMillis,
             String trouble) {}
 
-    /** @param contested whether the CEP has seen another send this stream too */
+    /** A stream to be learned. It is contested if the CEP has seen another send it too. */
     public record Claim(Publication publication, boolean contested) {}
 
     /** With no claims. */

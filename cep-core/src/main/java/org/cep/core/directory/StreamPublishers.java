@@ -11,6 +11,8 @@ import java.util.stream.Stream;
 /** Who may publish under each stream name, by the policy and by what was learned. CEPs and the authority both ask this. */
 public final class StreamPublishers {
     /**
+     * The publishers of one name.
+     *
      * @param ceps empty if the policy's publisher has no CEP; several if the policy says so, or a device has just moved
      * @param ceiling the latest stage that any CEP can be in for the stream
      * @param policy the policy's streams that decide, or none if the stream is only learned

@@ -27,7 +27,7 @@ public final class PublisherWatch {
     static final long UNLEARNED_NANOS = 15_000_000_000L;
     private static final int MAX_ALARMS = 8;
 
-    /** @param claims the oldest first */
+    /** The claims are in order of age, the oldest first. */
     public record Observation(List<Health.Claim> claims, List<Alarm> alarms) {}
 
     private record Sent(Publication publication, Binding cep, long ageNanos) {}

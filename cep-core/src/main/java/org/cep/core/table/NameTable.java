@@ -52,7 +52,7 @@ public final class NameTable {
         return find(name.scope(), name.text().array(), 0, name.text().length());
     }
 
-    /** @param scope as in {@link StreamName} */
+    /** Finds the {@link StreamName} with this scope and these bytes. */
     public @Nullable NameRow find(long scope, byte[] bytes, int from, int to) {
         long hash = QuickHash.of(scope, bytes, from, to);
         for (int slot = first(hash); ; slot = next(slot)) {

@@ -3,9 +3,9 @@ package org.cep.authority.policy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import org.cep.authority.store.Invitation;
 import org.cep.core.crypto.Algorithms;
@@ -20,7 +20,7 @@ import org.cep.core.plan.StageRules;
 /** The CEPs of one bus, as they are or as they would be, and what their stages do to a stream. */
 final class BusRoles {
     private final Directory directory;
-    private final SortedMap<String, Role> roles = new TreeMap<>();
+    private final NavigableMap<String, Role> roles = new TreeMap<>();
     private final Map<String, String> cepByIed = new HashMap<>();
     private final Map<StreamPolicy, StageRules> rules = new HashMap<>();
 
@@ -42,7 +42,7 @@ final class BusRoles {
         return directory.streams();
     }
 
-    SortedMap<String, Role> roles() {
+    NavigableMap<String, Role> roles() {
         return roles;
     }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns CEPs' claims into learned streams. It never takes a stream from one CEP to give it to another. */
 public final class StreamLearning {
-    /** @param due whether it may be granted now; either way it stands against any other CEP's */
+    /** A claim is granted only once it is due, but stands against any other CEP's before that. */
     public record Claim(long cepId, Publication publication, boolean due) {}
 
     private StreamLearning() {}
