@@ -25,19 +25,19 @@ class NightShiftIT {
     private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
     private static final int METRICS_PORT = 9851;
     private static final int SYSLOG_PORT = 5514;
-    private static final int COUNTER_BYTE = 12;
+    private static final int COUNTER_BYTE = 13;
 
     @Test
     void statusMetricsAndEventsNameTheLostStreamAndItsCause() throws IOException {
         try (Lab lab = Lab.open()) {
-            Box cepId = lab.addBox("unit", QUICK.withAlgorithm("AES-256-GCM"));
+            Box publisher = lab.addBox("publisher", QUICK.withAlgorithm("AES-256-GCM"));
             Box relay = lab.addBox(
                     "relay",
                     QUICK.with("metrics", "listen: '127.0.0.1:" + METRICS_PORT + "'")
                             .with("events", "{file: events.jsonl, syslog: '127.0.0.1:" + SYSLOG_PORT + "'}"));
             lab.protect();
             try (DatagramSocket collector = relay.host().inside(() -> new DatagramSocket(SYSLOG_PORT, LOOPBACK))) {
-                byte[] envelope = flowForAWhile(cepId, relay);
+                byte[] envelope = flowForAWhile(publisher, relay);
                 assertThat(get(relay, "/readyz")).startsWith("HTTP/1.1 200");
 
                 // From here on, something on the bus damages the stream's frames: here the counter, so none is a
@@ -66,13 +66,13 @@ class NightShiftIT {
     }
 
     /** Returns one of the stream's envelopes. */
-    private static byte[] flowForAWhile(Box cepId, Box relay) {
-        cepId.wire().recordOnly(frame -> frame.etherType() == EtherType.ENVELOPE);
-        try (Traffic traffic = Traffic.among(List.of(cepId, relay))) {
+    private static byte[] flowForAWhile(Box publisher, Box relay) {
+        publisher.wire().recordOnly(frame -> frame.etherType() == EtherType.ENVELOPE);
+        try (Traffic traffic = Traffic.among(List.of(publisher, relay))) {
             traffic.publishGoose(Observed.FRAMES_PER_SECOND);
             traffic.advance(3 * Observed.FRAMES_PER_SECOND);
         }
-        return cepId.wire().take(1).getFirst();
+        return publisher.wire().take(1).getFirst();
     }
 
     private static String get(Box box, String path) {

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.cep.appliance.status.AdminSocket;
+import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Status;
@@ -16,25 +18,28 @@ import org.cep.bench.soak.Traffic;
 import org.cep.core.wire.Problem;
 
 /** What the fault tests have in common: their boxes, their traffic, and waiting for a CEP to say something. */
-final class Observed {
+public final class Observed {
     /** No test here asserts speed, and the optimising compiler would take much of their time. */
-    static final BoxSettings QUICK = BoxSettings.DEFAULT.withJavaOptions("-XX:TieredStopAtLevel=1");
+    public static final BoxSettings QUICK = BoxSettings.DEFAULT.withJavaOptions("-XX:TieredStopAtLevel=1");
 
     /** Slow enough that the receive rings hold over a minute of it, however busy the machine is. */
-    static final int FRAMES_PER_SECOND = 40;
+    public static final int FRAMES_PER_SECOND = 40;
 
     /** Enough frames to show that a stream is flowing. */
-    static final int SOME = 8;
+    public static final int SOME = 8;
 
     /** These outlast their cause, which may be that an earlier test's traffic has ended. */
     private static final Set<String> TRAFFIC_ALARMS = Set.of("stream-silent", "tags-failing", "kernel-drops");
+
+    /** Asked more often, a CEP would spend most of a core on its status. */
+    private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(40);
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private Observed() {}
 
     /** Runs the steps with GOOSE between all these boxes, and requires that none is lost outside a downtime. */
-    static void losslessly(List<Box> boxes, Steps steps) throws IOException {
+    public static void losslessly(List<Box> boxes, Steps steps) throws IOException {
         try (Traffic traffic = Traffic.among(boxes)) {
             traffic.publishGoose(FRAMES_PER_SECOND);
             traffic.advance(1);
@@ -44,12 +49,12 @@ final class Observed {
         }
     }
 
-    interface Steps {
+    public interface Steps {
         void run(Traffic traffic) throws IOException;
     }
 
     /** Asks as "cep status" does, without the cost of a JVM for each question. */
-    static Status status(Box box) {
+    public static Status status(Box box) {
         box.daemon().requireAlive();
         try {
             return new Status(JSON.readTree(
@@ -60,7 +65,7 @@ final class Observed {
     }
 
     /** For a CEP that has been started but may not answer yet. */
-    static void awaitReady(Box box) {
+    public static void awaitReady(Box box) {
         box.daemon().await("be ready", () -> {
             try {
                 return status(box).ready();
@@ -70,40 +75,44 @@ final class Observed {
         });
     }
 
-    static void await(Box box, String action, Predicate<Status> done) {
-        box.daemon().await(action, () -> done.test(status(box)));
+    public static void await(Box box, String action, Predicate<Status> done) {
+        box.daemon().await(action, () -> {
+            boolean ended = done.test(status(box));
+            Await.pause(ended ? Duration.ZERO : BETWEEN_QUESTIONS);
+            return ended;
+        });
     }
 
-    static void awaitAlarm(Box box, String kind) {
+    public static void awaitAlarm(Box box, String kind) {
         await(box, "raise " + kind, status -> status.alarms().contains(kind));
     }
 
-    static void awaitCalm(Box box) {
+    public static void awaitCalm(Box box) {
         await(box, "be ready with no alarm", status -> status.ready() && TRAFFIC_ALARMS.containsAll(status.alarms()));
     }
 
-    static void awaitDrops(Box box, Status since, String reason, long count) {
+    public static void awaitDrops(Box box, Status since, String reason, long count) {
         await(
                 box,
                 "drop " + count + " as " + reason,
                 status -> status.droppedSince(since).getOrDefault(reason, 0L) >= count);
     }
 
-    static List<String> peers(Status status) {
+    public static List<String> peers(Status status) {
         return status.json().required("peers").findValuesAsText("name");
     }
 
-    static long serial(Status status) {
+    public static long serial(Status status) {
         return status.json().required("directorySerial").asLong();
     }
 
-    static void restart(Box box, Traffic traffic) {
+    public static void restart(Box box, Traffic traffic) {
         traffic.down(box);
         box.daemon().kill();
         revive(box, traffic);
     }
 
-    static void revive(Box box, Traffic traffic) {
+    public static void revive(Box box, Traffic traffic) {
         box.daemon().start();
         box.daemon().awaitLog(Box.READY_LINE);
         traffic.up(box);

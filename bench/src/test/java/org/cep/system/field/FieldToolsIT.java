@@ -2,6 +2,7 @@ package org.cep.system.field;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.cep.system.faults.Observed.status;
 
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -76,7 +77,7 @@ class FieldToolsIT {
             sender.join();
         }
         assertThat(arrived.stream().map(HexFormat.of()::formatHex)).doesNotHaveDuplicates();
-        assertThat(box.status().json().at("/rules/0/hits").asLong()).isPositive();
+        assertThat(status(box).json().at("/rules/0/hits").asLong()).isPositive();
 
         box.deviceCable().unplug();
         box.deviceCable().plug();
@@ -100,7 +101,7 @@ class FieldToolsIT {
         box.command("reload").output();
         box.wire().send(frame(EtherType.GOOSE, 1));
         assertThat(device.take(1)).containsExactly(frame(EtherType.GOOSE, 1));
-        assertThat(box.status().alarms()).contains("exception-open");
+        assertThat(status(box).alarms()).contains("exception-open");
 
         box.command("allow", "--src-mac", "02:00:00:00:00:99", "--for", "1s").output();
         box.daemon().awaitLog("exception #1 expired after 1 hits");

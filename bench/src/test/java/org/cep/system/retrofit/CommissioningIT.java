@@ -2,6 +2,9 @@ package org.cep.system.retrofit;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.cep.system.faults.Observed.await;
+import static org.cep.system.faults.Observed.serial;
+import static org.cep.system.faults.Observed.status;
 import static org.cep.system.retrofit.ThreeBays.EVENTS;
 import static org.cep.system.retrofit.ThreeBays.FLOWS;
 import static org.cep.system.retrofit.ThreeBays.IEDS;
@@ -27,8 +30,9 @@ import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Status;
 import org.cep.bench.lab.Tap;
+import org.cep.core.envelope.Envelope;
+import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
-import org.cep.core.wire.BigEndian;
 import org.cep.host.capture.PcapWriter;
 import org.cep.system.retrofit.ThreeBays.Flow;
 import org.junit.jupiter.api.AfterAll;
@@ -43,8 +47,6 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CommissioningIT {
-    private static final int WRAPPED = 0x88B5;
-    private static final int KEY_ID = 5;
 
     private final Lab lab = Lab.open();
     private final Box authority = lab.addBox("authority", BoxSettings.DEFAULT);
@@ -54,8 +56,6 @@ class CommissioningIT {
     private final Traffic traffic = new Traffic(lab);
     private final Path capture = authority.host().folder().resolve("bus.pcap");
     private final Walkthrough manual = new Walkthrough(authority, capture);
-
-    CommissioningIT() throws IOException {}
 
     @BeforeAll
     void retrofit() throws IOException {
@@ -89,7 +89,7 @@ class CommissioningIT {
             cep.daemon()
                     .await(
                             "enforce and encrypt",
-                            () -> cep.status()
+                            () -> status(cep)
                                     .json()
                                     .path("streams")
                                     .valueStream()
@@ -111,10 +111,10 @@ class CommissioningIT {
         assertThat(manual.neverRun()).isEmpty();
         assertThat(ceps.values())
                 .allSatisfy(cep ->
-                        assertThat(cep.status().json().path("stage").asText()).isEqualTo("enforce"));
+                        assertThat(status(cep).json().path("stage").asText()).isEqualTo("enforce"));
         for (Flow flow : FLOWS) {
             assertThat(onBus(flow, 5))
-                    .allMatch(frame -> view(frame).etherType() == WRAPPED)
+                    .allMatch(frame -> view(frame).etherType() == EtherType.ENVELOPE)
                     .noneMatch(frame -> new String(frame, StandardCharsets.ISO_8859_1).contains(flow.publisher()));
         }
     }
@@ -129,7 +129,7 @@ class CommissioningIT {
                 traffic.awaitCutOff(flow, ied);
             }
         }
-        assertThat(cep(Q2).status().dropped()).containsKey("not-subscribed");
+        assertThat(status(cep(Q2)).dropped()).containsKey("not-subscribed");
     }
 
     @Test
@@ -137,7 +137,7 @@ class CommissioningIT {
     void noCepPublishesAnothersStream() {
         // Were this frame to arrive, the subscribers would note it as out of sequence.
         cep(Q2).device().send(TRIP_1.frameFrom(Q2, 1 << 30));
-        Await.until("the refusal", () -> cep(Q2).status().dropped().containsKey("foreign-stream"));
+        Await.until("the refusal", () -> status(cep(Q2)).dropped().containsKey("foreign-stream"));
         traffic.flow(20);
     }
 
@@ -158,20 +158,19 @@ class CommissioningIT {
 
     @Test
     @Order(5)
-    void pairwiseCopiesRaiseNoAlarm() {
-        int sharedKey = keyId(onBus(TRIP_1, 1).getFirst());
+    void pairwiseStreamIsOneFrameWithATagForEachSubscriber() {
+        long serial = serial(status(cep(Q1)));
         manual.authority("policy set --pairwise " + TRIP_1.name()).output();
-        Await.until(
-                "a key for each subscriber",
-                () -> onBus(TRIP_1, 12).stream()
-                                .map(CommissioningIT::keyId)
-                                .filter(key -> key != sharedKey)
-                                .distinct()
-                                .count()
-                        == TRIP_1.subscribers().size());
-        Status before = cep(Q3).status();
+        ceps.values().forEach(cep -> await(cep, "take the directory", status -> serial(status) > serial));
+        List<byte[]> frames = onBus(TRIP_1, 12);
+        // The two numbers in a frame may each have grown by a byte since.
+        int expected = TRIP_1.frame(traffic.sent()).length
+                + Envelope.overhead(TRIP_1.subscribers().size(), true);
+        assertThat(frames).allMatch(frame -> Math.abs(frame.length - expected) <= 2);
+        assertThat(frames).map(frame -> envelope(frame).counter()).doesNotHaveDuplicates();
+        Status before = status(cep(Q3));
         traffic.flow(30);
-        Status after = cep(Q3).status();
+        Status after = status(cep(Q3));
         assertThat(after.droppedSince(before)).containsOnlyKeys("not-subscribed");
         // The traffic comes in bursts, and has just ended.
         assertThat(after.alarms()).allMatch("stream-silent"::equals);
@@ -187,7 +186,7 @@ class CommissioningIT {
         awaitOnBus(EVENTS, frame -> frame.length > 1000);
         traffic.flow(50);
         assertThat(onBus(TRIP_1, 10)).allMatch(frame -> frame.length < 200);
-        assertThat(cep(Q1).status().json().path("streams").findValuesAsText("treatment"))
+        assertThat(status(cep(Q1)).json().path("streams").findValuesAsText("treatment"))
                 .contains("sealed with ML-DSA-44", "sealed with AES-256-GCM");
     }
 
@@ -215,7 +214,13 @@ class CommissioningIT {
     }
 
     private static int keyId(byte[] wrapped) {
-        return BigEndian.i32(wrapped, view(wrapped).payloadOffset() - 2 + KEY_ID);
+        return envelope(wrapped).keyId();
+    }
+
+    private static Envelope envelope(byte[] frame) {
+        Envelope envelope = new Envelope();
+        assertThat(envelope.wrap(view(frame)) && envelope.wellFormed()).isTrue();
+        return envelope;
     }
 
     private static Frame view(byte[] frame) {

@@ -1,6 +1,7 @@
 package org.cep.system.retrofit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.cep.system.faults.Observed.status;
 import static org.cep.system.retrofit.ThreeBays.TRIP_2;
 
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.Lab;
+import org.cep.bench.lab.Parallel;
 import org.cep.bench.lab.Tap;
 import org.cep.core.frame.Frame;
 import org.junit.jupiter.api.AfterAll;
@@ -44,7 +46,7 @@ class PrpIT {
     @BeforeAll
     void protect() {
         lab.authority().awaitListening();
-        List.of(a, b).parallelStream().forEach(lan -> {
+        Parallel.forEach(List.of(a, b), lan -> {
             String bus = "lan-" + lan.id;
             lab.authority().command("import-scl", ThreeBays.SCD, "--bus", bus).output();
             Map.of(ThreeBays.Q2, lan.publisher, ThreeBays.Q1, lan.subscriber)
@@ -74,7 +76,7 @@ class PrpIT {
             sendWithoutTrailers(pair);
             far.strips = false;
             sendWithoutTrailers(pair);
-            assertThat(pair.subscriber.status().dropped()).isEmpty();
+            assertThat(status(pair.subscriber).dropped()).isEmpty();
         }
     }
 
@@ -88,7 +90,7 @@ class PrpIT {
         a.publisher.wire().listen((_, _, _) -> {});
         sendOnBoth(b);
         assertThat(a.subscriber.device().take()).isEmpty();
-        Await.until("the lost frames to have left", () -> a.publisher.status().frames("sealed") == 5 * BURST);
+        Await.until("the lost frames to have left", () -> status(a.publisher).frames("sealed") == 5 * BURST);
         // A frame that was still on its way may yet arrive, so the next burst is looked for by its own numbers.
         a.join();
         sendOnBoth(a, b);

@@ -1,6 +1,7 @@
 package org.cep.system.retrofit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.cep.system.faults.Observed.status;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,8 +13,10 @@ import org.cep.bench.lab.Daemon;
 import org.cep.bench.lab.Host;
 import org.cep.bench.lab.Lab;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** open61850, a stack that shares no code with ours, publishes, serves and supervises through two CEPs. */
+@Isolated("The supervisor notes any frame that is late")
 class RealPeerIT {
     private static final Path PYTHON = ThreeBays.ROOT.resolve("bench/target/peers/bin/python");
     private static final Path PEER = ThreeBays.ROOT.resolve("bench/src/test/python/peer.py");
@@ -58,7 +61,7 @@ class RealPeerIT {
                             near.devices().getFirst()));
             peer.start();
             peer.awaitLog("publishing");
-            long rekeys = near.status().rekeys();
+            long rekeys = status(near).rekeys();
             JsonNode report =
                     new ObjectMapper().readTree(subscriber.run(PYTHON, "-B", PEER, "subscribe", "203.0.113.1", 4));
 
@@ -71,8 +74,8 @@ class RealPeerIT {
             assertThat(report.required("missed").asInt()).isZero();
             assertThat(report.required("malformed").asInt()).isZero();
             assertThat(report.path("vendor").asText()).contains("served through two CEPs");
-            assertThat(near.status().rekeys()).isGreaterThan(rekeys);
-            assertThat(far.status().frames("opened")).isGreaterThan(2400);
+            assertThat(status(near).rekeys()).isGreaterThan(rekeys);
+            assertThat(status(far).frames("opened")).isGreaterThan(2400);
         }
     }
 }

@@ -2,49 +2,28 @@ package org.cep.system.retrofit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.Daemon;
 import org.cep.bench.lab.Invocation;
+import org.cep.system.Procedure;
+import org.cep.system.Procedure.Line;
 
 /** Runs the commands of docs/commissioning.md, with the lab's paths, ports and addresses in place of the page's. */
 final class Walkthrough {
-    private static final Pattern HEADING = Pattern.compile("## (\\d+)\\. .*");
-    private static final Pattern COMMAND = Pattern.compile("(authority|cep)\\$ (.*)");
-
-    private record Line(int step, boolean onAuthority, String command) {}
-
-    private final List<Line> lines = new ArrayList<>();
-    private final Set<Line> done = new HashSet<>();
+    private final Procedure procedure = new Procedure("docs/commissioning.md", "Commissioning a live substation");
     private final Box authority;
     private final Path capture;
     private String token = "";
 
     /** @param authority a box whose host has the authority's address, and runs no CEP */
-    Walkthrough(Box authority, Path capture) throws IOException {
+    Walkthrough(Box authority, Path capture) {
         this.authority = authority;
         this.capture = capture;
-        int step = 0;
-        for (String line : Files.readAllLines(ThreeBays.ROOT.resolve("docs/commissioning.md"))) {
-            Matcher heading = HEADING.matcher(line);
-            Matcher command = COMMAND.matcher(line);
-            if (heading.matches()) {
-                step = Integer.parseInt(heading.group(1));
-            } else if (command.matches()) {
-                lines.add(new Line(step, command.group(1).equals("authority"), command.group(2)));
-            }
-        }
     }
 
     void step(int step) {
@@ -52,17 +31,11 @@ final class Walkthrough {
     }
 
     void step(int step, Box box) {
-        for (Line line : lines.stream().filter(line -> line.step == step).toList()) {
-            run(line, box);
-            done.add(line);
-        }
+        procedure.perform(step, line -> run(line, box));
     }
 
     List<String> neverRun() {
-        return lines.stream()
-                .filter(line -> !done.contains(line))
-                .map(Line::command)
-                .toList();
+        return procedure.neverPerformed();
     }
 
     /** Any other command of the authority's. */
@@ -72,7 +45,7 @@ final class Walkthrough {
 
     private void run(Line line, Box box) {
         Invocation invocation = invocation(line, box);
-        switch (line.command.split(" ", 3)[1]) {
+        switch (line.command().split(" ", 3)[1]) {
             case "serve" -> {
                 Daemon daemon = authority.host().daemon("the authority", () -> invocation);
                 daemon.start();
@@ -127,8 +100,8 @@ final class Walkthrough {
                 authority.state(),
                 "authority.backup",
                 authority.host().folder().resolve("authority.backup")));
-        List<String> words = List.of(line.command.split(" ", -1));
-        return (line.onAuthority ? authority : box)
+        List<String> words = List.of(line.command().split(" ", -1));
+        return (line.onAuthority() ? authority : box)
                 .host()
                 .product(words.getFirst(), "-XX:TieredStopAtLevel=1")
                 .with(words.stream()
