@@ -25,6 +25,8 @@ import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Status;
 import org.cep.bench.soak.Flow;
 import org.cep.bench.soak.Traffic;
+import org.cep.core.alarm.Alarm;
+import org.cep.core.frame.Frame;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -131,30 +133,65 @@ class OutageIT {
         assertThat(status(a).ready()).isFalse();
     }
 
+    /** Late in the order, because the alarm stands for a minute. */
     @Test
-    @Order(Integer.MAX_VALUE)
-    void revocationSpreadsThroughAPeerAndASpareTakesOver() throws IOException {
-        b.host().ip("route add blackhole " + lab.authority().endpoint().host());
-        Box spare = lab.addBox("spare", REKEYING.withDevices(c.devices()));
+    @Order(Integer.MAX_VALUE - 1)
+    void thiefOfOneSubscribersKeysCannotForgeToAnotherAndRaisesAnAlarm() throws IOException {
         losslessly(all, traffic -> {
             traffic.down(c);
-            c.controlCable().block();
-            Status beforeAtB = status(b);
-            Status beforeAtC = status(c);
-
-            spare.enroll(lab.authority().command("invite", "c", "--replace").output());
-
-            // The spare is bound to the same device, so it is the old unit's key that must be gone.
-            awaitDrops(b, beforeAtB, "no-key", SOME);
-            awaitDrops(c, beforeAtC, "no-key", SOME);
-            awaitCutOff(traffic);
-            assertThat(status(c).alarms()).doesNotContain("revoked");
-            assertThat(serial(status(b))).isGreaterThan(serial(beforeAtC));
+            c.daemon().kill();
+            Status before = status(b);
+            assertThat(before.alarms()).doesNotContain("insider-forging");
+            try (Insider insider = new Insider(c)) {
+                a.wire().recordOnly(Frame::isStream);
+                await(b, "drop a forgery", status -> {
+                    insider.forge(a.wire().take(1).getLast()).ifPresent(b.wire()::send);
+                    return status.droppedSince(before).containsKey("bad-subscriber-tag");
+                });
+            }
+            a.busCable().closeTap();
+            b.busCable().closeTap();
+            assertThat(b.command("status").attempt().output())
+                    .contains("insider-forging", Alarm.Kind.INSIDER_FORGING.advice(), "bad-subscriber-tag");
+            revive(c, traffic);
         });
+    }
 
-        spare.daemon().start();
-        List.of(spare, a, b).forEach(Observed::awaitReady);
-        losslessly(List.of(a, b, spare), _ -> awaitRekey(spare));
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void revocationThatIsKeptFromACepRaisesAnAlarmAndSpreadsThroughAPeer() throws IOException {
+        Box spare = lab.addBox("spare", REKEYING.withDevices(c.devices()));
+        try (AnnounceLoser relay = new AnnounceLoser(b, lab.authority())) {
+            await(b, "subscribe through the relay", status -> relay.carriedReports() && status.ready());
+            losslessly(all, traffic -> {
+                traffic.down(c);
+                c.controlCable().block();
+                b.host().ip("route add blackhole " + a.endpoint().host());
+                Status beforeAtB = status(b);
+                Status beforeAtC = status(c);
+
+                spare.enroll(lab.authority().command("invite", "c", "--replace").output());
+
+                awaitAlarm(b, "directory-behind");
+                Await.until("b to end a connection that lacked a message", relay::wasHungUpOnAfterALoss);
+                assertThat(serial(status(b))).isEqualTo(serial(beforeAtB));
+                assertThat(status(b).ready()).isFalse();
+
+                b.host().ip("route del blackhole " + a.endpoint().host());
+                await(b, "get the directory from a", status -> serial(status) > serial(beforeAtC));
+                assertThat(status(b).alarms()).doesNotContain("directory-behind");
+
+                // The spare is bound to the same device, so it is the old CEP's key that must be gone.
+                awaitDrops(b, beforeAtB, "no-key", SOME);
+                awaitDrops(c, beforeAtC, "no-key", SOME);
+                awaitCutOff(traffic);
+                assertThat(status(c).alarms()).doesNotContain("revoked");
+            });
+
+            spare.daemon().start();
+            List.of(spare, a, b).forEach(Observed::awaitReady);
+            losslessly(List.of(a, b, spare), _ -> awaitRekey(spare));
+        }
     }
 
     /** Until a stretch of traffic passes in which nothing crosses to or from c, though c goes on sealing. */
