@@ -12,11 +12,13 @@ public final class Host {
     private final Site site;
     private final String namespace;
     private final Path folder;
+    private volatile Path distribution;
 
     Host(Site site, String namespace, Path folder) {
         this.site = site;
         this.namespace = namespace;
         this.folder = folder;
+        distribution = site.distribution();
     }
 
     public String namespace() {
@@ -62,12 +64,18 @@ public final class Host {
         return daemon;
     }
 
+    /** From now on the product's programs here are those of this build, whichever release the lab was opened with. */
+    public void upgrade() {
+        distribution = Invocation.distribution();
+    }
+
     /** One of the product's programs, to be run here with more JVM options. */
     public Invocation product(String program, String javaOptions) {
         // Native libraries are unpacked to the temporary folder, and a killed JVM would leave them there.
         String options = "-Djava.io.tmpdir=%s -Djna.tmpdir=%s %s %s"
                 .formatted(folder, folder, System.getenv().getOrDefault("CEP_JAVA_OPTS", ""), javaOptions);
-        return new Invocation(command(Invocation.program(program)).words(), Map.of("CEP_JAVA_OPTS", options));
+        return new Invocation(
+                command(Invocation.program(distribution, program)).words(), Map.of("CEP_JAVA_OPTS", options));
     }
 
     /**

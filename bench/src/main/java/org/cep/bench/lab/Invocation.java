@@ -25,8 +25,15 @@ public record Invocation(List<String> words, Map<String, String> environment) {
 
     /** One of the product's programs, from the distribution that the property cep.home names. */
     public static Path program(String name) {
-        String home = System.getProperty("cep.home", System.getProperty("cep.root", ".") + "/dist");
-        Path program = Path.of(home, "bin", name).toAbsolutePath();
+        return program(distribution(), name);
+    }
+
+    static Path distribution() {
+        return Path.of(System.getProperty("cep.home", System.getProperty("cep.root", ".") + "/dist"));
+    }
+
+    static Path program(Path distribution, String name) {
+        Path program = distribution.resolve("bin", name).toAbsolutePath();
         if (!Files.isExecutable(program)) {
             throw new Problem(program + " is missing; ./run build makes it");
         }

@@ -1,5 +1,6 @@
 package org.cep.bench.lab;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.cep.core.wire.Problem;
@@ -28,8 +29,8 @@ public final class Lab implements AutoCloseable {
     private @Nullable Authority authority;
     private int strangers;
 
-    private Lab(boolean separateManagement) {
-        site = Site.claim();
+    private Lab(boolean separateManagement, Path distribution) {
+        site = Site.claim(distribution);
         try {
             bus = new Switch(site, "bus");
             management = separateManagement ? new Switch(site, "mgmt") : null;
@@ -41,12 +42,17 @@ public final class Lab implements AutoCloseable {
 
     /** A lab whose control traffic shares the bus. */
     public static Lab open() {
-        return new Lab(false);
+        return new Lab(false, Invocation.distribution());
     }
 
     /** A lab whose control traffic has a network of its own, so that the hosts are silent on the bus. */
     public static Lab withManagementNetwork() {
-        return new Lab(true);
+        return new Lab(true, Invocation.distribution());
+    }
+
+    /** As {@link #open}, with another release's programs on each host until {@link Host#upgrade}. */
+    public static Lab ofRelease(Path distribution) {
+        return new Lab(false, distribution);
     }
 
     /** Cables a box to the switch, with nothing running on it yet. The name is the one that the authority will know. */

@@ -29,22 +29,24 @@ final class Site implements AutoCloseable {
 
     private final int number;
     private final Path folder;
+    private final Path distribution;
     private final Deque<Runnable> undo = new ArrayDeque<>();
     private final List<String> namespaces = new ArrayList<>();
 
-    private Site(int number, Path folder) {
+    private Site(int number, Path folder, Path distribution) {
+        this.distribution = distribution;
         this.number = number;
         this.folder = folder;
     }
 
-    static synchronized Site claim() {
+    static synchronized Site claim(Path distribution) {
         try {
             requireIsolation();
             Invocation.of("sh", "-ec", quietScript()).output();
             while (true) {
                 Path folder = Path.of("/run/cep-lab-" + ++lastNumber);
                 if (!Files.exists(folder)) {
-                    return new Site(lastNumber, Files.createDirectory(folder));
+                    return new Site(lastNumber, Files.createDirectory(folder), distribution);
                 }
             }
         } catch (IOException e) {
@@ -76,6 +78,11 @@ final class Site implements AutoCloseable {
     /** A name that no other lab has; a suffix of up to eight characters leaves it short enough for an interface. */
     String name(String suffix) {
         return "l" + number + "-" + suffix;
+    }
+
+    /** The folder with the programs that each host starts out with. */
+    Path distribution() {
+        return distribution;
     }
 
     /** The link group of all this lab's interfaces in our own namespace. */
