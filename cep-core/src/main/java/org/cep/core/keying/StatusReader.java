@@ -1,5 +1,7 @@
 package org.cep.core.keying;
 
+import org.cep.core.envelope.OpeningKey;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -154,7 +156,12 @@ final class StatusReader {
         return refused;
     }
 
+    /** For a moment after a peer's restart, frames of its last run are still judged by that run's clock. */
     private static long doubtNanos(Peer peer, long nowNanos) {
-        return peer.held().clock().map(clock -> clock.doubtNanos(nowNanos)).orElse(0L);
+        long doubt = peer.held().clock().map(clock -> clock.doubtNanos(nowNanos)).orElse(0L);
+        for (OpeningKey key : peer.held().keys()) {
+            doubt = Math.max(doubt, key.run().clock().doubtNanos(nowNanos));
+        }
+        return doubt;
     }
 }
