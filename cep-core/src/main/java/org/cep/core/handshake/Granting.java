@@ -106,7 +106,7 @@ final class Granting implements Session.Topic {
     }
 
     @Override
-    public void answered(Beat answer, long nowNanos) {
+    public void answered(Beat answer, long sentNanos, long nowNanos) {
         echo = new ClockOffset.Echo(answer.stamp(), context.sequence().stamp(nowNanos));
         context.replica().heardOf(peer.binding().name(), answer.directorySerial(), nowNanos);
         if (context.subscribers().noteHeld(peer.cepId(), answer.keyIds())) {

@@ -68,8 +68,12 @@ public final class Peer {
     }
 
     public void rebind(Binding newBinding, long nowNanos) {
+        boolean rotated = !binding.identity().equals(newBinding.identity());
         binding = newBinding;
         connection.moveTo(List.of(binding.control()), nowNanos);
+        if (rotated) {
+            connection.retry(nowNanos);
+        }
     }
 
     public void tick(long nowNanos) {

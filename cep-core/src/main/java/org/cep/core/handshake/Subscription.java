@@ -118,9 +118,9 @@ final class Subscription implements Session.Topic {
     }
 
     @Override
-    public void answered(Message.Beat answer, long nowNanos) {
+    public void answered(Message.Beat answer, long sentNanos, long nowNanos) {
         authoritySerial = answer.directorySerial();
-        replica.heardOf(DirectoryReplica.AUTHORITY, authoritySerial, nowNanos);
+        replica.heardOfAuthority(authoritySerial, sentNanos);
     }
 
     boolean confirmsOurDirectory() {

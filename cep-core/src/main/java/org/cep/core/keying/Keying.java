@@ -242,6 +242,7 @@ public final class Keying implements Listener, HandshakeContext {
         own().ifPresent(own -> {
             if (self.credentials().follow(own)) {
                 authority.redial(nowNanos);
+                peers.all().forEach(peer -> peer.connection().retry(nowNanos));
             }
             if (before.filter(old -> old.identity().equals(own.identity())
                             && old.devices().equals(own.devices()))

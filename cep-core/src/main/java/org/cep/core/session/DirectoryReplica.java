@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** This CEP's copy of its bus's directory. It only ever moves forwards. */
 public final class DirectoryReplica {
     /** Stands for the authority among the names of peers. */
-    public static final String AUTHORITY = "the authority";
+    private static final String AUTHORITY = "the authority";
 
     private record Later(long serial, long sinceNanos) {}
 
@@ -37,6 +37,7 @@ public final class DirectoryReplica {
 
     // Those whose last heartbeat showed a later directory than ours.
     private final Map<String, Later> later = new LinkedHashMap<>();
+    private long authorityAskedNanos;
     private SignedDirectory current;
     private @Nullable SignedDirectory previous;
     private @Nullable Announcement refused;
@@ -47,6 +48,7 @@ public final class DirectoryReplica {
         this.self = self;
         this.current = stored;
         this.changed = changed;
+        authorityAskedNanos = nowNanos;
     }
 
     Algorithms algorithms() {
@@ -78,6 +80,12 @@ public final class DirectoryReplica {
                 (_, earlier) -> serial <= current.serial()
                         ? null
                         : new Later(serial, earlier == null ? nowNanos : earlier.sinceNanos));
+    }
+
+    /** Likewise for the authority's answer. What it shows may have been so ever since the question before. */
+    public void heardOfAuthority(long serial, long askedNanos) {
+        heardOf(AUTHORITY, serial, authorityAskedNanos);
+        authorityAskedNanos = askedNanos;
     }
 
     public Optional<Alarm> alarm(long nowNanos) {

@@ -77,6 +77,13 @@ public final class RedialingConnection {
         }
     }
 
+    /** Something that may have made the handshakes fail has changed. */
+    public void retry(long nowNanos) {
+        if (hasFailed() && !isUp()) {
+            redial(nowNanos);
+        }
+    }
+
     public void redial(long nowNanos) {
         hangUp();
         retryNanos = nowNanos;
@@ -109,10 +116,16 @@ public final class RedialingConnection {
         return wireVersion;
     }
 
-    /** Why the connection is down, once that has lasted long enough to tell anyone. A handshake alone does not end that. */
+    /**
+     * Why the connection is down, once that has lasted long enough to tell anyone. A handshake alone does not end that.
+     * Only the authority can say that there is no revocation, so its silence counts before any deadline has passed.
+     */
     public Optional<String> outage(long nowNanos) {
-        return nowNanos - heardNanos < Timing.ALARM_NANOS + Timing.BEAT_NANOS
-                ? Optional.empty()
+        if (nowNanos - heardNanos < Timing.ALARM_NANOS + Timing.BEAT_NANOS) {
+            return Optional.empty();
+        }
+        return trouble == null && toAuthority && session != null
+                ? Optional.of(session.endpoint + ": no answer")
                 : Optional.ofNullable(trouble);
     }
 
@@ -124,9 +137,9 @@ public final class RedialingConnection {
         afterMessage.accept(nowNanos);
     }
 
-    /** A heartbeat was answered. */
-    void heard(long nowNanos) {
-        heardNanos = nowNanos;
+    /** A heartbeat was answered. The answer may have been held back, so it only vouches for the time of the question. */
+    void heard(long beatNanos) {
+        heardNanos = beatNanos;
         backoffNanos = FIRST_RETRY_NANOS;
         trouble = null;
         hurriedFor = null;

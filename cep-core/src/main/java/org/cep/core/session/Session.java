@@ -28,8 +28,8 @@ public final class Session implements Conversation {
             return new Beat(directorySerial);
         }
 
-        /** The listener has answered a heartbeat. */
-        void answered(Beat answer, long nowNanos);
+        /** The listener has answered the heartbeat that was sent at {@code sentNanos}. */
+        void answered(Beat answer, long sentNanos, long nowNanos);
 
         /** Erases what an unfinished handshake holds. */
         void closed();
@@ -165,10 +165,11 @@ public final class Session implements Conversation {
             theirSerial = hello.directorySerial();
             connection.speaks(Message.VERSION);
             topic = connection.opening.open(this, hello, nowNanos);
-        } else if (message instanceof Beat answer && unansweredNanos.poll() != null) {
+        } else if (message instanceof Beat answer && !unansweredNanos.isEmpty()) {
+            long sentNanos = unansweredNanos.remove();
             theirSerial = answer.directorySerial();
-            connection.heard(nowNanos);
-            topic.answered(answer, nowNanos);
+            connection.heard(sentNanos);
+            topic.answered(answer, sentNanos, nowNanos);
             exchange.checkDeadline(nowNanos);
             announceIfAhead();
         } else if (!exchange.handle(message, nowNanos)) {
