@@ -50,13 +50,18 @@ final class Clock {
         long end = now + duration;
         while (!events.isEmpty() && events.peek().at <= end) {
             Event event = events.poll();
-            now = event.at;
+            now = Math.max(now, event.at);
             event.action.run();
         }
         now = end;
     }
 
-    /** The line is made only when someone reads the trace, so making it must change nothing. */
+    /** Lets time pass with nothing running. What fell due meanwhile happens next. */
+void skip(long duration) {
+now += duration;
+}
+
+/** The line is made only when someone reads the trace, so making it must change nothing. */
     void note(Supplier<String> line) {
         if (trace != null) {
             trace.accept(show(now) + " " + line.get());

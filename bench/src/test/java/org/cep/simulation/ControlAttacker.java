@@ -27,7 +27,7 @@ final class ControlAttacker {
     static String kind(byte[] bytes) {
         try {
             Message message = Message.decode(
-                    bytes.length > 33 && bytes[0] == 4 ? Arrays.copyOfRange(bytes, 33, bytes.length) : bytes);
+                    MessageFilter.isCounted(bytes) ? Arrays.copyOfRange(bytes, MessageFilter.COUNTED_CONTENT, bytes.length) : bytes);
             return (message instanceof Message.Signed signed ? signed.content() : message)
                     .getClass()
                     .getSimpleName();

@@ -112,7 +112,7 @@ final class Deliveries {
                 if (earlier.at <= sent.at - SECOND) {
                     break;
                 }
-                earlier.at(bay).overtaken |= earlier.flow.equals(sent.flow);
+                earlier.at(bay).overtaken |= earlier.flow.number() == sent.flow.number();
             }
         }
     }

@@ -182,11 +182,15 @@ final class Faults {
         }
     }
 
-    /** Keeps from one CEP a type of message that directories need, and revokes another. */
+    /** Keeps from one CEP a type of message that directories need, and perhaps one that alarms do, and revokes another. */
     private void suppressRevocation() {
         MessageFilter.Type type =
                 random.pick(List.of(MessageFilter.Type.ANNOUNCE, MessageFilter.Type.WANT, MessageFilter.Type.UPDATE));
-        simulation.filter.add(random.pick(simulation.ceps).host, null, type, faultsEnd - clock.now());
+        Host host = random.pick(simulation.ceps).host;
+simulation.filter.add(host, null, type, faultsEnd - clock.now());
+if (random.oneIn(2)) {
+simulation.filter.add(host, null, random.pick(List.of(MessageFilter.Type.BEAT, MessageFilter.Type.WELCOME)), lasting());
+}
         revoke();
     }
 

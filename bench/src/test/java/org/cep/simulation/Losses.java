@@ -103,7 +103,7 @@ final class Losses {
         if (!sent.hasLeft() && !waited) {
             return null;
         }
-        if (wasRefused(sent, to.cep, inTouch, landed)) {
+        if (wasRefused(sent, to, inTouch, landed)) {
             return EXCUSED + "its algorithm was refused";
         }
         if (sent.key != null && sent.key.wasHeld(to, sent.at) && !waited) {
@@ -132,14 +132,14 @@ final class Losses {
                 .anyMatch(each -> each.key != null && each.at(to.cep.bay).delivered && each.key.wasHeld(to, each.at));
     }
 
-    /** Whether the receiver refused its algorithm, or one that the sender may only just have left. */
-    private boolean wasRefused(SentFrame sent, Cep to, long from, long until) {
+    /** Whether the receiver refused its algorithm, or lacks its key and refused one that the publisher has only just left. */
+    private boolean wasRefused(SentFrame sent, CepProcess to, long from, long until) {
         Set<String> algorithms = new HashSet<>();
         Stream.ofNullable(sent.key).forEach(key -> algorithms.add(key.algorithm.name()));
-        if (!sent.hasLeft() || sent.left > sent.at + WORKERS) {
-            sent.origin.cep.configuration.during(from, until).forEach(each -> algorithms.addAll(each.algorithms()));
-        }
-        return to.configuration.during(from, until).anyMatch(each -> !Collections.disjoint(each.refused(), algorithms));
+if (sent.key == null || !sent.key.wasHeld(to, sent.at) || sent.left > sent.at + WORKERS) {
+simulation.keys.keys().stream().filter(key -> key.publisher.equals(sent.origin) && key.made <= until && key.retired > from).forEach(key -> algorithms.add(key.algorithm.name()));
+}
+return to.cep.configuration.during(from, until).anyMatch(each -> !Collections.disjoint(each.refused(), algorithms));
     }
 
     private static boolean stoppedAdmittingPlain(CepProcess to, long inTouch, long landed) {

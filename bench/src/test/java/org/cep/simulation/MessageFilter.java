@@ -1,5 +1,7 @@
 package org.cep.simulation;
 
+import org.cep.core.crypto.Hashes;
+
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.SECOND;
 import static org.cep.simulation.Clock.show;
@@ -25,8 +27,7 @@ final class MessageFilter {
         SUBSCRIBE(50),
         WELCOME(51);
 
-        private static final int COUNTED = 4;
-        private static final int SIGNED = 0;
+        
 
         private final int number;
 
@@ -35,7 +36,7 @@ final class MessageFilter {
         }
 
         boolean matches(byte[] message) {
-            int at = message.length > 33 && message[0] == COUNTED ? 33 : 0;
+            int at = isCounted(message) ? COUNTED_CONTENT : 0;
             return message.length > at + 1 && message[message[at] == SIGNED ? at + 1 : at] == number;
         }
     }
@@ -55,14 +56,22 @@ final class MessageFilter {
         }
     }
 
-    private final Simulation simulation;
+    static final int COUNTED_CONTENT = 1 + Hashes.LENGTH;
+private static final int COUNTED = 4;
+private static final int SIGNED = 0;
+
+private final Simulation simulation;
     private final List<Rule> rules = new ArrayList<>();
 
     MessageFilter(Simulation simulation) {
         this.simulation = simulation;
     }
 
-    void add(Host host, @Nullable Host other, Type type, long duration) {
+    static boolean isCounted(byte[] message) {
+return message.length > COUNTED_CONTENT && message[0] == COUNTED;
+}
+
+void add(Host host, @Nullable Host other, Type type, long duration) {
         SeededRandom random = simulation.random;
         Action action = random.oneIn(2) ? Action.DROP : random.pick(List.of(Action.STALL, Action.REORDER));
         long delay = random.oneIn(2) ? random.between(SECOND, 5 * SECOND) : random.spread(5 * MILLI, SECOND);

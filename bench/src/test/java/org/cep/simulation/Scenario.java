@@ -1,5 +1,7 @@
 package org.cep.simulation;
 
+import org.cep.core.control.Timing;
+
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.SECOND;
 
@@ -29,7 +31,7 @@ final class Scenario {
 
     /** Returns how often things happened, or throws an {@code AssertionError} that names a broken promise. */
     static Map<String, Long> run(long seed, Algorithms algorithms, @Nullable Consumer<String> trace) {
-        try (Simulation simulation = new Simulation(seed, algorithms, trace)) {
+        try (Simulation simulation = new Simulation(seed, null, algorithms, trace)) {
             new Scenario(simulation).play();
             return simulation.counts;
         }
@@ -67,8 +69,8 @@ final class Scenario {
         }
         watch(faultsEnd - clock.now());
         converge();
-        // Plain frames get in for one more second after a publisher is seen to have followed.
-        watch(2 * SECOND);
+        // Plain frames get in for one more second after a publisher is seen to have followed, or else for five.
+watch(simulation.paths.wasQuietFor(Paths.RECOVERY) ? 2 * SECOND : Timing.SILENCE_NANOS + Timing.TICK_NANOS);
         simulation.enforcing = true;
         attack(30 * MILLI);
         watch(Supervision.PERIOD);

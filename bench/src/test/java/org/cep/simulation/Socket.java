@@ -1,5 +1,7 @@
 package org.cep.simulation;
 
+import java.util.Arrays;
+
 import static org.cep.simulation.Clock.SECOND;
 
 import java.util.ArrayList;
@@ -23,7 +25,9 @@ final class Socket implements Link {
     private @Nullable Socket other;
     private @Nullable Conversation conversation;
     private final List<Runnable> whenShut = new ArrayList<>();
-    private boolean dialed;
+    private final List<byte[]> sentCounted = new ArrayList<>();
+private int receivedCounted;
+private boolean dialed;
     private boolean open = true;
     private boolean trusted;
     private int limit = STRANGER_LIMIT;
@@ -55,6 +59,7 @@ final class Socket implements Link {
         simulation.keys.requireNoKeyIn(message);
         if (open) {
             sent.add(message);
+if (MessageFilter.isCounted(message)) { sentCounted.add(message); }
             for (byte[] passed : simulation.controlAttacker.intercept(this, message)) {
                 if (simulation.filter.passes(this, passed)) {
                     carry(passed);
@@ -128,6 +133,7 @@ final class Socket implements Link {
                 throw new Problem("over a limit of the link");
             }
             conversation.received(message, run.nanos());
+requireInSequence(message);
             heard = trusted ? simulation.clock.now() : heard;
         } catch (Problem problem) {
             fail(problem.getMessage());
@@ -135,7 +141,15 @@ final class Socket implements Link {
         run.host.afterMessage.run();
     }
 
-    private void connect() {
+    /** A counted message is accepted only if it is the very next that the other end sent. */
+private void requireInSequence(byte[] message) {
+if (MessageFilter.isCounted(message) && !run.host.equals(simulation.controlAttacker.host)) {
+int index = receivedCounted++;
+simulation.clock.require(index < other.sentCounted.size() && Arrays.equals(message, other.sentCounted.get(index)), () -> this + " goes on after a message was lost, added or moved");
+}
+}
+
+private void connect() {
         if (!open) {
             return;
         }
