@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The verdict on one frame.
  *
  * @param numbers where its pieces are in the capture
- * @param voucher who signed it; never present unless the signature verified
+ * @param attestedKey who signed it; never present unless the signature verified
  */
 record Finding(
         List<Long> numbers,

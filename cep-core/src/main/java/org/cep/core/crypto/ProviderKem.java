@@ -49,7 +49,7 @@ record ProviderKem(String name, int id, Profile profile, Family family) implemen
                 return Secret.taking(wellFormed("ciphertext", () -> engine.decapsulate(pair.getPrivate(), enc)));
             }
 
-            /** Bouncy Castle gives no way to overwrite a private key of X-Wing, HQC or BIKE. */
+            // Bouncy Castle gives no way to overwrite a private key of X-Wing, HQC or BIKE.
             @Override
             public void erase() {
                 erasure.begin();

@@ -42,8 +42,11 @@ class ErasureTest {
         ciphers.subList(count, 2 * count).forEach(FrameCipher::erase);
 
         Path dump = folder.resolve("live.hprof");
-        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(dump.toString(), true);
-        Reference.reachabilityFence(ciphers);
+        try {
+            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(dump.toString(), true);
+        } finally {
+            Reference.reachabilityFence(ciphers);
+        }
         String heap = Files.readString(dump, ISO_8859_1);
 
         assertThat(IntStream.range(0, 2 * count).filter(seed -> forms(key(seed)).anyMatch(heap::contains)))
