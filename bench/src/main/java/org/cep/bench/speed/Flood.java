@@ -61,15 +61,15 @@ public final class Flood {
                 rows.add(during(burst, () -> observe(setup.row().text("port", "Flooded", port), box, watchdog)));
             };
             flood.accept("none", () -> Await.pause(BETWEEN_QUESTIONS));
-            flood.accept("device", samples(device, box));
-            try (Forger forger = during(samples(peerDevice, testbed.far), () -> new Forger(testbed.far, box))) {
+            flood.accept("device", samples(device, box, 0));
+            try (Forger forger = during(samples(peerDevice, testbed.far, 1), () -> new Forger(testbed.far, box))) {
                 flood.accept("bus", () -> forger.send(BURST));
             }
         }
     }
 
-    private static Runnable samples(Port device, Box box) {
-        byte[] frame = ProbeFrame.samples(box.devices().getFirst(), 0, 1).with(0);
+    private static Runnable samples(Port device, Box box, int stream) {
+        byte[] frame = ProbeFrame.samples(box.devices().getFirst(), stream, 1).with(0);
         return () -> {
             for (int i = 0; i < BURST; i++) {
                 device.send(frame, frame.length);
