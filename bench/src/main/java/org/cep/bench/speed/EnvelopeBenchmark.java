@@ -40,6 +40,7 @@ public class EnvelopeBenchmark {
     private Inbound opener;
     private boolean opening;
     private int sealed;
+    private long sealedNanos;
     private int delivered;
 
     @Setup(Level.Trial)
@@ -76,7 +77,8 @@ public class EnvelopeBenchmark {
     @OperationsPerInvocation(Allocation.BATCH)
     public void open(Allocation allocation) {
         allocation.beforeBatch();
-        long now = System.nanoTime();
+        // However slow the sealing was, no envelope is stale.
+        long now = sealedNanos;
         for (int n = 0; n < sealed; n++) {
             if (opener.process(pieces[n], lengths[n], now, now) == Passed.HELD) {
                 opener.idle(now);
@@ -96,6 +98,7 @@ public class EnvelopeBenchmark {
 
     private void sealBatch() {
         long now = System.nanoTime();
+        sealedNanos = now;
         for (int n = 0; n < Allocation.BATCH; n++) {
             if (sealers[n].process(frames[n], frames[n].length, now, now) == Passed.HELD) {
                 sealers[n].idle(now);
