@@ -55,7 +55,7 @@ final class InvitationTable {
         }
     }
 
-    /** SQLite wipes a deleted row, but not the copies that it left behind when it moved the row between pages. */
+    /** Emptying the table wipes its pages whole, so nothing rests on what SQLite leaves when it moves a row. */
     private void eraseSecret(long id) {
         List<Map.Entry<Long, byte[]>> others = sql.query(
                 "SELECT id, secret FROM invitation_secret WHERE id != ?",
