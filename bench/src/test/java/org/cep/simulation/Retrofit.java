@@ -1,5 +1,8 @@
 package org.cep.simulation;
 
+import static org.cep.simulation.Clock.MILLI;
+import static org.cep.simulation.Clock.SECOND;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +15,10 @@ import org.cep.core.directory.StreamPolicy;
  * CEP leaves the monitor stage only once it is ready and in its cable, and that none enforces while another monitors.
  */
 final class Retrofit {
-    private final Simulation simulation;
+    /** By then subscribers have stopped admitting the plain frames that the last step ended. */
+private static final long SETTLED = 1500 * MILLI;
+
+private final Simulation simulation;
     private final SeededRandom random;
     private final List<Flow> listed;
     private int stepsBack;
@@ -29,13 +35,13 @@ final class Retrofit {
         List<Runnable> steps = new ArrayList<>();
         simulation.bays.forEach(bay -> forwards(bay).ifPresent(steps::add));
         listed.forEach(flow -> forwards(flow).ifPresent(steps::add));
-        if (stepsBack > 0 && random.oneIn(6)) {
+        if (stepsBack > 0 && noneIs(Stage.MONITOR) && random.oneIn(3)) {
             stepsBack--;
             stepBack();
         } else {
             random.any(steps).ifPresent(Runnable::run);
-        }
-        return !steps.isEmpty()
+}
+return !steps.isEmpty()
                 || !simulation.bays.stream().allMatch(bay -> stage(bay) == Stage.ENFORCE)
                 || !listed.stream().allMatch(flow -> forwards(flow).isEmpty());
     }
@@ -74,21 +80,34 @@ final class Retrofit {
                 : Optional.of(() -> PolicyChanges.apply(simulation, flow, stream.withStage(next)));
     }
 
-    private void stepBack() {
-        Bay bay = random.pick(simulation.bays);
-        if (random.oneIn(3)) {
-            random.any(listed)
-                    .ifPresent(flow -> flow.policyIn(simulation.authority.directory.latest())
-                            .ifPresent(
-                                    stream -> PolicyChanges.apply(simulation, flow, stream.withStage(Stage.MONITOR))));
-        } else if (stage(bay) == Stage.ENFORCE) {
-            move(bay, Stage.PERMISSIVE);
-        } else if (stage(bay) == Stage.PERMISSIVE && noneIs(Stage.ENFORCE)) {
-            move(bay, Stage.MONITOR);
-        }
-    }
+    /** Often one CEP hears of it late, and must not be sent plain frames before that. */
+private void stepBack() {
+if (!random.oneIn(3)) {
+simulation.clock.runFor(SETTLED);
+}
+List<Runnable> steps = new ArrayList<>();
+for (Flow flow : listed) {
+flow.policyIn(simulation.authority.directory.latest()).filter(stream -> stream.stage() != Stage.MONITOR)
+.ifPresent(stream -> steps.add(() -> PolicyChanges.apply(simulation, flow, stream.withStage(Stage.MONITOR))));
+}
+for (Bay bay : simulation.bays) {
+if (stage(bay) == Stage.ENFORCE) {
+steps.add(() -> move(bay, Stage.PERMISSIVE));
+} else if (stage(bay) == Stage.PERMISSIVE && noneIs(Stage.ENFORCE)) {
+steps.add(() -> move(bay, Stage.MONITOR));
+}
+}
+random.any(steps).ifPresent(Runnable::run);
+random.any(simulation.ceps).filter(_ -> !random.oneIn(3)).ifPresent(late -> {
+long duration = random.between(200 * MILLI, 2 * SECOND);
+simulation.clock.note(() -> "FAULT " + late + " hears nothing for " + Clock.show(duration));
+simulation.hosts.forEach(other -> simulation.paths.cut(other, late.host, duration));
+simulation.clock.runFor(random.between(150 * MILLI, duration));
+simulation.traffic.sendEveryFlow();
+});
+}
 
-    private boolean noneIs(Stage stage) {
+private boolean noneIs(Stage stage) {
         return simulation.bays.stream().noneMatch(bay -> stage(bay) == stage);
     }
 
