@@ -17,8 +17,7 @@ final class Schema {
                 kind TEXT NOT NULL, summary TEXT NOT NULL, bus TEXT NOT NULL, digest TEXT NOT NULL,
                 details TEXT NOT NULL) STRICT""",
                     "CREATE TABLE login (name TEXT PRIMARY KEY COLLATE NOCASE, hash TEXT NOT NULL) STRICT"),
-            // Invitations expire, the open ones a week from now. The table is copied, since only dropping it wipes its
-            // pages.
+            // Invitations expire, the open ones a week from now. Their secrets move to a table apart.
             List.of(
                     "ALTER TABLE invitation RENAME TO old_invitation",
                     """
