@@ -48,15 +48,15 @@ final class BusAttacker {
     }
 
     /** A restarted CEP has lost its windows, and what it delivered just before is not yet stale. */
-void replayAfterRestart(Cep cep) {
-long fresh = simulation.clock.now() - Bus.MAX_DELAY;
-if (simulation.enforcing && cep.runs.size() > 1 && cep.downSince > fresh && !recordings.isEmpty()) {
-Recording old = recordings.get(Math.max(0, recordings.size() - 1 - simulation.random.below(12)));
-simulation.bus.inject(cep, old.wire.array(), "a replay of frame " + old.sent.serial);
-}
-}
+    void replayAfterRestart(Cep cep) {
+        long fresh = simulation.clock.now() - Bus.MAX_DELAY;
+        if (simulation.enforcing && cep.runs.size() > 1 && cep.downSince > fresh && !recordings.isEmpty()) {
+            Recording old = recordings.get(Math.max(0, recordings.size() - 1 - simulation.random.below(12)));
+            simulation.bus.inject(cep, old.wire.array(), "a replay of frame " + old.sent.serial);
+        }
+    }
 
-void attack() {
+    void attack() {
         SeededRandom random = simulation.random;
         Cep target = random.pick(simulation.ceps);
         if (recordings.isEmpty() || target.process == null) {

@@ -134,7 +134,7 @@ final class Cep {
 
     private void handledMessage() {
         simulation.traffic.sendSometimes(this);
-simulation.busAttacker.replayAfterRestart(this);
+        simulation.busAttacker.replayAfterRestart(this);
         if (--messagesLeft == 0) {
             whenNoneLeft.run();
         }

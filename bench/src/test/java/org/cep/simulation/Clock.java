@@ -57,11 +57,11 @@ final class Clock {
     }
 
     /** Lets time pass with nothing running. What fell due meanwhile happens next. */
-void skip(long duration) {
-now += duration;
-}
+    void skip(long duration) {
+        now += duration;
+    }
 
-/** The line is made only when someone reads the trace, so making it must change nothing. */
+    /** The line is made only when someone reads the trace, so making it must change nothing. */
     void note(Supplier<String> line) {
         if (trace != null) {
             trace.accept(show(now) + " " + line.get());

@@ -27,7 +27,9 @@ final class ControlAttacker {
     static String kind(byte[] bytes) {
         try {
             Message message = Message.decode(
-                    MessageFilter.isCounted(bytes) ? Arrays.copyOfRange(bytes, MessageFilter.COUNTED_CONTENT, bytes.length) : bytes);
+                    MessageFilter.isCounted(bytes)
+                            ? Arrays.copyOfRange(bytes, MessageFilter.COUNTED_CONTENT, bytes.length)
+                            : bytes);
             return (message instanceof Message.Signed signed ? signed.content() : message)
                     .getClass()
                     .getSimpleName();

@@ -187,10 +187,11 @@ final class Faults {
         MessageFilter.Type type =
                 random.pick(List.of(MessageFilter.Type.ANNOUNCE, MessageFilter.Type.WANT, MessageFilter.Type.UPDATE));
         Host host = random.pick(simulation.ceps).host;
-simulation.filter.add(host, null, type, faultsEnd - clock.now());
-if (random.oneIn(2)) {
-simulation.filter.add(host, null, random.pick(List.of(MessageFilter.Type.BEAT, MessageFilter.Type.WELCOME)), lasting());
-}
+        simulation.filter.add(host, null, type, faultsEnd - clock.now());
+        if (random.oneIn(2)) {
+            simulation.filter.add(
+                    host, null, random.pick(List.of(MessageFilter.Type.BEAT, MessageFilter.Type.WELCOME)), lasting());
+        }
         revoke();
     }
 

@@ -1,7 +1,5 @@
 package org.cep.simulation;
 
-import org.cep.core.wire.Label;
-
 import static org.cep.core.frame.Frame.ADDRESSES;
 
 import java.lang.reflect.Field;
@@ -24,6 +22,7 @@ import org.cep.core.envelope.TrafficKey;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.StreamHeader;
 import org.cep.core.wire.BigEndian;
+import org.cep.core.wire.Label;
 
 /**
  * Has all that one subscriber's memory holds or has held, and makes envelopes whose shared tag is right. It follows the
@@ -85,7 +84,9 @@ final class Insider {
         if (!generations.isEmpty()) {
             Map.Entry<Integer, KeySecrets> key = random.pick(generations);
             decrypt(covered, start, model.key);
-if (key.getKey() == keyId) { requireOwnTagIsRight(covered, start, key.getValue()); }
+            if (key.getKey() == keyId) {
+                requireOwnTagIsRight(covered, start, key.getValue());
+            }
             BigEndian.put32(covered, start + KEY_ID, key.getKey());
             alter(covered, start);
             seal(covered, start, model.key.algorithm, key.getValue());
@@ -137,8 +138,8 @@ if (key.getKey() == keyId) { requireOwnTagIsRight(covered, start, key.getValue()
         int body = body(covered, start);
         int length = BigEndian.u16(covered, start + LENGTH);
         byte[] summary = Arrays.copyOf(digest(covered, start), Hashes.LENGTH + body - tags);
-if (tagKey != null) {
-long value = tag(tagKey, secrets, summary);
+        if (tagKey != null) {
+            long value = tag(tagKey, secrets, summary);
             for (int at = tags; at < body; at += SubscriberTag.LENGTH) {
                 BigEndian.put64(covered, at, (BigEndian.i64(covered, at) & ~(-1L >>> SLOT_BITS)) | value);
             }
@@ -153,27 +154,33 @@ long value = tag(tagKey, secrets, summary);
     }
 
     /** A forger that got the format wrong would be refused too, and prove nothing. */
-private void requireOwnTagIsRight(byte[] genuine, int start, KeySecrets secrets) {
-for (int at = start + HEADER; at < body(genuine, start); at += SubscriberTag.LENGTH) {
-long tag = BigEndian.i64(genuine, at);
-simulation.clock.require(tag >>> (Long.SIZE - SLOT_BITS) != secrets.slot() || (tag & (-1L >>> SLOT_BITS)) == tag(secrets.ownTag(), secrets, digest(genuine, start)),
-() -> "the insider makes tags otherwise than the product does");
-}
-}
+    private void requireOwnTagIsRight(byte[] genuine, int start, KeySecrets secrets) {
+        for (int at = start + HEADER; at < body(genuine, start); at += SubscriberTag.LENGTH) {
+            long tag = BigEndian.i64(genuine, at);
+            simulation.clock.require(
+                    tag >>> (Long.SIZE - SLOT_BITS) != secrets.slot()
+                            || (tag & (-1L >>> SLOT_BITS)) == tag(secrets.ownTag(), secrets, digest(genuine, start)),
+                    () -> "the insider makes tags otherwise than the product does");
+        }
+    }
 
-private static byte[] digest(byte[] covered, int start) {
-byte[] digest = new byte[Hashes.LENGTH];
-new Sha256().update(covered, 0, start + HEADER).update(covered, body(covered, start), BigEndian.u16(covered, start + LENGTH)).finish(digest);
-return digest;
-}
+    private static byte[] digest(byte[] covered, int start) {
+        byte[] digest = new byte[Hashes.LENGTH];
+        new Sha256()
+                .update(covered, 0, start + HEADER)
+                .update(covered, body(covered, start), BigEndian.u16(covered, start + LENGTH))
+                .finish(digest);
+        return digest;
+    }
 
-/** Without its slot. */
-private static long tag(Secret tagKey, KeySecrets secrets, byte[] digest) {
-Secret key = tagKey.derive(Label.TAG_GENERATION.begin().fixed(secrets.cipher().reveal()).toArray());
-return BigEndian.i64(new Hmac(key).update(digest, Hashes.LENGTH).finish(), 0) >>> SLOT_BITS;
-}
+    /** Without its slot. */
+    private static long tag(Secret tagKey, KeySecrets secrets, byte[] digest) {
+        Secret key = tagKey.derive(
+                Label.TAG_GENERATION.begin().fixed(secrets.cipher().reveal()).toArray());
+        return BigEndian.i64(new Hmac(key).update(digest, Hashes.LENGTH).finish(), 0) >>> SLOT_BITS;
+    }
 
-private TreeMap<Integer, KeySecrets> from(CepProcess subscriber, Cep publisher) {
+    private TreeMap<Integer, KeySecrets> from(CepProcess subscriber, Cep publisher) {
         return stolen.computeIfAbsent(new Source(subscriber, publisher), _ -> new TreeMap<>());
     }
 

@@ -136,10 +136,15 @@ final class Losses {
     private boolean wasRefused(SentFrame sent, CepProcess to, long from, long until) {
         Set<String> algorithms = new HashSet<>();
         Stream.ofNullable(sent.key).forEach(key -> algorithms.add(key.algorithm.name()));
-if (sent.key == null || !sent.key.wasHeld(to, sent.at) || sent.left > sent.at + WORKERS) {
-simulation.keys.keys().stream().filter(key -> key.publisher.equals(sent.origin) && key.made <= until && key.retired > from).forEach(key -> algorithms.add(key.algorithm.name()));
-}
-return to.cep.configuration.during(from, until).anyMatch(each -> !Collections.disjoint(each.refused(), algorithms));
+        if (sent.key == null || !sent.key.wasHeld(to, sent.at) || sent.left > sent.at + WORKERS) {
+            simulation.keys.keys().stream()
+                    .filter(key -> key.publisher.equals(sent.origin) && key.made <= until && key.retired > from)
+                    .forEach(key -> algorithms.add(key.algorithm.name()));
+        }
+        return to.cep
+                .configuration
+                .during(from, until)
+                .anyMatch(each -> !Collections.disjoint(each.refused(), algorithms));
     }
 
     private static boolean stoppedAdmittingPlain(CepProcess to, long inTouch, long landed) {

@@ -1,13 +1,12 @@
 package org.cep.simulation;
 
-import org.cep.core.crypto.Hashes;
-
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.SECOND;
 import static org.cep.simulation.Clock.show;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.cep.core.crypto.Hashes;
 import org.jspecify.annotations.Nullable;
 
 /** A relay on the control network that singles out one type of message, counted or not, and lets all others pass. */
@@ -26,8 +25,6 @@ final class MessageFilter {
         CONFIRM(35),
         SUBSCRIBE(50),
         WELCOME(51);
-
-        
 
         private final int number;
 
@@ -57,10 +54,10 @@ final class MessageFilter {
     }
 
     static final int COUNTED_CONTENT = 1 + Hashes.LENGTH;
-private static final int COUNTED = 4;
-private static final int SIGNED = 0;
+    private static final int COUNTED = 4;
+    private static final int SIGNED = 0;
 
-private final Simulation simulation;
+    private final Simulation simulation;
     private final List<Rule> rules = new ArrayList<>();
 
     MessageFilter(Simulation simulation) {
@@ -68,10 +65,10 @@ private final Simulation simulation;
     }
 
     static boolean isCounted(byte[] message) {
-return message.length > COUNTED_CONTENT && message[0] == COUNTED;
-}
+        return message.length > COUNTED_CONTENT && message[0] == COUNTED;
+    }
 
-void add(Host host, @Nullable Host other, Type type, long duration) {
+    void add(Host host, @Nullable Host other, Type type, long duration) {
         SeededRandom random = simulation.random;
         Action action = random.oneIn(2) ? Action.DROP : random.pick(List.of(Action.STALL, Action.REORDER));
         long delay = random.oneIn(2) ? random.between(SECOND, 5 * SECOND) : random.spread(5 * MILLI, SECOND);

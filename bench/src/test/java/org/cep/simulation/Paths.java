@@ -98,10 +98,10 @@ final class Paths {
     }
 
     boolean wasQuietFor(long duration) {
-return troubles.stream().allMatch(trouble -> trouble.until < clock.now() - duration);
-}
+        return troubles.stream().allMatch(trouble -> trouble.until < clock.now() - duration);
+    }
 
-boolean wasTroubled(Host a, Host b, long from, long until) {
+    boolean wasTroubled(Host a, Host b, long from, long until) {
         for (Trouble trouble : troubles) {
             if (trouble.from <= until && trouble.until >= from && trouble.joins(a, b)) {
                 return true;

@@ -16,9 +16,9 @@ import org.cep.core.directory.StreamPolicy;
  */
 final class Retrofit {
     /** By then subscribers have stopped admitting the plain frames that the last step ended. */
-private static final long SETTLED = 1500 * MILLI;
+    private static final long SETTLED = 1500 * MILLI;
 
-private final Simulation simulation;
+    private final Simulation simulation;
     private final SeededRandom random;
     private final List<Flow> listed;
     private int stepsBack;
@@ -40,8 +40,8 @@ private final Simulation simulation;
             stepBack();
         } else {
             random.any(steps).ifPresent(Runnable::run);
-}
-return !steps.isEmpty()
+        }
+        return !steps.isEmpty()
                 || !simulation.bays.stream().allMatch(bay -> stage(bay) == Stage.ENFORCE)
                 || !listed.stream().allMatch(flow -> forwards(flow).isEmpty());
     }
@@ -81,33 +81,35 @@ return !steps.isEmpty()
     }
 
     /** Often one CEP hears of it late, and must not be sent plain frames before that. */
-private void stepBack() {
-if (!random.oneIn(3)) {
-simulation.clock.runFor(SETTLED);
-}
-List<Runnable> steps = new ArrayList<>();
-for (Flow flow : listed) {
-flow.policyIn(simulation.authority.directory.latest()).filter(stream -> stream.stage() != Stage.MONITOR)
-.ifPresent(stream -> steps.add(() -> PolicyChanges.apply(simulation, flow, stream.withStage(Stage.MONITOR))));
-}
-for (Bay bay : simulation.bays) {
-if (stage(bay) == Stage.ENFORCE) {
-steps.add(() -> move(bay, Stage.PERMISSIVE));
-} else if (stage(bay) == Stage.PERMISSIVE && noneIs(Stage.ENFORCE)) {
-steps.add(() -> move(bay, Stage.MONITOR));
-}
-}
-random.any(steps).ifPresent(Runnable::run);
-random.any(simulation.ceps).filter(_ -> !random.oneIn(3)).ifPresent(late -> {
-long duration = random.between(200 * MILLI, 2 * SECOND);
-simulation.clock.note(() -> "FAULT " + late + " hears nothing for " + Clock.show(duration));
-simulation.hosts.forEach(other -> simulation.paths.cut(other, late.host, duration));
-simulation.clock.runFor(random.between(150 * MILLI, duration));
-simulation.traffic.sendEveryFlow();
-});
-}
+    private void stepBack() {
+        if (!random.oneIn(3)) {
+            simulation.clock.runFor(SETTLED);
+        }
+        List<Runnable> steps = new ArrayList<>();
+        for (Flow flow : listed) {
+            flow.policyIn(simulation.authority.directory.latest())
+                    .filter(stream -> stream.stage() != Stage.MONITOR)
+                    .ifPresent(stream ->
+                            steps.add(() -> PolicyChanges.apply(simulation, flow, stream.withStage(Stage.MONITOR))));
+        }
+        for (Bay bay : simulation.bays) {
+            if (stage(bay) == Stage.ENFORCE) {
+                steps.add(() -> move(bay, Stage.PERMISSIVE));
+            } else if (stage(bay) == Stage.PERMISSIVE && noneIs(Stage.ENFORCE)) {
+                steps.add(() -> move(bay, Stage.MONITOR));
+            }
+        }
+        random.any(steps).ifPresent(Runnable::run);
+        random.any(simulation.ceps).filter(_ -> !random.oneIn(3)).ifPresent(late -> {
+            long duration = random.between(200 * MILLI, 2 * SECOND);
+            simulation.clock.note(() -> "FAULT " + late + " hears nothing for " + Clock.show(duration));
+            simulation.hosts.forEach(other -> simulation.paths.cut(other, late.host, duration));
+            simulation.clock.runFor(random.between(150 * MILLI, duration));
+            simulation.traffic.sendEveryFlow();
+        });
+    }
 
-private boolean noneIs(Stage stage) {
+    private boolean noneIs(Stage stage) {
         return simulation.bays.stream().noneMatch(bay -> stage(bay) == stage);
     }
 

@@ -1,7 +1,5 @@
 package org.cep.simulation;
 
-import org.cep.core.control.Timing;
-
 import static org.cep.simulation.Clock.MILLI;
 import static org.cep.simulation.Clock.SECOND;
 
@@ -9,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.cep.core.control.Timing;
 import org.cep.core.crypto.Algorithms;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +69,7 @@ final class Scenario {
         watch(faultsEnd - clock.now());
         converge();
         // Plain frames get in for one more second after a publisher is seen to have followed, or else for five.
-watch(simulation.paths.wasQuietFor(Paths.RECOVERY) ? 2 * SECOND : Timing.SILENCE_NANOS + Timing.TICK_NANOS);
+        watch(simulation.paths.wasQuietFor(Paths.RECOVERY) ? 2 * SECOND : Timing.SILENCE_NANOS + Timing.TICK_NANOS);
         simulation.enforcing = true;
         attack(30 * MILLI);
         watch(Supervision.PERIOD);

@@ -53,14 +53,16 @@ final class Simulation implements AutoCloseable {
     boolean enforcing;
 
     /** @param chosen null to let the seed choose */
-Simulation(long seed, @Nullable Kind chosen, Algorithms algorithms, @Nullable Consumer<String> trace) {
+    Simulation(long seed, @Nullable Kind chosen, Algorithms algorithms, @Nullable Consumer<String> trace) {
         this.algorithms = algorithms;
         clock = new Clock(trace);
         random = new SeededRandom(seed);
         bays = IntStream.range(0, random.pick(List.of(2, 3, 3, 3, 3, 3, 4, 4, 5)))
                 .mapToObj(Bay::new)
                 .toList();
-        kind = chosen != null ? chosen : random.oneIn(7) ? Kind.RETROFIT : random.oneIn(3) ? Kind.POLICY_AND_FAULTS : Kind.FAULTS;
+        kind = chosen != null
+                ? chosen
+                : random.oneIn(7) ? Kind.RETROFIT : random.oneIn(3) ? Kind.POLICY_AND_FAULTS : Kind.FAULTS;
         enforcing = kind != Kind.RETROFIT;
         bays.forEach(bay -> bay.bare = !enforcing);
         hasRefusals = enforcing && random.oneIn(4);

@@ -1,10 +1,9 @@
 package org.cep.simulation;
 
-import java.util.Arrays;
-
 import static org.cep.simulation.Clock.SECOND;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.cep.core.wire.Conversation;
 import org.cep.core.wire.Dialer;
@@ -26,8 +25,8 @@ final class Socket implements Link {
     private @Nullable Conversation conversation;
     private final List<Runnable> whenShut = new ArrayList<>();
     private final List<byte[]> sentCounted = new ArrayList<>();
-private int receivedCounted;
-private boolean dialed;
+    private int receivedCounted;
+    private boolean dialed;
     private boolean open = true;
     private boolean trusted;
     private int limit = STRANGER_LIMIT;
@@ -59,7 +58,9 @@ private boolean dialed;
         simulation.keys.requireNoKeyIn(message);
         if (open) {
             sent.add(message);
-if (MessageFilter.isCounted(message)) { sentCounted.add(message); }
+            if (MessageFilter.isCounted(message)) {
+                sentCounted.add(message);
+            }
             for (byte[] passed : simulation.controlAttacker.intercept(this, message)) {
                 if (simulation.filter.passes(this, passed)) {
                     carry(passed);
@@ -133,7 +134,7 @@ if (MessageFilter.isCounted(message)) { sentCounted.add(message); }
                 throw new Problem("over a limit of the link");
             }
             conversation.received(message, run.nanos());
-requireInSequence(message);
+            requireInSequence(message);
             heard = trusted ? simulation.clock.now() : heard;
         } catch (Problem problem) {
             fail(problem.getMessage());
@@ -142,14 +143,16 @@ requireInSequence(message);
     }
 
     /** A counted message is accepted only if it is the very next that the other end sent. */
-private void requireInSequence(byte[] message) {
-if (MessageFilter.isCounted(message) && !run.host.equals(simulation.controlAttacker.host)) {
-int index = receivedCounted++;
-simulation.clock.require(index < other.sentCounted.size() && Arrays.equals(message, other.sentCounted.get(index)), () -> this + " goes on after a message was lost, added or moved");
-}
-}
+    private void requireInSequence(byte[] message) {
+        if (MessageFilter.isCounted(message) && !run.host.equals(simulation.controlAttacker.host)) {
+            int index = receivedCounted++;
+            simulation.clock.require(
+                    index < other.sentCounted.size() && Arrays.equals(message, other.sentCounted.get(index)),
+                    () -> this + " goes on after a message was lost, added or moved");
+        }
+    }
 
-private void connect() {
+    private void connect() {
         if (!open) {
             return;
         }

@@ -58,16 +58,16 @@ final class Traffic {
     }
 
     /** Has every device that is behind a running CEP send one frame of each of its flows. */
-void sendEveryFlow() {
-for (Flow flow : flows) {
-Cep cep = flow.source().cep;
-if (cep != null && cep.isInItsBay() && cep.process != null) {
-send(flow, cep.process, 1);
-}
-}
-}
+    void sendEveryFlow() {
+        for (Flow flow : flows) {
+            Cep cep = flow.source().cep;
+            if (cep != null && cep.isInItsBay() && cep.process != null) {
+                send(flow, cep.process, 1);
+            }
+        }
+    }
 
-private void add(Bay source, @Nullable Bay target, int etherType) {
+    private void add(Bay source, @Nullable Bay target, int etherType) {
         boolean stream = etherType == EtherType.GOOSE || etherType == EtherType.SV;
         flows.add(new Flow(
                 flows.size() + 1,
@@ -104,12 +104,12 @@ private void add(Bay source, @Nullable Bay target, int etherType) {
         Flow flow = random.pick(
                 flows.stream().filter(own -> own.source().equals(bay)).toList());
         send(flow, process, random.oneIn(4) ? 3 : 1);
-}
+    }
 
-private void send(Flow flow, @Nullable CepProcess process, int frames) {
-SeededRandom random = simulation.random;
-Bay bay = flow.source();
-RateLimit limit = limits.computeIfAbsent(bay, _ -> new RateLimit(PER_SECOND, BURST, simulation.clock.now()));
+    private void send(Flow flow, @Nullable CepProcess process, int frames) {
+        SeededRandom random = simulation.random;
+        Bay bay = flow.source();
+        RateLimit limit = limits.computeIfAbsent(bay, _ -> new RateLimit(PER_SECOND, BURST, simulation.clock.now()));
         for (int left = frames; left > 0 && limit.admits(simulation.clock.now()); left--) {
             int full = flow.tagged() ? 1518 : 1514;
             int length = random.oneIn(12) ? full - random.below(2) * random.below(60) : 72 + random.below(100);

@@ -1,7 +1,5 @@
 package org.cep.core.keying;
 
-import org.cep.core.envelope.OpeningKey;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +11,7 @@ import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Message;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.envelope.OpeningKey;
 import org.cep.core.handshake.AuthorityConnection;
 import org.cep.core.handshake.HandshakeContext;
 import org.cep.core.handshake.Peer;
@@ -158,7 +157,8 @@ final class StatusReader {
 
     /** For a moment after a peer's restart, frames of its last run are still judged by that run's clock. */
     private static long doubtNanos(Peer peer, long nowNanos) {
-        long doubt = peer.held().clock().map(clock -> clock.doubtNanos(nowNanos)).orElse(0L);
+        long doubt =
+                peer.held().clock().map(clock -> clock.doubtNanos(nowNanos)).orElse(0L);
         for (OpeningKey key : peer.held().keys()) {
             doubt = Math.max(doubt, key.run().clock().doubtNanos(nowNanos));
         }
