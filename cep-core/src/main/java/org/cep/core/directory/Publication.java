@@ -20,21 +20,20 @@ import org.cep.core.wire.WireWriter;
  */
 public record Publication(StreamAddress address, Bytes text, MacAddress device) {
     private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})?");
-    private static final Pattern SAMPLED_VALUES = Pattern.compile("([^@]+)@([^/]+)/0[xX](\\p{XDigit}{1,4})");
+    private static final Pattern SAMPLED_VALUES = Pattern.compile("([^@]+)@(?:0[xX])?(\\p{XDigit}{1,4})");
 
     public Publication {
         var _ = StreamName.of(address, text);
     }
 
-    /** Reads what {@link StreamName#toString} wrote. That tells of no device, and for GOOSE of no address. */
+    /** Reads what {@link StreamName#toString} wrote. That tells of no device and no destination. */
     public static Publication parse(String typed) {
         Matcher sv = SAMPLED_VALUES.matcher(typed);
         if (!sv.matches() && typed.contains("@")) {
-            throw new Problem(
-                    Text.quote(typed) + " is neither a gocbRef nor of the form svID@01:0c:cd:04:00:01/0x4000");
+            throw new Problem(Text.quote(typed) + " is neither a gocbRef nor of the form svID@0x4000");
         }
         StreamAddress address = sv.matches()
-                ? new StreamAddress(EtherType.SV, MacAddress.parse(sv.group(2)), Integer.parseInt(sv.group(3), 16))
+                ? new StreamAddress(EtherType.SV, new MacAddress(0), Integer.parseInt(sv.group(2), 16))
                 : new StreamAddress(EtherType.GOOSE, new MacAddress(0), StreamAddress.ANY_APPID);
         String escaped = new String(
                 (sv.matches() ? sv.group(1) : typed).getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);

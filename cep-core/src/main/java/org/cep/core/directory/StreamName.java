@@ -3,20 +3,19 @@ package org.cep.core.directory;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import org.cep.core.frame.EtherType;
-import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.NameCursor;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
 
 /**
- * What only one publisher may send: a gocbRef at any address, or an svID at one destination and APPID, since merging
- * units often leave the factory with the same svID.
+ * What only one publisher may send: a gocbRef at any address, or an svID with one APPID. Neither has a destination,
+ * since subscribers need not check it.
  *
- * @param scope {@link #GOOSE}, or else the destination and APPID of Sampled Values
+ * @param scope {@link #GOOSE}, or else the APPID of Sampled Values
  * @param text up to {@link NameCursor#MAX_NAME} bytes, and none that is zero
  */
 public record StreamName(long scope, Bytes text) {
-    /** As a destination and APPID this is broadcast with a reserved APPID, whose svIDs thus count as gocbRefs. */
+
     public static final long GOOSE = -1;
 
     public StreamName {
@@ -29,7 +28,7 @@ public record StreamName(long scope, Bytes text) {
     }
 
     public static StreamName of(StreamAddress address, Bytes text) {
-        return new StreamName(scope(address.etherType(), address.destination().bits(), address.appId()), text);
+        return new StreamName(scope(address.etherType(), address.appId()), text);
     }
 
     /** A policy's stream has none if it lacks a reference, or takes Sampled Values with any APPID. */
@@ -41,11 +40,11 @@ public record StreamName(long scope, Bytes text) {
                 : Optional.of(of(address, Bytes.of(stream.reference().getBytes(StandardCharsets.UTF_8))));
     }
 
-    public static long scope(int etherType, long destination, int appId) {
-        return etherType == EtherType.GOOSE ? GOOSE : destination << Short.SIZE | (appId & 0xFFFF);
+    public static long scope(int etherType, int appId) {
+        return etherType == EtherType.GOOSE ? GOOSE : appId & 0xFFFF;
     }
 
-    /** Such as {@code IED/LLN0$GO$Trip} or {@code MU01@01:0c:cd:04:00:01/0x4000}, with {@code %XX} for awkward bytes. */
+    /** Such as {@code IED/LLN0$GO$Trip} or {@code MU01@0x4000}, with {@code %XX} for awkward bytes. */
     @Override
     public String toString() {
         StringBuilder words = new StringBuilder();
@@ -55,8 +54,6 @@ public record StreamName(long scope, Bytes text) {
                             ? Character.toString(next)
                             : "%%%02X".formatted(next));
         }
-        return scope == GOOSE
-                ? words.toString()
-                : "%s@%s/0x%04x".formatted(words, new MacAddress(scope >>> Short.SIZE), scope & 0xFFFF);
+        return scope == GOOSE ? words.toString() : "%s@0x%04x".formatted(words, scope);
     }
 }

@@ -58,8 +58,7 @@ final class Sightings {
     private void recordUnlearned(Lookup lookup, long nowNanos) {
         Frame frame = lookup.frame();
         int appId = lookup.header().appId();
-        long seed = QuickHash.mix(
-                QuickHash.mix(0, frame.source()), StreamName.scope(frame.etherType(), frame.destination(), appId));
+        long seed = QuickHash.mix(QuickHash.mix(0, frame.source()), StreamName.scope(frame.etherType(), appId));
         cursor.start(frame);
         while (cursor.nextDeclared()) {
             int end = cursor.offset() + cursor.textLength();

@@ -113,10 +113,6 @@ public final class NameCheck {
     }
 
     private @Nullable NameRow find(int offset, int length) {
-        return table.find(
-                StreamName.scope(frame.etherType(), frame.destination(), header.appId()),
-                frame.bytes(),
-                offset,
-                offset + length);
+        return table.find(StreamName.scope(frame.etherType(), header.appId()), frame.bytes(), offset, offset + length);
     }
 }

@@ -105,7 +105,7 @@ class ImitationTest {
     }
 
     @Test
-    void sampledValuesShareAnSvIdAtDifferentAddresses() {
+    void svIdBelongsToOnePublisherAtAnyDestinationOfItsAppId() {
         learn(relay, EtherType.SV, "MU");
         rig.start();
 
@@ -114,9 +114,9 @@ class ImitationTest {
                 .hasSize(1);
         assertThat(breaker.receive(
                         rogue.send(Frames.of(Frames.MULTICAST + 1, rogue.address(), Packets.sv(1, false, "MU")))))
-                .hasSize(1);
+                .isEmpty();
         assertThat(rogue.fromDevice(twoAsdus(rogue))).isEqualTo(Drop.FOREIGN_STREAM);
-        assertThat(alarms(rogue)).containsExactly(imitated("MU@01:0c:cd:01:00:01/0x0001"));
+        assertThat(alarms(rogue)).containsExactly(imitated("MU@0x0001"));
     }
 
     @ParameterizedTest
@@ -162,13 +162,12 @@ class ImitationTest {
 
         assertThat(watch(relay).claims())
                 .map(claim -> claim.publication().name().toString())
-                .containsExactlyInAnyOrder("XX@01:0c:cd:01:00:01/0x0001", "MU@01:0c:cd:01:00:01/0x0001");
+                .containsExactlyInAnyOrder("XX@0x0001", "MU@01:0c:cd:01:00:01/0x0001");
         assertThat(alarms(relay)).isEmpty();
         rig.skipNanos(16_000_000_000L);
         rig.tell(relay, learn(relay, EtherType.SV, "MU"));
         assertThat(alarms(relay))
-                .containsExactly(new Alarm(
-                        Alarm.Kind.STREAM_UNLEARNED, "the directory has not learned XX@01:0c:cd:01:00:01/0x0001"));
+                .containsExactly(new Alarm(Alarm.Kind.STREAM_UNLEARNED, "the directory has not learned XX@0x0001"));
     }
 
     @Test

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class StreamsCommandTest {
     private static final String TRIP = "Q1/LLN0$GO$Trip";
-    private static final String SAMPLES = "MU%20+1@01:0c:cd:04:00:01/0x4000";
+    private static final String SAMPLES = "MU%20+1@0x4000";
 
     @TempDir
     Path folder;
