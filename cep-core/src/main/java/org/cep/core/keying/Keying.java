@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class Keying implements Listener, HandshakeContext {
     /** What the control plane hands on. None of these may block. */
     public interface Output {
-        /** @param retired keys that this table no longer has, to be closed once no frame needs them */
+        /** There is a new table. The keys that it no longer has are to be closed once no frame needs them. */
         void tableChanged(ForwardingTable table, List<TrafficKey> retired);
 
         /** A newer directory is in force, and should be stored. */
