@@ -199,7 +199,7 @@ final class Faults {
     private void restartRepeatedly() {
         Cep cep = random.pick(simulation.ceps);
         long gap = random.between(100 * MILLI, 500 * MILLI);
-        for (long at = clock.now(), left = 2 + random.below(5); left > 0 && at < faultsEnd; left--, at += gap) {
+        for (long at = clock.now(), left = 2L + random.below(5); left > 0 && at < faultsEnd; left--, at += gap) {
             clock.at(at, () -> cep.crash(5 * MILLI, false));
         }
     }

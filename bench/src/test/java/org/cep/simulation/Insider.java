@@ -44,7 +44,7 @@ final class Insider {
 
     private final Simulation simulation;
     private final SeededRandom random;
-    private final Map<Source, TreeMap<Integer, KeySecrets>> stolen = new HashMap<>();
+    private final Map<Source, Map<Integer, KeySecrets>> stolen = new HashMap<>();
 
     Insider(Simulation simulation) {
         this.simulation = simulation;
@@ -180,7 +180,7 @@ final class Insider {
         return BigEndian.i64(new Hmac(key).update(digest, Hashes.LENGTH).finish(), 0) >>> SLOT_BITS;
     }
 
-    private TreeMap<Integer, KeySecrets> from(CepProcess subscriber, Cep publisher) {
+    private Map<Integer, KeySecrets> from(CepProcess subscriber, Cep publisher) {
         return stolen.computeIfAbsent(new Source(subscriber, publisher), _ -> new TreeMap<>());
     }
 

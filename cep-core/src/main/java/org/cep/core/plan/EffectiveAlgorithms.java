@@ -65,7 +65,7 @@ public record EffectiveAlgorithms(Protection configured, Suite allowed, Protecti
                 : Optional.of(inForce.identities().getFirst());
     }
 
-    /** @param sealing the algorithms of our keys, which a stream's policy or a stage may have chosen */
+    /** The alarms, given the algorithms of our keys, which a stream's policy or a stage may have chosen. */
     public Stream<Alarm> alarms(Stream<String> sealing) {
         Suite left = configured.choices().within(allowed);
         return Stream.concat(

@@ -52,7 +52,7 @@ public record Plan(
     /** A key that is called for, and the CEPs that may hold it. */
     public record KeyPlan(FrameAlgorithm algorithm, Set<Long> subscribers) {}
 
-    /** @param accepts whether a peer takes a frame algorithm, as far as is known */
+    /** The plan, where {@code accepts} says whether a peer takes a frame algorithm, as far as is known. */
     public static Plan of(
             long cepId,
             Directory directory,

@@ -37,7 +37,7 @@ public final class TableBuilder {
     private final Map<Long, StreamRow> lastRows = new LinkedHashMap<>();
     private final Set<Long> awaited = new HashSet<>();
 
-    /** @param awaited the peers that keep the table from following the plan, other than by lacking a newer key */
+    /** A table, and the peers that keep it from following the plan, other than by lacking a newer key. */
     public record Result(ForwardingTable table, Set<Long> awaited) {}
 
     /** With no last table, nobody can be relying on one, and every row starts as planned. */
