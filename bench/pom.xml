@@ -93,6 +93,28 @@
 
   <profiles>
     <profile>
+      <!-- Most labs spend their time waiting, so three run at once. A class that needs speed is @Isolated. -->
+      <id>lab</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled = true
+                  junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                  junit.jupiter.execution.parallel.config.strategy = fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 3
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>package</id>
       <build>
         <plugins>

@@ -15,8 +15,10 @@ import org.cep.bench.lab.Invocation;
 import org.cep.host.cli.Program;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The benchmarks of algorithms, in miniature. */
+@Isolated("It keeps the processor busy")
 class AlgorithmBenchmarksIT {
     @TempDir
     private Path out;

@@ -10,7 +10,9 @@ import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Invocation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("The bay runs at the rate of a real one")
 class DemoIT {
     @Test
     void attacksOpenTheBreakerOnlyWithoutCeps() {

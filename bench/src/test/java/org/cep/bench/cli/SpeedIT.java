@@ -16,8 +16,10 @@ import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Each benchmark in miniature. */
+@Isolated("A benchmark may lose no frame at its full rate")
 class SpeedIT {
     private static final List<String> BRIEF = List.of("--duration", "100ms", "--warm-up", "20ms");
     private static final List<String> QUICK = List.of("--java-options=-XX:TieredStopAtLevel=1");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import org.cep.system.faults.Observed;
 import org.junit.jupiter.api.Test;
 
 class LabIT {
@@ -87,8 +88,8 @@ class LabIT {
     @Test
     void killedCepCanBeStartedAgainWithNewSettings() {
         try (Lab lab = Lab.open()) {
-            Box sender = lab.addBox("a", BoxSettings.DEFAULT);
-            Tap far = lab.addBox("b", BoxSettings.DEFAULT).device();
+            Box sender = lab.addBox("a", Observed.QUICK);
+            Tap far = lab.addBox("b", Observed.QUICK).device();
             lab.protect();
             sender.daemon().kill();
             sender.configure(sender.settings().withProtection("rekey-after: 1s"));

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("ptp4l gives up on answers that are late")
 class PtpIT {
     @Test
     void ptp4lMeasuresThePeerDelayAcrossTwoCeps() {

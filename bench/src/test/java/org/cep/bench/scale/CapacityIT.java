@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import org.cep.bench.speed.Findings;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("Its CEPs must connect within their deadlines")
 class CapacityIT {
     @Test
     void everyChangeReachesEveryCepOfItsBus() {

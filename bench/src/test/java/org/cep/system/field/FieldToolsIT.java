@@ -2,6 +2,7 @@ package org.cep.system.field;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.cep.system.faults.Observed.QUICK;
 import static org.cep.system.faults.Observed.status;
 
 import java.util.ArrayList;
@@ -25,9 +26,9 @@ import org.junit.jupiter.api.Test;
 /** One real CEP, with taps in the places of its device and its bus. */
 class FieldToolsIT {
     private static final int PTP = 0x88F7;
-    private static final BoxSettings JVM = BoxSettings.DEFAULT.withBypass("{preset: ptp}");
+    private static final BoxSettings JVM = QUICK.withBypass("{preset: ptp}");
     private static final BoxSettings KERNEL =
-            BoxSettings.DEFAULT.withBypass("{preset: ptp, kernel: true}").withBypass("{preset: arp, kernel: true}");
+            QUICK.withBypass("{preset: ptp, kernel: true}").withBypass("{preset: arp, kernel: true}");
 
     private static @Nullable Lab lab;
 
