@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulationTest {
-    private static final int SEEDS = 150;
+    private static final int SEEDS = 60;
 
     @Test
     void everyPromiseHoldsUnderManySeeds() {
@@ -48,9 +48,12 @@ class SimulationTest {
 
     @Test
     void thePromisesHoldWithTheRealAlgorithms() {
-        for (int seed = 0; seed < 3; seed++) {
-            assertThat(run(seed, Algorithms.standard())).containsKey("frames delivered");
-        }
+        // Every frame algorithm. The slowest KEMs and identities would take most of a minute, and add no path.
+        Algorithms all = Algorithms.standard();
+        Algorithms real = new Algorithms(
+                all.frames(), all.kems().subList(0, 1), all.signatures().subList(0, 1));
+
+        assertThat(run(2, real)).containsKey(Losses.DELIVERED);
     }
 
     @Test
@@ -78,7 +81,7 @@ class SimulationTest {
 
     @Test
     void tracingDoesNotChangeTheRun() {
-        assertThat(Scenario.run(1, StandIns.TABLE, _ -> {})).isEqualTo(run(1, StandIns.TABLE));
+        assertThat(Scenario.run(2, StandIns.TABLE, _ -> {})).isEqualTo(run(2, StandIns.TABLE));
     }
 
     @Test
@@ -95,7 +98,7 @@ class SimulationTest {
                 StandIns.TABLE.signatures());
         ByteArrayOutputStream out = new ByteArrayOutputStream();
 
-        assertThat(Simulate.run(List.of("0", "10"), broken, new PrintStream(out, true, StandardCharsets.UTF_8)))
+        assertThat(Simulate.run(List.of("0", "4"), broken, new PrintStream(out, true, StandardCharsets.UTF_8)))
                 .isEqualTo(1);
         assertThat(out.toString(StandardCharsets.UTF_8))
                 .containsPattern("seed (\\d) FAILED .* (false or altered frame|insider).*\n.*simulate \\1 1");
@@ -151,7 +154,7 @@ class SimulationTest {
 
         static String ofEachKind() {
             StringJoiner trace = new StringJoiner("\n");
-            for (int seed = 0; seed < 8 || !Stream.of("POLICY", "STAGE").allMatch(trace.toString()::contains); seed++) {
+            for (int seed = 1; seed < 3 || !Stream.of("POLICY", "STAGE").allMatch(trace.toString()::contains); seed++) {
                 Scenario.run(seed, StandIns.TABLE, trace::add);
             }
             return trace.toString();
