@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>org.cep</groupId>
   <artifactId>cep-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Quantum-safe inline protection for IEC 61850 substations</description>
   <licenses>

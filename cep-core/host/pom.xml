@@ -4,7 +4,7 @@
   <parent>
     <groupId>org.cep</groupId>
     <artifactId>cep-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>cep-host</artifactId>

@@ -79,7 +79,7 @@ final class Socket implements Link {
         simulation.clock.require(
                 !remote.equals(simulation.controlAttacker.host), () -> run.host + " trusts a replayed conversation");
         trusted = true;
-        allow(MEMBER_LIMIT);
+        allow(ENROLLED_LIMIT);
     }
 
     @Override

@@ -3,7 +3,7 @@ package org.cep.bench.demo;
 import org.cep.core.frame.Frame;
 
 /** Why a frame of a capture is not sent. */
-public enum Obstacle {
+enum Obstacle {
     TOO_SHORT("too short to hold an Ethernet header and its tag"),
     TOO_LONG("longer than " + Frame.MAX_LENGTH + " bytes; the capturing host had probably merged TCP segments"),
     BAD_ADDRESS("an address is zero, or the source is a group address, so no switch would pass it"),

@@ -10,7 +10,7 @@ import org.cep.bench.lab.DeliveryCheck;
  * @param tripNanos for each fault that opened the breaker, from its first sample to the I/O box's command, ascending
  * @param transitNanos the median time of a sample from the merging unit to the relay
  */
-public record Trial(
+record Trial(
         DeliveryCheck.Totals samples,
         DeliveryCheck.Totals goose,
         int faults,

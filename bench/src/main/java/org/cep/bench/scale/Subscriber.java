@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Subscriber {
     private static final long RETRY_NANOS = 1_000_000_000;
 
-    private final SyntheticStation.Unit cep;
+    private final SyntheticStation.EnrolledCep cep;
     private final SharedDirectories library;
     private final Health health;
     private final SecureRandom random;
@@ -40,7 +40,7 @@ final class Subscriber {
 
     /** {@code lost} hears why a connection ended, unless it was for a revocation. */
     Subscriber(
-            SyntheticStation.Unit cep,
+            SyntheticStation.EnrolledCep cep,
             SignedDirectory held,
             Health health,
             SharedDirectories library,

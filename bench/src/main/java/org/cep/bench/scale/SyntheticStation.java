@@ -24,7 +24,7 @@ import org.cep.core.plan.Protection;
 import org.cep.core.wire.Endpoint;
 
 /** Made-up CEPs and streams. Each CEP has the default algorithms and one IED, and each stream three subscribers. */
-record SyntheticStation(List<Unit> cepIds, int streams, int buses) {
+record SyntheticStation(List<EnrolledCep> cepIds, int streams, int buses) {
     static final Algorithms ALGORITHMS = Algorithms.standard();
     static final Kem KEM = ALGORITHMS.kem("ML-KEM-768").orElseThrow();
 
@@ -33,7 +33,7 @@ record SyntheticStation(List<Unit> cepIds, int streams, int buses) {
     private static final int SUBSCRIBERS = 3;
 
     /** One CEP, with its private key. */
-    record Unit(String bus, Binding binding, Signer signer) {}
+    record EnrolledCep(String bus, Binding binding, Signer signer) {}
 
     static SyntheticStation of(int ceps, int streams, int buses) {
         Set<String> accepted = new HashSet<>(ALGORITHMS.names());
@@ -65,7 +65,7 @@ record SyntheticStation(List<Unit> cepIds, int streams, int buses) {
             String bus = bus(number);
             List<Binding> bindings = cepIds.stream()
                     .filter(cepId -> cepId.bus.equals(bus))
-                    .map(Unit::binding)
+                    .map(EnrolledCep::binding)
                     .toList();
             List<StreamPolicy> policy = IntStream.range(0, Math.ceilDiv(streams - number, buses))
                     .mapToObj(index -> stream(index, bindings))
@@ -79,7 +79,7 @@ record SyntheticStation(List<Unit> cepIds, int streams, int buses) {
         return all;
     }
 
-    private static Unit cepId(int number, int buses, Protection protection) {
+    private static EnrolledCep cepId(int number, int buses, Protection protection) {
         Signer signer = Signer.generate(IDENTITY, new SecureRandom());
         String name = "IED" + (number + 1);
         // Each has an address of its own, as the authority's limits on connections assume.
@@ -90,7 +90,8 @@ record SyntheticStation(List<Unit> cepIds, int streams, int buses) {
                 Role.of(name, List.of(new MacAddress(0x0600_0000_0000L + number))),
                 signer.identity(),
                 control);
-        return new Unit(bus(number % buses), binding.withAbilities(protection.abilities(signer, ALGORITHMS)), signer);
+        return new EnrolledCep(
+                bus(number % buses), binding.withAbilities(protection.abilities(signer, ALGORITHMS)), signer);
     }
 
     private static StreamPolicy stream(int index, List<Binding> bindings) {

@@ -45,12 +45,12 @@ record InMemoryCep(Endpoint control, Keying keying, Bridge bridge) {
         public void close() {}
     };
 
-    /** What an authority is told about a member, and the key that the member keeps. */
+    /** What an authority is told about a CEP, and the key that the CEP keeps. */
     record Card(Binding binding, Signer signer) {
-        /** Member number N has the device 02:be:00:00:N. */
+        /** CEP number N has the device 02:be:00:00:N. */
         static Card of(int number, Endpoint control) {
             Signer signer = newSigner();
-            String name = "member" + number;
+            String name = "cep" + number;
             Role role = Role.of(name, List.of(new MacAddress(0x02BE_0000_0000L + number)));
             return new Card(new Binding(name, signer.identity().cepId(), role, signer.identity(), control), signer);
         }

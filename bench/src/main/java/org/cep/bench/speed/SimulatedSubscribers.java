@@ -50,7 +50,7 @@ public final class SimulatedSubscribers {
         // Real subscribers would each have a processor, so their cold code should not count against the publisher.
         var _ = new KeyedPublishers(Math.min(size, REHEARSED_MEMBERS), algorithm, NOWHERE, NOWHERE);
         try (ControlNetwork network = new ControlNetwork(fault::complete)) {
-            List<InMemoryCep> members = cards.stream()
+            List<InMemoryCep> ceps = cards.stream()
                     .map(card -> {
                         Dialer own = network.from(card.binding().control().address());
                         Dialer dialer =
@@ -59,12 +59,12 @@ public final class SimulatedSubscribers {
                     })
                     .toList();
             // Loads the network code, so that switching on is quick.
-            network.listen(new Endpoint("127.0.0.1", PORT), members.getFirst().keying());
+            network.listen(new Endpoint("127.0.0.1", PORT), ceps.getFirst().keying());
             log.accept(WAITING);
             signalled.join();
-            members.forEach(member -> network.listen(member.control(), member.keying()));
-            members.forEach(member ->
-                    network.every(Timing.TICK_NANOS, () -> member.keying().tick(System.nanoTime())));
+            ceps.forEach(cep -> network.listen(cep.control(), cep.keying()));
+            ceps.forEach(
+                    cep -> network.every(Timing.TICK_NANOS, () -> cep.keying().tick(System.nanoTime())));
             throw new Problem("a simulated subscriber failed: " + Failures.describe(fault.join()));
         }
     }

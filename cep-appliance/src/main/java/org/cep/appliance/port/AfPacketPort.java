@@ -11,7 +11,7 @@ final class AfPacketPort extends SocketPort {
     /** 100 ms of 16 SV streams, in 12.3 MiB at an MTU of 1,500. */
     private static final int SLOTS = 16 * 480;
 
-    private static final int REHEARSAL_SLOTS = 300;
+    private static final int WARM_UP_SLOTS = 300;
 
     private final ReceiveRing ring;
     private final MemorySegment outgoing = Arena.ofAuto().allocate(Frame.MAX_LENGTH, 64);
@@ -22,14 +22,14 @@ final class AfPacketPort extends SocketPort {
         this.ring = ring;
     }
 
-    static AfPacketPort open(Link link, int mtu, boolean rehearsal) {
+    static AfPacketPort open(Link link, int mtu, boolean warmUp) {
         PacketSocket socket = new PacketSocket(Libc.socket(Libc.AF_PACKET, Libc.SOCK_RAW));
         ReceiveRing ring = null;
         try {
             socket.prepareToForward();
-            ring = new ReceiveRing(socket, longestFrame(mtu), rehearsal ? REHEARSAL_SLOTS : SLOTS);
-            if (rehearsal) {
-                socket.hearOnlyRehearsal();
+            ring = new ReceiveRing(socket, longestFrame(mtu), warmUp ? WARM_UP_SLOTS : SLOTS);
+            if (warmUp) {
+                socket.hearOnlyWarmUp();
             } else {
                 socket.bePromiscuous(link.index());
             }

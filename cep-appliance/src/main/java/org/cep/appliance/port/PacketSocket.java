@@ -37,8 +37,8 @@ record PacketSocket(int descriptor) {
 
     private static final int SEND_BUFFER_BYTES = 4 << 20;
 
-    /** Tells this process's rehearsal from that of another instance on the same host. */
-    private static final int REHEARSAL_MARK = new SplittableRandom(System.nanoTime()).nextInt() | 1;
+    /** Tells this process's warm-up from that of another instance on the same host. */
+    private static final int WARM_UP_MARK = new SplittableRandom(System.nanoTime()).nextInt() | 1;
 
     void prepareToForward() {
         setInts(SOL_PACKET, PACKET_IGNORE_OUTGOING, 1);
@@ -85,8 +85,8 @@ record PacketSocket(int descriptor) {
         }
     }
 
-    /** From now on receives only what this process sends from {@link Ports#REHEARSAL_SOURCE}. */
-    void hearOnlyRehearsal() {
+    /** From now on receives only what this process sends from {@link Ports#WARM_UP_SOURCE}. */
+    void hearOnlyWarmUp() {
         int loadWord = 0x20;
         int loadHalf = 0x28;
         int jumpIfEqual = 0x15;
@@ -95,15 +95,15 @@ record PacketSocket(int descriptor) {
         // Classic BPF: the operation, how far to jump if unequal, the operand.
         int[][] program = {
             {loadWord, 0, mark},
-            {jumpIfEqual, 5, REHEARSAL_MARK},
+            {jumpIfEqual, 5, WARM_UP_MARK},
             {loadHalf, 0, 6},
-            {jumpIfEqual, 3, (int) (Ports.REHEARSAL_SOURCE >>> 32)},
+            {jumpIfEqual, 3, (int) (Ports.WARM_UP_SOURCE >>> 32)},
             {loadWord, 0, 8},
-            {jumpIfEqual, 1, (int) Ports.REHEARSAL_SOURCE},
+            {jumpIfEqual, 1, (int) Ports.WARM_UP_SOURCE},
             {keepBytes, 0, Integer.MAX_VALUE},
             {keepBytes, 0, 0}
         };
-        setInts(SOL_SOCKET, SO_MARK, REHEARSAL_MARK);
+        setInts(SOL_SOCKET, SO_MARK, WARM_UP_MARK);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment code = arena.allocate(8L * program.length, 4);
             for (int i = 0; i < program.length; i++) {

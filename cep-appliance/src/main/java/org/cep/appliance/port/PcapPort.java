@@ -17,7 +17,7 @@ final class PcapPort extends SocketPort {
     /** 100 ms of 16 SV streams at an MTU of 1,500, and about 1,400 frames at 9,000. */
     private static final int BUFFER_BYTES = 12 << 20;
 
-    private static final int REHEARSAL_BUFFER_BYTES = 512 << 10;
+    private static final int WARM_UP_BUFFER_BYTES = 512 << 10;
 
     private final PcapHandle handle;
     private final PcapCalls calls;
@@ -28,21 +28,20 @@ final class PcapPort extends SocketPort {
         this.calls = calls;
     }
 
-    static PcapPort open(Link link, int mtu, boolean rehearsal) {
-        return open(SymbolLookup.libraryLookup(Libpcap.locate(), Arena.global()), link, mtu, rehearsal);
+    static PcapPort open(Link link, int mtu, boolean warmUp) {
+        return open(SymbolLookup.libraryLookup(Libpcap.locate(), Arena.global()), link, mtu, warmUp);
     }
 
-    static PcapPort open(SymbolLookup libpcap, Link link, int mtu, boolean rehearsal) {
+    static PcapPort open(SymbolLookup libpcap, Link link, int mtu, boolean warmUp) {
         PcapCapture capture = PcapCapture.create(libpcap, link.name());
-        PcapHandle handle =
-                capture.activate(longestFrame(mtu), rehearsal ? REHEARSAL_BUFFER_BYTES : BUFFER_BYTES, !rehearsal);
+        PcapHandle handle = capture.activate(longestFrame(mtu), warmUp ? WARM_UP_BUFFER_BYTES : BUFFER_BYTES, !warmUp);
         try {
             handle.setBlockingMode(PcapHandle.BlockingMode.NONBLOCKING);
             PcapCalls calls = new PcapCalls(capture);
             PacketSocket socket = new PacketSocket(capture.descriptor());
             socket.prepareToForward();
-            if (rehearsal) {
-                socket.hearOnlyRehearsal();
+            if (warmUp) {
+                socket.hearOnlyWarmUp();
                 while (handle.getNextRawPacket() != null) {
                     // The host's own traffic, captured before the filter was there.
                 }

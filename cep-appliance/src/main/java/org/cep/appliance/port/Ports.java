@@ -6,7 +6,7 @@ import org.cep.core.wire.Text;
 /** Opens single ports. An appliance's two, which are looked after, come from {@link PortPair}. */
 public final class Ports {
     /** The only source address that a {@link #loopback} port receives: 02:43:45:50:00:01, locally administered. */
-    public static final long REHEARSAL_SOURCE = 0x0243_4550_0001L;
+    public static final long WARM_UP_SOURCE = 0x0243_4550_0001L;
 
     static final int STANDARD_MTU = 1500;
 
@@ -25,7 +25,7 @@ public final class Ports {
 
     /**
      * A port on {@code lo} that receives, once, each frame that this process sends there from
-     * {@link #REHEARSAL_SOURCE}, with room for about 300. It is made of the same classes as the ports of a
+     * {@link #WARM_UP_SOURCE}, with room for about 300. It is made of the same classes as the ports of a
      * {@link PortPair}, so code compiled against it stays valid for them.
      */
     public static Port loopback(Capture capture) {
@@ -41,13 +41,13 @@ public final class Ports {
         return port;
     }
 
-    static SocketPort open(Link link, Capture capture, boolean rehearsal) {
+    static SocketPort open(Link link, Capture capture, boolean warmUp) {
         Privileges.toCapture().ifPresent(Ports::refuse);
-        int mtu = rehearsal ? STANDARD_MTU : link.mtu();
+        int mtu = warmUp ? STANDARD_MTU : link.mtu();
         try {
             return switch (capture) {
-                case AF_PACKET -> AfPacketPort.open(link, mtu, rehearsal);
-                case PCAP4J -> PcapPort.open(link, mtu, rehearsal);
+                case AF_PACKET -> AfPacketPort.open(link, mtu, warmUp);
+                case PCAP4J -> PcapPort.open(link, mtu, warmUp);
             };
         } catch (Problem problem) {
             throw new Problem(

@@ -41,7 +41,7 @@ final class WarmUp {
     private static final long ENCORE_LIMIT_NANOS = 1_500_000_000;
     private static final long LIMIT_NANOS = 10_000_000_000L;
 
-    private static final long PEER = Ports.REHEARSAL_SOURCE + 1;
+    private static final long PEER = Ports.WARM_UP_SOURCE + 1;
 
     private final Port loop;
     private final Rules operatorRules;
@@ -53,9 +53,9 @@ final class WarmUp {
     private final Inbound inbound;
     private final ForwardingLoop outboundPump;
     private final ForwardingLoop inboundPump;
-    private final List<byte[]> frames = WarmUpFrames.between(Ports.REHEARSAL_SOURCE, PEER);
+    private final List<byte[]> frames = WarmUpFrames.between(Ports.WARM_UP_SOURCE, PEER);
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
-    private final WarmUpKeys keys = new WarmUpKeys(Ports.REHEARSAL_SOURCE, PEER, random);
+    private final WarmUpKeys keys = new WarmUpKeys(Ports.WARM_UP_SOURCE, PEER, random);
     private final long deadlineNanos = System.nanoTime() + LIMIT_NANOS;
     private @Nullable FrameAlgorithm keyed;
     private final RealTimeBudget budget = new RealTimeBudget(0, KernelClock.rawNanos());

@@ -19,7 +19,7 @@ final class Traffic {
         byte[] frame = new byte[length];
         new SplittableRandom(serial).nextBytes(frame);
         byte[] header =
-                HexFormat.of().parseHex("010ccd010001" + "%012x".formatted(Ports.REHEARSAL_SOURCE) + tags + "88b8");
+                HexFormat.of().parseHex("010ccd010001" + "%012x".formatted(Ports.WARM_UP_SOURCE) + tags + "88b8");
         System.arraycopy(header, 0, frame, 0, header.length);
         return frame;
     }

@@ -1,7 +1,7 @@
 package org.cep.core.crypto;
 
 /** A CPA-secure public-key encryption scheme, made deterministic. Messages, coins and seeds have {@link #LENGTH} bytes. */
-public interface Encryption {
+interface Encryption {
     int LENGTH = 32;
 
     /** Its level, and the lengths of its public key and ciphertext. */

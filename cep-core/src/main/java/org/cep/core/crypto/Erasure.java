@@ -1,7 +1,7 @@
 package org.cep.core.crypto;
 
 /** Whether a key has been erased. What is left of it is known to everyone, so nothing may run on that. */
-public final class Erasure {
+final class Erasure {
     private volatile boolean done;
 
     /** Marks the key as erased, and returns whether it was not already. */

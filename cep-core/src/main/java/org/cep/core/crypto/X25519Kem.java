@@ -8,7 +8,7 @@ import org.bouncycastle.math.ec.rfc7748.X25519;
 import org.cep.core.wire.Problem;
 
 /** DHKEM(X25519, HKDF-SHA256) of RFC 9180, section 4.1.  */
-public final class X25519Kem implements AuthKem {
+final class X25519Kem implements AuthKem {
     private static final String NAME = "X25519";
     private static final int ID = 0x0020;
     private static final int LENGTH = 32;

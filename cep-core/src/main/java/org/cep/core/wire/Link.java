@@ -6,7 +6,7 @@ public interface Link {
     int STRANGER_LIMIT = 64 << 10;
 
     /** The longest message taken once the other end has proved who it is. */
-    int MEMBER_LIMIT = 1 << 20;
+    int ENROLLED_LIMIT = 1 << 20;
 
     void send(byte[] message);
 

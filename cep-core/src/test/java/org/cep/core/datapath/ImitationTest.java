@@ -162,7 +162,7 @@ class ImitationTest {
 
         assertThat(watch(relay).claims())
                 .map(claim -> claim.publication().name().toString())
-                .containsExactlyInAnyOrder("XX@0x0001", "MU@01:0c:cd:01:00:01/0x0001");
+                .containsExactlyInAnyOrder("XX@0x0001", "MU@0x0001");
         assertThat(alarms(relay)).isEmpty();
         rig.skipNanos(16_000_000_000L);
         rig.tell(relay, learn(relay, EtherType.SV, "MU"));

@@ -19,22 +19,22 @@ import org.jspecify.annotations.Nullable;
 /** One bus at one moment. For one thread at a time. */
 public final class Bus {
     /** A CEP's part in one stream. One that is outside the policy has the id 0, and goes by its name. */
-    private record Part(long unit, boolean sending, long stream, String name) {
-        static Part of(CepHealth unit, Flow flow) {
+    private record Part(long cepId, boolean sending, long stream, String name) {
+        static Part of(CepHealth health, Flow flow) {
             return new Part(
-                    unit.binding().cepId(), flow.sending(), flow.stream(), flow.stream() == 0 ? flow.name() : "");
+                    health.binding().cepId(), flow.sending(), flow.stream(), flow.stream() == 0 ? flow.name() : "");
         }
     }
 
     private final Directory directory;
-    private final Map<Long, CepHealth> units = new LinkedHashMap<>();
+    private final Map<Long, CepHealth> healths = new LinkedHashMap<>();
     private @Nullable List<Delivery> deliveries;
 
     private Bus(Directory directory, Map<Long, SessionState> presences, long nowNanos) {
         this.directory = directory;
         for (Binding binding : directory.bindings()) {
             Optional<SessionState> presence = Optional.ofNullable(presences.get(binding.cepId()));
-            units.put(binding.cepId(), new CepHealth(binding, presence, directory.serial(), nowNanos));
+            healths.put(binding.cepId(), new CepHealth(binding, presence, directory.serial(), nowNanos));
         }
     }
 
@@ -56,8 +56,8 @@ public final class Bus {
     }
 
     /** By name. */
-    public Collection<CepHealth> units() {
-        return units.values();
+    public Collection<CepHealth> ceps() {
+        return healths.values();
     }
 
     /** Those that the policy asks for, and those outside it that are seen at both ends. Worked out on first use. */
@@ -70,7 +70,7 @@ public final class Bus {
 
     private Stream<Delivery> listed() {
         Map<Part, Flow> flows = new HashMap<>();
-        units().forEach(unit -> unit.flows().forEach(flow -> flows.put(Part.of(unit, flow), flow)));
+        ceps().forEach(health -> health.flows().forEach(flow -> flows.put(Part.of(health, flow), flow)));
         return directory.streams().stream().flatMap(stream -> {
             long id = stream.id();
             End from = end(stream.publisher(), true, id, flows);
@@ -84,7 +84,7 @@ public final class Bus {
         return new End(
                 ied,
                 directory.isRevokedIed(ied),
-                cep.map(binding -> units.get(binding.cepId())),
+                cep.map(binding -> healths.get(binding.cepId())),
                 cep.map(binding -> flows.get(new Part(binding.cepId(), sending, stream, ""))));
     }
 
@@ -99,12 +99,12 @@ public final class Bus {
 
     /** Nothing says which of several IEDs is meant, so such a CEP goes by its own name. */
     private Stream<End> unlistedEnds(boolean sending) {
-        return units().stream().flatMap(unit -> {
-            List<String> ieds = unit.binding().role().ieds();
-            String ied = ieds.size() == 1 ? ieds.getFirst() : unit.name();
-            return unit.flows().stream()
+        return ceps().stream().flatMap(health -> {
+            List<String> ieds = health.binding().role().ieds();
+            String ied = ieds.size() == 1 ? ieds.getFirst() : health.name();
+            return health.flows().stream()
                     .filter(flow -> flow.stream() == 0 && flow.sending() == sending)
-                    .map(flow -> new End(ied, false, Optional.of(unit), Optional.of(flow)));
+                    .map(flow -> new End(ied, false, Optional.of(health), Optional.of(flow)));
         });
     }
 }

@@ -47,8 +47,8 @@ public final class CepHealth {
                     HealthLevel.FAULT,
                     "roll-call-wrong",
                     "did not prove its identity at the roll call",
-                    "another box may be answering in its place",
-                    "check the box, and revoke it if in doubt");
+                    "another CEP may be answering in its place",
+                    "check the CEP, and revoke it if in doubt");
         } else if (rollCall() == SessionState.Answer.SILENT && isHeard()) {
             find(
                     HealthLevel.WARNING,

@@ -34,7 +34,7 @@ public record Delivery(
         }
 
         boolean isUnheard() {
-            return cep.filter(unit -> !unit.isHeard()).isPresent();
+            return cep.filter(health -> !health.isHeard()).isPresent();
         }
 
         boolean hasSeenFrames() {
@@ -42,7 +42,7 @@ public record Delivery(
         }
 
         Stage limit(Stage stage) {
-            return cep.map(unit -> unit.binding().stage().earlier(stage)).orElse(stage);
+            return cep.map(health -> health.binding().stage().earlier(stage)).orElse(stage);
         }
     }
 

@@ -33,15 +33,15 @@ final class AuthorityMetrics {
         all.eachCepFlag(
                 "roll_call_failed",
                 "Whether the CEP's answer to the latest roll call was wrong or missing.",
-                unit -> unit.rollCall() == SessionState.Answer.WRONG || unit.rollCall() == SessionState.Answer.SILENT);
+                cep -> cep.rollCall() == SessionState.Answer.WRONG || cep.rollCall() == SessionState.Answer.SILENT);
         all.eachCep(
                 "alarms",
                 "Alarms in the CEP's last report.",
-                unit -> unit.lastReport().alarms().size());
+                cep -> cep.lastReport().alarms().size());
         all.eachCep(
                 "report_age_seconds",
                 "The time since the CEP's last report.",
-                unit -> unit.ageMillis() < 0 ? Double.POSITIVE_INFINITY : unit.ageMillis() / 1000.0);
+                cep -> cep.ageMillis() < 0 ? Double.POSITIVE_INFINITY : cep.ageMillis() / 1000.0);
         return all.metrics
                 .gauge("cep_authority_event_destinations_failing", "Destinations that security events do not reach.")
                 .sample(failingDestinations)
@@ -55,13 +55,13 @@ final class AuthorityMetrics {
     }
 
     private void eachCepFlag(String name, String help, Predicate<CepHealth> value) {
-        eachCep(name, help, unit -> value.test(unit) ? 1 : 0);
+        eachCep(name, help, cep -> value.test(cep) ? 1 : 0);
     }
 
     private void eachCep(String name, String help, Function<CepHealth, Number> value) {
         metrics.gauge("cep_authority_cep_" + name, help);
         for (Bus bus : buses) {
-            bus.units().forEach(unit -> metrics.sample(value.apply(unit), "bus", bus.name(), "cep", unit.name()));
+            bus.ceps().forEach(cep -> metrics.sample(value.apply(cep), "bus", bus.name(), "cep", cep.name()));
         }
     }
 }

@@ -36,19 +36,19 @@ record CepDetail(
         }
     }
 
-    static CepDetail of(CepHealth unit) {
-        Binding binding = unit.binding();
-        Health report = unit.lastReport();
+    static CepDetail of(CepHealth cep) {
+        Binding binding = cep.binding();
+        Health report = cep.lastReport();
         return new CepDetail(
-                CepRow.of(unit),
+                CepRow.of(cep),
                 binding.devices().stream().map(MacAddress::toString).toList(),
                 binding.control().toString(),
                 binding.identity().algorithm() + " " + binding.identity().fingerprint(),
                 report.release(),
                 report.rekeys(),
-                unit.findings(),
+                cep.findings(),
                 report.dropped().stream().map(Loss::of).toList(),
-                unit.flows().stream()
+                cep.flows().stream()
                         .sorted(Comparator.comparing(
                                         (Health.Flow flow) -> flow.trouble().isEmpty())
                                 .thenComparing(Health.Flow::name))

@@ -34,21 +34,21 @@ record CepRow(
     private static final Set<String> ROUTINE =
             Stream.of(Drop.values()).filter(Drop::isRoutine).map(Drop::label).collect(Collectors.toSet());
 
-    static CepRow of(CepHealth unit) {
+    static CepRow of(CepHealth cep) {
         return new CepRow(
-                unit.name(),
-                unit.grade(),
-                unit.findings().stream().map(Finding::kind).distinct().toList(),
-                unit.binding().stage(),
-                unit.binding().role().ieds(),
-                unit.isHeard(),
-                unit.framesPerSecond(true),
-                unit.framesPerSecond(false),
-                unit.lastReport().dropped().stream()
+                cep.name(),
+                cep.grade(),
+                cep.findings().stream().map(Finding::kind).distinct().toList(),
+                cep.binding().stage(),
+                cep.binding().role().ieds(),
+                cep.isHeard(),
+                cep.framesPerSecond(true),
+                cep.framesPerSecond(false),
+                cep.lastReport().dropped().stream()
                         .filter(count -> !ROUTINE.contains(count.reason()))
                         .mapToLong(Health.Count::frames)
                         .sum(),
-                unit.rollCall().name().toLowerCase(Locale.ROOT).replace('_', ' '),
-                unit.ageMillis());
+                cep.rollCall().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                cep.ageMillis());
     }
 }

@@ -73,11 +73,11 @@ final class EventPublisher {
         Map<Standing, Finding> before = standing;
         Map<Standing, Finding> now = new LinkedHashMap<>();
         for (Bus bus : buses) {
-            for (CepHealth unit : bus.units()) {
-                unit.findings().stream()
+            for (CepHealth cep : bus.ceps()) {
+                cep.findings().stream()
                         .filter(finding -> !finding.passes())
                         .forEach(finding ->
-                                now.putIfAbsent(new Standing(bus.name(), unit.name(), finding.kind()), finding));
+                                now.putIfAbsent(new Standing(bus.name(), cep.name(), finding.kind()), finding));
             }
         }
         // An alarm is not over just because its CEP has stopped reporting.

@@ -33,19 +33,19 @@ record Overview(String name, Totals totals, Excerpt<Raised> alarms, Matrix matri
             long sent,
             int identified) {}
 
-    /** One finding with every CEP that has it, since one dead box raises the same alarm at all of its peers. */
+    /** One finding with every CEP that has it, since one dead CEP raises the same alarm at all of its peers. */
     record Raised(Finding finding, Excerpt<String> ceps) {}
 
     static Overview of(Bus bus, Filter filter) {
-        List<CepHealth> units = bus.units().stream()
-                .filter(unit -> filter.keeps(
-                        unit.grade(),
-                        Stream.concat(names(unit), unit.findings().stream().map(Finding::kind))))
+        List<CepHealth> ceps = bus.ceps().stream()
+                .filter(cep -> filter.keeps(
+                        cep.grade(),
+                        Stream.concat(names(cep), cep.findings().stream().map(Finding::kind))))
                 .sorted(Comparator.comparing(CepHealth::grade))
                 .toList();
-        Set<String> namedIeds = bus.units().stream()
-                .filter(unit -> filter.finds(names(unit)))
-                .flatMap(unit -> unit.binding().role().ieds().stream())
+        Set<String> namedIeds = bus.ceps().stream()
+                .filter(cep -> filter.finds(names(cep)))
+                .flatMap(cep -> cep.binding().role().ieds().stream())
                 .collect(Collectors.toSet());
         List<Delivery> deliveries = bus.deliveries().stream()
                 .filter(one -> filter.keeps(one.grade()))
@@ -58,32 +58,32 @@ record Overview(String name, Totals totals, Excerpt<Raised> alarms, Matrix matri
                 totals(bus),
                 alarms(bus, filter),
                 Matrix.of(deliveries),
-                Excerpt.of(units, MAX_CEPS, CepRow::of));
+                Excerpt.of(ceps, MAX_CEPS, CepRow::of));
     }
 
     private static Totals totals(Bus bus) {
-        Collection<CepHealth> units = bus.units();
+        Collection<CepHealth> ceps = bus.ceps();
         return new Totals(
                 bus.directory().serial(),
-                (int) units.stream().filter(CepHealth::isCurrent).count(),
-                units.stream().collect(Collectors.groupingBy(CepHealth::grade, Collectors.counting())),
+                (int) ceps.stream().filter(CepHealth::isCurrent).count(),
+                ceps.stream().collect(Collectors.groupingBy(CepHealth::grade, Collectors.counting())),
                 bus.deliveries().stream().collect(Collectors.groupingBy(Delivery::grade, Collectors.counting())),
                 bus.directory().streams().size(),
-                units.stream().mapToLong(unit -> unit.framesPerSecond(true)).sum(),
-                (int) units.stream()
-                        .filter(unit -> unit.isHeard() && unit.rollCall() == SessionState.Answer.IDENTIFIED)
+                ceps.stream().mapToLong(cep -> cep.framesPerSecond(true)).sum(),
+                (int) ceps.stream()
+                        .filter(cep -> cep.isHeard() && cep.rollCall() == SessionState.Answer.IDENTIFIED)
                         .count());
     }
 
     private static Excerpt<Raised> alarms(Bus bus, Filter filter) {
         Map<Finding, List<String>> raised = new LinkedHashMap<>();
-        for (CepHealth unit : bus.units()) {
-            unit.findings().stream()
+        for (CepHealth cep : bus.ceps()) {
+            cep.findings().stream()
                     .filter(found -> filter.keeps(
-                            found.grade(), Stream.concat(names(unit), Stream.of(found.kind(), found.detail()))))
+                            found.grade(), Stream.concat(names(cep), Stream.of(found.kind(), found.detail()))))
                     .distinct()
                     .forEach(found -> raised.computeIfAbsent(found, _ -> new ArrayList<>())
-                            .add(unit.name()));
+                            .add(cep.name()));
         }
         // A CEP that has gone is the likeliest cause of the other alarms.
         Comparator<Finding> order = Comparator.comparing(Finding::grade)
@@ -96,8 +96,8 @@ record Overview(String name, Totals totals, Excerpt<Raised> alarms, Matrix matri
                 alarm -> new Raised(alarm.getKey(), Excerpt.of(alarm.getValue(), MAX_NAMED, name -> name)));
     }
 
-    private static Stream<Object> names(CepHealth unit) {
-        Role role = unit.binding().role();
-        return Stream.concat(Stream.of(unit.name()), Stream.concat(role.ieds().stream(), role.devices().stream()));
+    private static Stream<Object> names(CepHealth cep) {
+        Role role = cep.binding().role();
+        return Stream.concat(Stream.of(cep.name()), Stream.concat(role.ieds().stream(), role.devices().stream()));
     }
 }

@@ -67,10 +67,10 @@ final class PageRoutes implements Function<Request, Response> {
             case "/data/station" -> Optional.of(json(station(request)));
             case "/data/cep" ->
                 bus(request).stream()
-                        .flatMap(bus -> bus.units().stream())
-                        .filter(unit -> unit.name().equals(request.parameter("cep")))
+                        .flatMap(bus -> bus.ceps().stream())
+                        .filter(cep -> cep.name().equals(request.parameter("cep")))
                         .findFirst()
-                        .map(unit -> json(CepDetail.of(unit)));
+                        .map(cep -> json(CepDetail.of(cep)));
             case "/data/pair" -> bus(request).map(bus -> json(pair(bus, request)));
             case "/data/audit" ->
                 Optional.of(json(audit.latest(request.parameter("q").strip(), MAX_AUDIT_ENTRIES).stream()
@@ -87,8 +87,8 @@ final class PageRoutes implements Function<Request, Response> {
         List<Tab> tabs = buses.stream()
                 .map(bus -> new Tab(
                         bus.name(),
-                        bus.units().stream()
-                                .filter(unit -> unit.grade().isTrouble())
+                        bus.ceps().stream()
+                                .filter(cep -> cep.grade().isTrouble())
                                 .count()))
                 .toList();
         return new Station(tabs, overview, audit.head().toString());

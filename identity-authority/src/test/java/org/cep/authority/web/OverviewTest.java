@@ -45,9 +45,7 @@ class OverviewTest {
         assertThat(deliveries(later))
                 .hasSize(2)
                 .allMatch(one -> one.grade() == HealthLevel.WARNING && one.received() == -1);
-        assertThat(later.buses().getFirst().units())
-                .extracting(CepHealth::grade)
-                .containsOnly(HealthLevel.FAULT);
+        assertThat(later.buses().getFirst().ceps()).extracting(CepHealth::grade).containsOnly(HealthLevel.FAULT);
     }
 
     @Test

@@ -87,7 +87,7 @@ final class TcpLink extends ByteToMessageDecoder implements Link {
     @Override
     public void trust() {
         trusted = true;
-        allow(MEMBER_LIMIT);
+        allow(ENROLLED_LIMIT);
         unstrange.accept(this);
     }
 
