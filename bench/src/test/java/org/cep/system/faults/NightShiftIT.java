@@ -72,7 +72,8 @@ class NightShiftIT {
             traffic.publishGoose(Observed.FRAMES_PER_SECOND);
             traffic.advance(3 * Observed.FRAMES_PER_SECOND);
         }
-        return publisher.wire().take(1).getFirst();
+        // The first may be control traffic, recorded before the filter was set.
+        return publisher.wire().take(1).getLast();
     }
 
     private static String get(Box box, String path) {
