@@ -147,7 +147,8 @@ class CrashIT {
         latest.forEach(seen -> subscriber.wire().send(seen.frame().array()));
         await(subscriber, "refuse every old frame", status -> {
             Map<String, Long> dropped = status.droppedSince(before);
-            // A frame from before its key's grant has no tag for the subscriber, and one that overtook the grant is old.
+            // A frame from before its key's grant has no tag for the subscriber, and one that overtook the grant is
+            // old.
             return Stream.of("replay", "no-key", "not-subscribed", "stale", "out-of-order")
                             .mapToLong(reason -> dropped.getOrDefault(reason, 0L))
                             .sum()

@@ -21,6 +21,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.cep.bench.lab.Authority;
 import org.cep.bench.lab.Await;
@@ -170,24 +172,24 @@ class UpgradeIT {
 
     /** Runs a step's commands, those for a CEP on each of these, and returns what they printed. */
     private String step(int step, List<Box> boxes) {
-        StringBuffer printed = new StringBuffer();
+        Queue<String> printed = new ConcurrentLinkedQueue<>();
         changelog.perform(step, line -> {
             if (line.command().startsWith("sudo apt install ./cep-authority_")) {
                 install(authority.host(), authority.daemon(), "serving on");
             } else if (line.command().startsWith("sudo apt install ./cep_")) {
                 boxes.forEach(box -> install(box.host(), box.daemon(), "the data path is warm"));
             } else if (line.onAuthority()) {
-                printed.append(invocation(line, authority.host(), a).output());
+                printed.add(invocation(line, authority.host(), a).output());
             } else {
                 Parallel.forEach(boxes, box -> {
                     // It exits 1 while some peer is on the other wire version.
                     Invocation.Result result = invocation(line, box.host(), box).attempt();
                     assertThat(result.output()).as(result.errors()).startsWith(box.name() + " on bus default");
-                    printed.append(result.output());
+                    printed.add(result.output());
                 });
             }
         });
-        return printed.toString();
+        return String.join("\n", printed);
     }
 
     /** What a package does: it replaces the programs, and restarts the service. */
