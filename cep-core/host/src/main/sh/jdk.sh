@@ -13,9 +13,20 @@ COLLECTOR=(
   -XX:ConcGCThreads=1 -XX:ParallelGCThreads=1 -XX:-UseNUMA
   # Survivors of each age would take a 2 MiB page, and on a heap this full each collection would set off the next.
   -XX:+UnlockDiagnosticVMOptions -XX:ZTenuringThreshold=0
-  # Collect for need, and every five minutes to wipe retired keys from native memory.
-  -XX:-ZProactive -XX:ZCollectionIntervalMajor=300
+  # Collect only for need.
+  -XX:-ZProactive
 )
+
+# The methods that a frame passes through.
+DATA_PATH=(
+  'org.cep.core.'{envelope,datapath,table,meter,frame,bypass,crypto}'.*::*' 'org.cep.appliance.cipher.*::*'
+  'org.cep.appliance.port.'{{Reopenable,Socket,AfPacket,Pcap}Port,PcapCalls,ReceiveRing,PolledFrameSource,ArrivalClock}'::*'
+  'org.cep.appliance.'{run.ForwardingLoop,tuning.RealTimeBudget}'::*'
+  'org.cep.host.linux.'{'KernelClock::*',Libc::{poll,send,unchecked}} 'sun.security.provider.'{ML_DSA,'SHA3*'}'::*'
+)
+OPTIMISED=("${DATA_PATH[@]}" {sun.security.provider,com.sun.crypto,org.bouncycastle}'.*::*')
+OPTIMISED=("${OPTIMISED[@]/%/,80000}")
+DATA_PATH=("${DATA_PATH[@]/%/,0.1}")
 
 # Flags for "cep run", and for the JVMs in which cep-bench measures its code.
 # shellcheck disable=SC2034
@@ -23,12 +34,16 @@ RUN=(
   "${COLLECTOR[@]}"
   # Compile every branch, taken or not: the first trip must not fall back to the interpreter.
   -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0
-  # Optimise the data path during the rehearsal, which is too short for the usual thresholds.
+  # These three kinds have the data path optimised by the time that the CEP says ready. First, the warm-up is too short
+  # for the usual thresholds.
   -XX:CompileCommand=quiet
-  '-XX:CompileCommand=CompileThresholdScaling,org.cep.core.'{envelope,datapath,table,meter,frame,bypass,crypto}'.*::*,0.1'
-  '-XX:CompileCommand=CompileThresholdScaling,org.cep.'{host.linux,appliance.{cipher,port}}'.*::*,0.1'
-  '-XX:CompileCommand=CompileThresholdScaling,org.cep.appliance.'{run.ForwardingLoop,tuning.RealTimeBudget}'::*,0.1'
-  '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.'{ML_DSA,'SHA3*'}'::*,0.1'
+  "${DATA_PATH[@]/#/-XX:CompileCommand=CompileThresholdScaling,}"
+  # Second, the compiler would spend seconds inlining the whole path into each of its callers.
+  '-XX:CompileCommand=dontinline,org.cep.core.'{'datapath.*::'{process,route,admit},{envelope.{Sealer,Opener},'meter.*',frame.NameCursor,crypto.JdkDigest}'::*',table.{Lookup::of,NameCheck::check}}
+  '-XX:CompileCommand=dontinline,org.cep.appliance.'{'run.ForwardingLoop::*',port.PolledFrameSource::{scan,poll,take}}
+  # Third, it would spend more on start-up code. The parser keeps 10,000 nodes in reserve, and the last match wins.
+  '-XX:CompileCommand=MaxNodeLimit,*::*,10200'
+  "${OPTIMISED[@]/#/-XX:CompileCommand=MaxNodeLimit,}"
   -Xlog:async -XX:AsyncLogBufferSize=128k -XX:+ExitOnOutOfMemoryError
 )
 

@@ -12,29 +12,37 @@ import org.cep.bench.lab.Invocation;
 import org.junit.jupiter.api.Test;
 
 class LauncherTest {
-    private static final Pattern DIRECTIVE = Pattern.compile("-XX:CompileCommand=\\w+,([\\w.*]+)::\\*,[\\d.]+");
+    private static final Pattern DIRECTIVE =
+            Pattern.compile("-XX:CompileCommand=\\w+,([\\w.*]+)::([\\w*]+)(,[\\d.]+)?");
 
     /** The JVM takes a pattern that matches nothing in silence. */
     @Test
-    void everyCompilerDirectiveMatchesAClass() {
+    void everyCompilerDirectiveMatchesAMethod() {
         Path script = Path.of(System.getProperty("cep.root"), "cep-core/host/src/main/sh/jdk.sh");
         List<String> directives = Invocation.of("bash", "-c", ". \"$0\"; printf '%s\\n' \"${RUN[@]}\"", script)
                 .output()
                 .lines()
                 .filter(flag -> flag.startsWith("-XX:CompileCommand=") && !flag.endsWith("=quiet"))
                 .toList();
-        List<String> classes = new ClassFileImporter()
+        List<JavaClass> classes = new ClassFileImporter()
                         .withImportOption(new ImportOption.DoNotIncludeTests())
                         .importPackages(
-                                "org.cep.core", "org.cep.host.linux", "org.cep.appliance", "sun.security.provider")
+                                "org.cep.core",
+                                "org.cep.host.linux",
+                                "org.cep.appliance",
+                                "sun.security.provider",
+                                "com.sun.crypto",
+                                "org.bouncycastle.crypto.macs")
                         .stream()
-                        .map(JavaClass::getName)
                         .toList();
         assertThat(directives).isNotEmpty().allSatisfy(directive -> {
             var parts = DIRECTIVE.matcher(directive);
             assertThat(parts.matches()).as(directive).isTrue();
             String pattern = parts.group(1).replace(".", "\\.").replace("*", ".*");
-            assertThat(classes.stream().anyMatch(name -> name.matches(pattern)))
+            assertThat(classes.stream()
+                            .filter(type -> type.getName().matches(pattern))
+                            .flatMap(type -> type.getMethods().stream())
+                            .anyMatch(method -> List.of("*", method.getName()).contains(parts.group(2))))
                     .as(directive)
                     .isTrue();
         });

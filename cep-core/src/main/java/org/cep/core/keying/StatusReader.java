@@ -79,8 +79,10 @@ final class StatusReader {
             if (late.contains(peer.cepId())) {
                 alarms.add(new Alarm(Alarm.Kind.CHANGE_PENDING, "a change of stage or policy waits for " + name));
             }
+            // A slow first handshake leaves doubt that the next heartbeats remove.
             if (doubtNanos(peer, nowNanos)
-                    > Math.max(ORDINARY_DOUBT_NANOS, context.plan().maxDelayNanos())) {
+                            > Math.max(ORDINARY_DOUBT_NANOS, context.plan().maxDelayNanos())
+                    && peer.held().status(name, nowNanos).anyMatch(key -> key.ageNanos() > Timing.ALARM_NANOS)) {
                 alarms.add(new Alarm(
                         Alarm.Kind.DELAY_LIMIT_WIDENED,
                         "frames from " + name + " may get in at over twice protection.max-delay"));

@@ -18,11 +18,13 @@ public final class Lookup {
     private Source source = ForwardingTable.EMPTY.unbound();
     private @Nullable StreamRow stream;
     private @Nullable StreamRow leaving;
+    private long flow;
 
     /** Bytes too few for a frame are taken for one with no addresses. */
     public Lookup of(ForwardingTable table, byte[] bytes, int length) {
         frame.wrap(length < Frame.HEADER ? BLANK : bytes, Math.max(length, Frame.HEADER));
         header.wrap(frame);
+        flow = 0;
         source = table.source(frame.source());
         names.reset(table.names(), source);
         stream = frame.isStream() ? table.streams().find(frame, header) : null;
@@ -84,9 +86,12 @@ public final class Lookup {
 
     /** Tells this frame's flow from others: a GOOSE or SV stream, or else all that passes between two addresses. */
     public long flow() {
-        return frame.isStream()
-                ? StreamOrder.streamOf(frame, header)
-                : QuickHash.mix(QuickHash.mix(0, frame.source()), frame.destination());
+        if (flow == 0) {
+            flow = frame.isStream()
+                    ? StreamOrder.streamOf(frame, header)
+                    : QuickHash.mix(QuickHash.mix(0, frame.source()), frame.destination());
+        }
+        return flow;
     }
 
     private Admits admits() {

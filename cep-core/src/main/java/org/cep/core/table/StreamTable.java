@@ -27,8 +27,12 @@ public final class StreamTable {
     private final List<StreamRow> rows;
     private final LongMap<Bucket> buckets;
 
+    // After a pause every object on the way is a cache miss, and most tables of leaving streams are empty.
+    private final boolean empty;
+
     public StreamTable(List<StreamRow> rows) {
         this.rows = rows;
+        empty = rows.isEmpty();
         buckets = new LongMap<>(rows.stream()
                 .collect(Collectors.groupingBy(
                         row -> row.policy().address().destination().bits(),
@@ -48,7 +52,7 @@ public final class StreamTable {
     /** The stream that a relay could take this frame for. The name counts only where the address is shared. */
     @Nullable
     StreamRow find(Frame frame, StreamHeader header) {
-        Bucket bucket = buckets.get(frame.destination());
+        Bucket bucket = empty ? null : buckets.get(frame.destination());
         if (bucket == null) {
             return null;
         }
