@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Message;
+import org.cep.core.control.Timing;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.envelope.OpeningKey;
