@@ -107,7 +107,12 @@ final class Granting implements Session.Topic {
 
     @Override
     public void answered(Beat answer, long sentNanos, long nowNanos) {
+        boolean first = echo.equals(ClockOffset.Echo.NONE);
         echo = new ClockOffset.Echo(answer.stamp(), context.sequence().stamp(nowNanos));
+        if (first) {
+            // The handshake was a slow exchange, which leaves the subscriber in doubt about our clock.
+            session.beat(nowNanos);
+        }
         context.replica().heardOf(peer.binding().name(), answer.directorySerial(), nowNanos);
         if (context.subscribers().noteHeld(peer.cepId(), answer.keyIds())) {
             context.tableOutdated();

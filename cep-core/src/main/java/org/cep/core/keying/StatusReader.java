@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Message;
-import org.cep.core.control.Timing;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.envelope.OpeningKey;
@@ -80,10 +79,8 @@ final class StatusReader {
             if (late.contains(peer.cepId())) {
                 alarms.add(new Alarm(Alarm.Kind.CHANGE_PENDING, "a change of stage or policy waits for " + name));
             }
-            // A slow first handshake leaves doubt that the next heartbeats remove.
             if (doubtNanos(peer, nowNanos)
-                            > Math.max(ORDINARY_DOUBT_NANOS, context.plan().maxDelayNanos())
-                    && peer.held().status(name, nowNanos).anyMatch(key -> key.ageNanos() > Timing.ALARM_NANOS)) {
+                    > Math.max(ORDINARY_DOUBT_NANOS, context.plan().maxDelayNanos())) {
                 alarms.add(new Alarm(
                         Alarm.Kind.DELAY_LIMIT_WIDENED,
                         "frames from " + name + " may get in at over twice protection.max-delay"));
