@@ -31,8 +31,8 @@ enum Shape {
     /** nftables cannot subtract one field from another, so an APDU's length is compared in steps of this size. */
     static final int LENGTH_STEP = 16;
 
-    /** An envelope's header and tag. */
-    static final int SHORTEST_ENVELOPE = 35;
+    /** An envelope's header: with that much behind the APDU, a frame can claim to be one. */
+    static final int SHORTEST_ENVELOPE = 24;
 
     final int ipVersion;
     final int ipProtocol;
