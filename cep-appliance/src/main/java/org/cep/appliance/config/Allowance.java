@@ -13,6 +13,8 @@ import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Durations;
+import org.cep.host.config.MatchSection;
+import org.cep.host.config.Numbers;
 
 /**
  * An exception for a test set: the plain GOOSE and SV that it lets in from the bus, and for how long.

@@ -12,6 +12,7 @@ import org.cep.appliance.port.PortSettings;
 import org.cep.appliance.tuning.Tuning;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Text;
+import org.cep.host.config.BypassSection;
 import org.cep.host.log.EventSettings;
 import org.cep.host.yaml.Locations;
 import org.cep.host.yaml.Mapping;

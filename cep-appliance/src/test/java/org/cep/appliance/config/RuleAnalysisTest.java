@@ -10,6 +10,7 @@ import org.cep.core.bypass.Exposure;
 import org.cep.core.bypass.KernelShare;
 import org.cep.core.bypass.Rules;
 import org.cep.core.wire.Problem;
+import org.cep.host.config.BypassSection;
 import org.cep.host.yaml.Yaml;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;

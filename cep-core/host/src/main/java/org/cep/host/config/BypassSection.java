@@ -1,4 +1,4 @@
-package org.cep.appliance.config;
+package org.cep.host.config;
 
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import org.cep.host.yaml.Mapping;
 import org.cep.host.yaml.Node;
 
 /** Reads {@code bypass}, the list of rules. */
-final class BypassSection {
+public final class BypassSection {
     private static final int MAX_RULES = 1000;
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._-]{0,63}");
     private static final Map<String, Set<Side>> SIDES =
@@ -34,7 +34,7 @@ final class BypassSection {
 
     private BypassSection() {}
 
-    static Rules read(Node node) {
+    public static Rules read(Node node) {
         List<Node> items = node.items();
         if (items.size() > MAX_RULES) {
             throw items.get(MAX_RULES).problem("there are more rules than the limit of " + MAX_RULES);

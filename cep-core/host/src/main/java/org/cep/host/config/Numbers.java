@@ -1,4 +1,4 @@
-package org.cep.appliance.config;
+package org.cep.host.config;
 
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -11,7 +11,7 @@ import org.cep.core.wire.Text;
 import org.cep.host.yaml.Spelling;
 
 /** Reads the numbers in a match: one, a range such as {@code 319-320}, or a name. */
-final class Numbers {
+public final class Numbers {
     private static final int MAX_VLAN = 4095;
     private static final Pattern RANGE =
             Pattern.compile("(?i)((?:0x)?\\p{XDigit}{1,8})(?: *(?:-|\\.\\.) *((?:0x)?\\p{XDigit}{1,8}))?");
@@ -78,7 +78,7 @@ final class Numbers {
         return read(text, new Kind("an ICMP type", Field.ICMP_TYPE, 0xFF, Habit.DECIMAL, Map.of()));
     }
 
-    static Match appId(String text) {
+    public static Match appId(String text) {
         return read(text, new Kind("an APPID", Field.APPID, 0xFFFF, Habit.EITHER, Map.of()));
     }
 

@@ -1,4 +1,4 @@
-package org.cep.appliance.config;
+package org.cep.host.config;
 
 import java.net.Inet6Address;
 import java.net.InetAddress;

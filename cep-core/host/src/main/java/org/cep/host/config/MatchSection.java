@@ -1,4 +1,4 @@
-package org.cep.appliance.config;
+package org.cep.host.config;
 
 import static java.util.Objects.requireNonNull;
 import static org.cep.core.bypass.Match.End.DESTINATION;
@@ -23,7 +23,7 @@ import org.cep.host.yaml.Node;
 import org.cep.host.yaml.Spelling;
 
 /** Reads a rule's {@code match}. All of its keys must hold, and a list under a key gives alternatives. */
-final class MatchSection {
+public final class MatchSection {
     private static final int MAX_ALTERNATIVES = 1000;
     private static final int MAX_NAME = 255;
     private static final int MAX_BYTES = 128;
@@ -124,7 +124,7 @@ final class MatchSection {
         return node.as(_ -> streamName(etherType, text));
     }
 
-    static Match streamName(int etherType, String text) {
+    public static Match streamName(int etherType, String text) {
         if (text.contains(",")) {
             throw new Problem("put several names in [ ]; for one name with a comma, write * in place of the rest");
         }
