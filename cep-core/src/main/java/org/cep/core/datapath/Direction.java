@@ -1,6 +1,7 @@
 package org.cep.core.datapath;
 
 import org.cep.core.envelope.Verdict;
+import org.cep.core.meter.FrameSamples;
 import org.cep.core.meter.Meters;
 
 /** One direction of traffic. One thread makes every call but those that read counts. */
@@ -24,4 +25,6 @@ public sealed interface Direction permits Outbound, Inbound {
     VerdictCounts spared();
 
     Meters meters();
+
+    FrameSamples samples();
 }

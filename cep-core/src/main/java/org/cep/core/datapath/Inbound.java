@@ -16,6 +16,7 @@ import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.meter.FrameSamples;
 import org.cep.core.meter.Meters;
 import org.cep.core.table.ForwardingTable;
 import org.cep.core.table.Lookup;
@@ -63,6 +64,7 @@ public final class Inbound implements Direction {
     private final VerdictCounts counts = new VerdictCounts();
     private final VerdictCounts spared = new VerdictCounts();
     private final Meters meters = new Meters();
+    private final FrameSamples samples = new FrameSamples();
     private final Opener opener = new Opener(source -> counts.record(Drop.INCOMPLETE, source));
     private final Classifier classifier = new Classifier();
     private final PlainCopies plainCopies = new PlainCopies();
@@ -72,6 +74,9 @@ public final class Inbound implements Direction {
     private final Lookup current = new Lookup();
     private final Proof proof = new Proof();
     private long nowNanos;
+
+    /** Why enforcing would drop the frame in hand, from where the stage spares it to the exit. */
+    private @Nullable Drop sparedReason;
 
     public Inbound(Snapshots snapshots, FrameSink device, SignatureQueue queue) {
         this.snapshots = snapshots;
@@ -202,9 +207,8 @@ public final class Inbound implements Direction {
             return fault;
         }
         StreamRow stream = frame.stream();
-        spared.record(
-                bare && stream != null && !stream.subscribed() ? Drop.NOT_SUBSCRIBED : fault,
-                frame.frame().source());
+        sparedReason = bare && stream != null && !stream.subscribed() ? Drop.NOT_SUBSCRIBED : fault;
+        spared.record(sparedReason, frame.frame().source());
         return send(frame, Passed.PLAIN);
     }
 
@@ -239,6 +243,8 @@ public final class Inbound implements Direction {
     /** The one exit. A frame that is held comes by again with its final verdict. */
     private Verdict count(Lookup frame, Verdict verdict) {
         meters.record(frame, verdict, nowNanos);
+        samples.record(frame, verdict, sparedReason, 1, nowNanos);
+        sparedReason = null;
         return counts.record(verdict, frame.frame().source());
     }
 
@@ -269,6 +275,11 @@ public final class Inbound implements Direction {
     @Override
     public Meters meters() {
         return meters;
+    }
+
+    @Override
+    public FrameSamples samples() {
+        return samples;
     }
 
     SignatureQueue queue() {

@@ -15,6 +15,7 @@ import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.meter.FrameSamples;
 import org.cep.core.meter.Meters;
 import org.cep.core.plan.Mode;
 import org.cep.core.table.ForwardingTable;
@@ -24,6 +25,7 @@ import org.cep.core.table.Route;
 import org.cep.core.table.Source;
 import org.cep.core.table.StreamRow;
 import org.cep.core.wire.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** From the device to the bus, in the order that a frame meets each step. */
 public final class Outbound implements Direction {
@@ -37,12 +39,16 @@ public final class Outbound implements Direction {
     private final VerdictCounts counts = new VerdictCounts();
     private final VerdictCounts spared = new VerdictCounts();
     private final Meters meters = new Meters();
+    private final FrameSamples samples = new FrameSamples();
     private final Classifier classifier = new Classifier();
     private final Lookup current = new Lookup();
     private final KeyWait keyWait = new KeyWait();
     private final AtomicLong missed = new AtomicLong(NO_MISS);
     private final AtomicLong sharedTagFrames = new AtomicLong();
     private long nowNanos;
+
+    /** Why enforcing would drop the frame in hand, from where the stage spares it to the exit. */
+    private @Nullable Drop sparedReason;
 
     public Outbound(Snapshots snapshots, FrameSink bus, SignatureQueue queue, SecureRandom random) {
         this.snapshots = snapshots;
@@ -105,6 +111,7 @@ public final class Outbound implements Direction {
     }
 
     private Verdict spare(Lookup frame, ForwardingTable table, Drop reason) {
+        sparedReason = reason;
         spared.record(reason, frame.frame().source());
         return sendPlain(frame, table);
     }
@@ -114,7 +121,11 @@ public final class Outbound implements Direction {
             return sendAsIs(frame, Passed.PLAIN);
         }
         Lookup copy = frame.copy(table);
-        return queue.take(copy, () -> copy, later -> count(later, sendAsIs(later, Passed.PLAIN)));
+        Drop reason = sparedReason;
+        return queue.take(copy, () -> copy, later -> {
+            sparedReason = reason;
+            count(later, sendAsIs(later, Passed.PLAIN));
+        });
     }
 
     private Verdict seal(Lookup frame, ForwardingTable table, Seal seal, boolean compatible, long arrivalNanos) {
@@ -157,6 +168,8 @@ public final class Outbound implements Direction {
     /** The one exit. A frame that is held comes by again with its final verdict. */
     private Verdict count(Lookup frame, Verdict verdict) {
         meters.record(frame, verdict, nowNanos);
+        samples.record(frame, verdict, sparedReason, 1, nowNanos);
+        sparedReason = null;
         return counts.record(verdict, frame.frame().source());
     }
 
@@ -202,6 +215,11 @@ public final class Outbound implements Direction {
     @Override
     public Meters meters() {
         return meters;
+    }
+
+    @Override
+    public FrameSamples samples() {
+        return samples;
     }
 
     /** How many GOOSE and SV frames were sealed with shared tags. Any thread may call. */

@@ -60,6 +60,14 @@ public record StageRules(Stage ceiling, Optional<Stage> publisher, boolean revok
         };
     }
 
+    /**
+     * For a CEP that the stream does not list. Its device may listen all the same, which no CEP can see, so until it
+     * enforces it delivers whatever it can read.
+     */
+    public boolean admitsPlainUnsubscribed(Stage cep) {
+        return admitsPlain(cep) || (cep != Stage.ENFORCE && !revoked);
+    }
+
     private static Mode mode(Stage publisher, boolean everySubscriberOpens) {
         return switch (publisher) {
             case MONITOR -> Mode.PLAIN;

@@ -98,6 +98,18 @@ class PolicyTest {
     }
 
     @Test
+    void cepDeliversAStreamThatDoesNotListItUntilItEnforces() {
+        publish(false, "subscriber");
+        byte[] trip = Frames.goose(publisher);
+
+        stage(other, Stage.PERMISSIVE);
+        assertThat(other.receive(publisher.send(trip))).containsExactly(trip);
+
+        stage(other, Stage.ENFORCE);
+        assertThat(other.fromBus(publisher.seal(trip))).isEqualTo(Drop.NOT_SUBSCRIBED);
+    }
+
+    @Test
     void streamThatIsListedAgainJustAsItsPublisherGaveUpItsKeyLosesNoFrame() {
         publisher.choices().algorithms("AES-256-GCM");
         publisher.reload();
