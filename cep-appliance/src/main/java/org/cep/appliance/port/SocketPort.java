@@ -1,5 +1,7 @@
 package org.cep.appliance.port;
 
+import org.cep.core.envelope.TrafficClass;
+
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
@@ -19,8 +21,7 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
     /** Room beyond the MTU for the header, stacked VLAN tags, an HSR tag and a PRP trailer. */
     private static final int FRAMING = Frame.HEADER + 32;
 
-    private static final int URGENT_VLAN_PRIORITY = 4;
-    private static final int TC_PRIO_INTERACTIVE = 6;
+    
 
     final PacketSocket socket;
 
@@ -28,6 +29,7 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
     private final Object sending = new Object();
     private final Object control = new Object();
     private final MemorySegment priority = Arena.ofAuto().allocate(JAVA_INT);
+    private final Frame outgoing = new Frame();
     private boolean closed;
     private long drops;
 
@@ -97,12 +99,9 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
         }
     }
 
-    /** A queueing discipline goes by the socket's priority and never looks at the tag. */
+    /** The port's queues go by the socket's priority and never look at the frame. */
     private void prioritise(byte[] frame, int length) {
-        boolean urgent = length > Frame.HEADER
-                && EtherType.isVlan(BigEndian.u16(frame, Frame.ADDRESSES))
-                && BigEndian.u8(frame, Frame.HEADER) >> 5 >= URGENT_VLAN_PRIORITY;
-        int wanted = urgent ? TC_PRIO_INTERACTIVE : 0;
+        int wanted = TrafficClass.of(outgoing.wrap(frame, length)).priority();
         if (priority.get(JAVA_INT, 0) != wanted) {
             priority.set(JAVA_INT, 0, wanted);
             socket.setPriority(priority);

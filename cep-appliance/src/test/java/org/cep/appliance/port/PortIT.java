@@ -176,9 +176,9 @@ class PortIT {
                 "ip link set %1$s txqueuelen 50; tc qdisc add dev %1$s root handle 1: tbf rate 8bit burst 1600 limit 1600;"
                         + " tc qdisc add dev %1$s parent 1:1 pfifo_fast",
                 cable.near());
-        byte[] bulk = frame(1514, 0, "");
+        byte[] bulk = Traffic.bulk(1514, 0);
         await(() -> IntStream.range(0, 100).anyMatch(_ -> !near.send(bulk, bulk.length)));
-        byte[] trip = frame(150, 1, "81008000");
+        byte[] trip = frame(150, 1, "");
         send(near, trip);
         sh("tc qdisc change dev %1$s root handle 1: tbf rate 1gbit burst 100k limit 100k", cable.near());
         send(near, frame(150, 2, "81008000"));

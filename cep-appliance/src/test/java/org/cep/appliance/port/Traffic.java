@@ -1,5 +1,8 @@
 package org.cep.appliance.port;
 
+import org.cep.core.wire.BigEndian;
+import org.cep.core.frame.EtherType;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -26,6 +29,14 @@ final class Traffic {
 
     static byte[] frame(int serial) {
         return frame(150, serial, "");
+    }
+
+    /** IPv4 to one device. */
+    static byte[] bulk(int length, int serial) {
+        byte[] frame = frame(length, serial, "");
+        frame[0] = 0x02;
+        BigEndian.put16(frame, Frame.ADDRESSES, EtherType.IPV4);
+        return frame;
     }
 
     static void send(Port port, byte[] frame) {

@@ -61,6 +61,14 @@ public final class Envelope {
         return bodyOffset(0, subscriberTags) + FrameCipher.TAG_LENGTH + (taggedStream ? Frame.VLAN_TAG : 0);
     }
 
+    /** Whether the frame claims to be GOOSE or SV in a wrapped envelope, or a piece of that. */
+    static boolean wrapsStream(Frame view) {
+        int form = view.typeOffset() + 3;
+        return view.etherType() == EtherType.ENVELOPE
+                && form < view.length()
+                && (u8(view.bytes(), form) & ~(TWIN | SHARED_TAGS)) == WRAPPED_WHOLE;
+    }
+
     /** Returns whether the frame claims to be an envelope. */
     public boolean wrap(Frame view) {
         frame = view;

@@ -1,5 +1,7 @@
 package org.cep.core.datapath;
 
+import org.cep.core.envelope.TrafficClass;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -200,6 +202,8 @@ class CarriageTest {
         // Linux lets only an 802.1Q tag exceed the MTU.
         int longest = BigEndian.u16(frame, 12) == EtherType.VLAN ? 1518 : 1514;
         assertThat(envelopes).allMatch(envelope -> envelope.length <= longest);
+        assertThat(envelopes.stream().map(Packets::view).map(TrafficClass::of))
+                .containsOnly(TrafficClass.of(Packets.view(frame)));
         assertThat(receiver.receive(envelopes).stream().map(Bytes::of)).containsExactly(Bytes.of(frame));
     }
 
