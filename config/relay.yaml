@@ -35,7 +35,7 @@ bypass:
   - name: no-simulation
     from: bus
     action: drop
-    match: {simulated: true}
+    match: {any: [simulated: true, pdu-simulated: true]}
 
   # The grandmaster and the switches have no CEP.
   - preset: ptp

@@ -39,7 +39,10 @@ final class AllowCommand extends ConfigCommand {
     @Option(names = "--sv-id", paramLabel = "NAME", description = "Only SV with this svID, likewise.")
     private @Nullable String svId;
 
-    @Option(names = "--simulated", description = "Only frames with the simulation flag.")
+    @Option(
+            names = "--simulated",
+            description =
+                    "Only frames with the simulation flag. One that has it only in its PDU is delivered with the header's bit set too.")
     private boolean simulated;
 
     @Option(

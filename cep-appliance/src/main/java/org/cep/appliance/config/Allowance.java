@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.cep.core.bypass.Action;
 import org.cep.core.bypass.Field;
 import org.cep.core.bypass.Match;
 import org.cep.core.frame.EtherType;
@@ -19,9 +20,10 @@ import org.cep.host.config.Numbers;
 /**
  * An exception for a test set: the plain GOOSE and SV that it lets in from the bus, and for how long.
  *
+ * @param action what is done with frames from the bus
  * @param description the match in words, the same for the same match
  */
-public record Allowance(Match match, String description, Duration time) {
+public record Allowance(Match match, Action action, String description, Duration time) {
     public static final String USUAL = "30m";
     public static final String LONGEST = "12h";
 
@@ -45,6 +47,7 @@ public record Allowance(Match match, String description, Duration time) {
         parts.add(Match.any(Match.is(Field.ETHERTYPE, EtherType.GOOSE), Match.is(Field.ETHERTYPE, EtherType.SV)));
         return new Allowance(
                 new Match.All(parts),
+                options.containsKey("simulated") ? Action.BYPASS_AS_SIMULATED : Action.BYPASS,
                 words.toString(),
                 Durations.parse("--for", options.getOrDefault("for", USUAL), LONGEST));
     }
@@ -56,7 +59,7 @@ public record Allowance(Match match, String description, Duration time) {
             case "appid" -> Numbers.appId(text.isBlank() ? "?" : text.strip());
             case "gocb-ref" -> MatchSection.streamName(EtherType.GOOSE, text);
             case "sv-id" -> MatchSection.streamName(EtherType.SV, text);
-            case "simulated" -> Match.is(Field.SIMULATED, 1);
+            case "simulated" -> Match.any(Match.is(Field.SIMULATED, 1), Match.is(Field.PDU_SIMULATED, 1));
             default -> throw new Problem("the running CEP does not know the option " + Text.quote(key));
         };
     }

@@ -149,7 +149,7 @@ public final class ActiveRules {
         }
         for (Open open : exceptions) {
             Match match = open.allowance.match();
-            list.add(new Rule(open.name(), Set.of(Side.BUS), Action.BYPASS, exceptInKernel(match, Side.BUS)));
+            list.add(new Rule(open.name(), Set.of(Side.BUS), open.allowance.action(), exceptInKernel(match, Side.BUS)));
             // Or a test set behind this CEP could not send another's stream.
             list.add(new Rule(
                     open.outboundName(), Set.of(Side.DEVICE), Action.BYPASS, exceptInKernel(match, Side.DEVICE)));

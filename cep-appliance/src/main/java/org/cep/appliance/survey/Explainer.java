@@ -97,7 +97,7 @@ public final class Explainer {
     private Fate plain(Action action, Frame frame) {
         String passed = side == Side.BUS ? "delivered as it is" : "sent as it is";
         return switch (action) {
-            case BYPASS -> new Fate("bypass", passed);
+            case BYPASS, BYPASS_AS_SIMULATED -> new Fate("bypass", passed);
             case KERNEL ->
                 classifier.first(SHAPED, side, frame) == Classifier.NO_RULE
                         ? new Fate("bypass", passed + ", but not by the kernel")

@@ -56,6 +56,27 @@ class ActiveRulesTest {
     }
 
     @Test
+    void frameFlaggedOnlyInItsPduIsLetInWithTheHeadersBitSetToo() {
+        String flagged = "8100 8000" + Packets.gooseOfEdition1(true, "G");
+        byte[] sent = Packets.frame(flagged).copy();
+        byte[] marked = sent.clone();
+        marked[22] = (byte) 0x80;
+        open(Map.of("src-mac", TEST_SET, "simulated", "true"), 0);
+
+        assertThat(bench.forwards(Side.BUS, Packets.frame(Packets.gooseOfEdition1(false, "G"))))
+                .isFalse();
+        assertThat(bench.forwards(Side.BUS, Packets.frame(flagged))).isTrue();
+        assertThat(bench.lastSent()).isEqualTo(marked);
+        assertThat(bench.forwards(Side.DEVICE, Packets.frame(flagged))).isTrue();
+        assertThat(bench.lastSent()).isEqualTo(sent);
+
+        book.cancel("all");
+        open(Map.of("src-mac", TEST_SET), 0);
+        assertThat(bench.forwards(Side.BUS, Packets.frame(flagged))).isTrue();
+        assertThat(bench.lastSent()).isEqualTo(sent);
+    }
+
+    @Test
     void exceptionTakesOnlyStreamsAndIsRenewedOrCancelled() {
         open(Map.of("src-mac", TEST_SET, "for", "1s"), 0);
         assertThat(open(Map.of("src-mac", "02-00-00-00-00-01", "for", "1h"), 0).out())

@@ -1,6 +1,7 @@
 package org.cep.appliance.rules;
 
 import java.security.SecureRandom;
+import java.util.Arrays;
 import org.cep.core.bypass.Side;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.datapath.Direction;
@@ -16,9 +17,14 @@ final class Bench {
 
     private final Bridge bridge;
     private boolean sent;
+    private byte[] last = new byte[0];
 
     Bench(ActiveRules book) {
-        FrameSink sink = (_, _) -> sent = true;
+        FrameSink sink = (bytes, length) -> {
+            last = Arrays.copyOf(bytes, length);
+            sent = true;
+            return true;
+        };
         bridge = Bridge.between(
                 sink,
                 sink,
@@ -27,6 +33,10 @@ final class Bench {
                 new SecureRandom());
         bridge.snapshots().setBusPort(1500, HOST);
         book.publishTo(bridge.snapshots());
+    }
+
+    byte[] lastSent() {
+        return last;
     }
 
     boolean forwards(Side side, Frame frame) {

@@ -71,7 +71,7 @@ public record Exposure(Rule rule, List<String> protocols) {
                     case ETHERTYPE -> OptionalLong.of(forgery.etherType());
                     case VLAN_ID, VLAN_PRIORITY ->
                         EtherType.isVlan(forgery.firstType()) ? OptionalLong.empty() : absent;
-                    case APPID, SIMULATED, NAME_LENGTH, SHAPED -> OptionalLong.empty();
+                    case APPID, SIMULATED, PDU_SIMULATED, NAME_LENGTH, SHAPED -> OptionalLong.empty();
                     case IP_VERSION, IP_PROTOCOL, IP_FRAGMENT, IP_OPTIONS, SOURCE_PORT, DESTINATION_PORT, ICMP_TYPE ->
                         absent;
                 };

@@ -16,7 +16,10 @@ public enum Field {
     DESTINATION_PORT,
     ICMP_TYPE,
     APPID,
+    /** Bit 15 of Reserved1. */
     SIMULATED,
+    /** The simulation field of a GOOSE PDU. It is 0 for SV, which has none. */
+    PDU_SIMULATED,
     /** Of the gocbRef or the first svID. */
     NAME_LENGTH,
     /** 1 if the frame has a {@link Shape}, and 0 if not. */

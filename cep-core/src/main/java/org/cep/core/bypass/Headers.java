@@ -4,6 +4,7 @@ import static org.cep.core.frame.Frame.ABSENT;
 
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.IpHeader;
+import org.cep.core.frame.SimulationFlag;
 import org.cep.core.frame.StreamHeader;
 import org.cep.core.wire.BigEndian;
 
@@ -35,6 +36,7 @@ final class Headers {
             case ICMP_TYPE -> ip().icmpType();
             case APPID -> stream().appId();
             case SIMULATED -> flag(stream().appId(), stream.simulated());
+            case PDU_SIMULATED -> flag(stream().appId(), SimulationFlag.isInPdu(frame));
             case NAME_LENGTH -> stream().nameOffset() == ABSENT ? ABSENT : stream.nameLength();
             case SHAPED -> Shape.fits(frame, ip()) ? 1 : 0;
         };

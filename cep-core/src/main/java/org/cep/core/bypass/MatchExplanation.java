@@ -108,7 +108,7 @@ public final class MatchExplanation {
     private static String number(Field field, int value) {
         return switch (field) {
             case ETHERTYPE, APPID -> "0x%04x".formatted(value);
-            case IP_FRAGMENT, IP_OPTIONS, SIMULATED -> Boolean.toString(value != 0);
+            case IP_FRAGMENT, IP_OPTIONS, SIMULATED, PDU_SIMULATED -> Boolean.toString(value != 0);
             default -> Integer.toString(value);
         };
     }

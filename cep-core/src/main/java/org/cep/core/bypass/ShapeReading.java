@@ -104,7 +104,7 @@ record ShapeReading(Shape shape, boolean tagged) {
                 shape == Shape.ICMP4 || shape == Shape.ICMP6 ? Formula.of(payload(ipHeader(), 1, -1), values) : absent;
             case APPID -> stream ? Formula.of(payload(0, 2, -1), values) : absent;
             case SIMULATED -> stream ? Formula.of(payload(4, 1, -1), topBits(values, 1)) : absent;
-            case NAME_LENGTH -> stream ? streamName() : absent;
+            case NAME_LENGTH, PDU_SIMULATED -> stream ? streamName() : absent;
             case SHAPED -> Formula.of(values.contains(1));
         };
     }

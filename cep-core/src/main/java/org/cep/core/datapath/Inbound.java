@@ -16,6 +16,7 @@ import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.frame.SimulationFlag;
 import org.cep.core.meter.FrameSamples;
 import org.cep.core.meter.Meters;
 import org.cep.core.table.ForwardingTable;
@@ -190,8 +191,13 @@ public final class Inbound implements Direction {
         if (action == Action.DROP) {
             return Drop.RULE;
         }
-        if (bare && action == Action.BYPASS && frame.names().hidesEnforced()) {
+        if (bare
+                && (action == Action.BYPASS || action == Action.BYPASS_AS_SIMULATED)
+                && frame.names().hidesEnforced()) {
             return Drop.FOREIGN_STREAM;
+        }
+        if (bare && action == Action.BYPASS_AS_SIMULATED) {
+            SimulationFlag.setInHeader(frame.frame());
         }
         if (bare && action != Action.PROTECT) {
             return action == Action.KERNEL ? Passed.BYPASSED : send(frame, Passed.BYPASSED);

@@ -68,7 +68,7 @@ public final class Outbound implements Direction {
     private Verdict applyRules(Lookup frame, ForwardingTable table, long arrivalNanos) {
         return switch (snapshots.rules().decide(classifier, Side.DEVICE, frame.frame())) {
             case PROTECT -> route(frame, table, arrivalNanos);
-            case BYPASS -> sendAsIs(frame, Passed.BYPASSED);
+            case BYPASS, BYPASS_AS_SIMULATED -> sendAsIs(frame, Passed.BYPASSED);
             case KERNEL -> Passed.BYPASSED;
             case DROP -> Drop.RULE;
         };

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.IpHeader;
 import org.cep.core.frame.Packets;
+import org.cep.core.frame.SimulationFlag;
 import org.cep.core.frame.StreamHeader;
 
 /** What a match means, said as directly as possible. */
@@ -86,6 +87,7 @@ final class NaiveMatcher {
             case ICMP_TYPE -> ip.icmpType();
             case APPID -> stream.appId();
             case SIMULATED -> stream.appId() == ABSENT ? ABSENT : stream.simulated() ? 1 : 0;
+            case PDU_SIMULATED -> stream.appId() == ABSENT ? ABSENT : SimulationFlag.isInPdu(frame) ? 1 : 0;
             case NAME_LENGTH -> stream.nameOffset() == ABSENT ? ABSENT : stream.nameLength();
             case SHAPED -> Shape.fits(frame, ip) ? 1 : 0;
         };

@@ -71,6 +71,18 @@ public final class Packets {
         return stream("88b8", appId, simulated, ber("61", ber("80", ascii(gocbRef)) + "8101 0c"));
     }
 
+    /** With every field up to the PDU's simulation flag, and that flag alone set or not. */
+    public static String gooseOfEdition1(boolean simulated, String gocbRef) {
+        return stream(
+                "88b8",
+                1,
+                false,
+                ber(
+                        "61",
+                        ber("80", ascii(gocbRef)) + "81010c 820144 830149 8408" + "87".repeat(8) + "850101 860100 8701"
+                                + (simulated ? "ff" : "00") + "880101"));
+    }
+
     public static String sv(int appId, boolean simulated, String svId) {
         return stream("88ba", appId, simulated, ber("60", "8001 01" + ber("a2", ber("30", ber("80", ascii(svId))))));
     }

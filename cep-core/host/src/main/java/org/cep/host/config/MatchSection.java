@@ -77,6 +77,7 @@ public final class MatchSection {
         keys.put("gocb-ref", node -> streamName(EtherType.GOOSE, node));
         keys.put("sv-id", node -> streamName(EtherType.SV, node));
         keys.put("simulated", node -> flag(Field.SIMULATED, node));
+        keys.put("pdu-simulated", node -> flag(Field.PDU_SIMULATED, node));
         keys.put("bytes", MatchSection::bytes);
         keys.put("all", MatchSection::one);
         keys.put("any", MatchSection::one);
