@@ -28,7 +28,9 @@ CREATE TABLE invitation (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bus TEXT NO
 INSERT INTO invitation SELECT id, name, bus, role, replaces, state, used_by, unixepoch('now', '+7 days')
 FROM old_invitation""",
                     "INSERT INTO invitation_secret SELECT id, secret FROM old_invitation WHERE state = 'OPEN'",
-                    "DROP TABLE old_invitation"));
+                    "DROP TABLE old_invitation",
+                    // What the imported SCL files declare, for the files that follow.
+                    "CREATE TABLE scl_declarations (bus TEXT PRIMARY KEY COLLATE NOCASE, json TEXT NOT NULL) STRICT"));
 
     private Schema() {}
 
