@@ -29,6 +29,10 @@ INSERT INTO invitation SELECT id, name, bus, role, replaces, state, used_by, uni
 FROM old_invitation""",
                     "INSERT INTO invitation_secret SELECT id, secret FROM old_invitation WHERE state = 'OPEN'",
                     "DROP TABLE old_invitation",
+                    // The central rules that each bus has had.
+                    """
+                    CREATE TABLE rules_version (bus TEXT NOT NULL, serial INTEGER NOT NULL, time INTEGER NOT NULL,
+                      text TEXT NOT NULL, PRIMARY KEY (bus, serial)) STRICT""",
                     // What the imported SCL files declare, for the files that follow.
                     "CREATE TABLE scl_declarations (bus TEXT PRIMARY KEY COLLATE NOCASE, json TEXT NOT NULL) STRICT"));
 
