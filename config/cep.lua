@@ -10,7 +10,7 @@ local TAG = 16
 local SUBSCRIBER_TAG = 8
 local MOST_SUBSCRIBER_TAGS = 128
 local VLAN_TAG = 4
-local PRP_TRAILER = 6
+local PRP_TRAILER, PRP_SEQUENCE, BOTH_LANS = 6, 2, 3
 local STREAM_HEADER = 8
 local TWIN, SHARED_TAGS = 0x80, 0x40
 local WRAPPED, WRAPPED_WHOLE, READABLE, READABLE_TAGGED = 1, 2, 3, 4
@@ -24,7 +24,9 @@ local trailer = Proto("cep_readable", "CEP readable envelope")
 
 local field = {
     version = ProtoField.uint8("cep.version", "Version"),
-    form = ProtoField.uint8("cep.form", "Form", base.DEC, FORMS, 0x3F),
+    form = ProtoField.uint8("cep.form", "Form", base.DEC, FORMS, 0x0F),
+    prp_lan = ProtoField.uint8("cep.prp_lan", "Sealed PRP trailer", base.DEC, { [0] = "None", "LAN A", "LAN B" }, 0x30),
+    prp_sequence = ProtoField.uint16("cep.prp_sequence", "Sealed PRP sequence number"),
     twin = ProtoField.bool("cep.twin", "Twin of a plain frame", 8, nil, TWIN),
     shared_tags = ProtoField.bool("cep.shared_tags", "Subscribers share tags", 8, nil, SHARED_TAGS),
     piece = ProtoField.uint8("cep.piece", "Piece", base.DEC, nil, 0xF0),
@@ -40,7 +42,7 @@ local field = {
     vlan = ProtoField.uint16("cep.vlan.id", "Original VLAN id", base.DEC, nil, 0x0FFF),
     tag = ProtoField.bytes("cep.tag", "Tag (not checked)"),
     padding = ProtoField.bytes("cep.padding", "Padding"),
-    prp = ProtoField.bytes("cep.prp", "PRP trailer added on the way"),
+    prp = ProtoField.bytes("cep.prp", "PRP trailer (not sealed)"),
     piece_in = ProtoField.framenum("cep.piece_in", "Piece in frame"),
     joined_in = ProtoField.framenum("cep.joined_in", "Joined in frame"),
     content = ProtoField.string("cep.content", "Content"),
@@ -195,12 +197,18 @@ local function fault(header, readable)
         return "There are more subscriber tags than a CEP makes"
     elseif header.piece > header.last then
         return "The piece's index is beyond the last"
+    elseif header.lan == BOTH_LANS then
+        return "The PRP trailer is of both LANs"
+    elseif header.lan > 0 and not readable then
+        return "A wrapped envelope never stands for a PRP trailer"
     elseif not readable then
         return header.form ~= WRAPPED and header.form ~= WRAPPED_WHOLE and "This is not a wrapped form"
     elseif header.form ~= READABLE and header.form ~= READABLE_TAGGED then
         return "This is not a readable form"
     elseif header.last > 0 or header.twin then
         return "A readable envelope is never a piece or a twin"
+    elseif header.lan > 0 and header.length < PRP_SEQUENCE then
+        return "The body is too short for its PRP sequence number"
     end
     return header.form == READABLE_TAGGED and header.length < VLAN_TAG and "The body is too short for its VLAN tag"
 end
@@ -221,6 +229,7 @@ local function show_envelope(tvb, readable, tree)
         return nil
     end
     tree:add(field.form, tvb(1, 1))
+    tree:add(field.prp_lan, tvb(1, 1))
     tree:add(field.twin, tvb(1, 1))
     tree:add(field.shared_tags, tvb(1, 1))
     tree:add(field.piece, tvb(2, 1))
@@ -231,7 +240,8 @@ local function show_envelope(tvb, readable, tree)
     tree:add(field.stamp, tvb(14, 6))
     tree:add(field.length, tvb(20, 2))
     local header = {
-        form = tvb(1, 1):bitfield(2, 6),
+        form = tvb(1, 1):bitfield(4, 4),
+        lan = tvb(1, 1):bitfield(2, 2),
         twin = tvb(1, 1):uint() >= TWIN,
         piece = tvb(2, 1):bitfield(0, 4),
         last = tvb(2, 1):bitfield(4, 4),
@@ -299,6 +309,9 @@ function trailer.dissector(tvb, pinfo, root)
     local header, body = show_envelope(tvb(start + 2):tvb(), true, tree)
     if header then
         pinfo.cols.info:append(" [CEP " .. header.summary .. "]")
+        if header.lan > 0 then
+            tree:add(field.prp_sequence, body:range(0, PRP_SEQUENCE))
+        end
         if header.form == READABLE_TAGGED then
             tree:add(field.priority, body:range(2, 2))
             tree:add(field.vlan, body:range(2, 2))

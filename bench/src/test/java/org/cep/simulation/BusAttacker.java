@@ -99,6 +99,7 @@ final class BusAttacker {
                         imitator.run.nanos(),
                         Sealer.UNSIGNED,
                         false,
+                        true,
                         1500);
     }
 }

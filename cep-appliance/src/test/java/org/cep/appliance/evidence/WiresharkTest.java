@@ -1,5 +1,7 @@
 package org.cep.appliance.evidence;
 
+import java.util.HexFormat;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
@@ -79,6 +81,15 @@ class WiresharkTest {
                                 "cep.form cep.counter cep.length cep.vlan.priority cep.vlan.id cep.prp goose.gocbRef sv.svID _ws.lua.error"))
                 .containsExactly(
                         "3|0|0||||IED/LLN0$GO$trip||", "4|1|6|4|5|" + PRP + "||MU01|", "||||||IED/LLN0$GO$trip||");
+    }
+
+    @Test
+    void sealedPrpTrailerIsShownBesideTheOneThatEndsTheFrame() throws Exception {
+        byte[] frame = Frames.withPrpTrailer(Frames.of(Frames.MULTICAST, SOURCE, "81008005" + SV), 513, 0xB);
+        add(seal("HMAC-SHA256", Wrapping.READABLE_IF_IT_FITS, HexFormat.of().formatHex(frame, 12, frame.length)));
+
+        assertThat(dissect("cep.form cep.prp_lan cep.prp_sequence cep.vlan.id sv.svID _ws.lua.error"))
+                .containsExactly("4|2|513|5|MU01|");
     }
 
     @Test
@@ -173,6 +184,7 @@ class WiresharkTest {
                         5_000_000_000_000_000L,
                         signature,
                         wrapping == Wrapping.TWIN,
+                        true,
                         1500);
         return sent;
     }

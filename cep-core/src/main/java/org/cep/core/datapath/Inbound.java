@@ -13,9 +13,11 @@ import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.Passed;
 import org.cep.core.envelope.PublisherRun;
 import org.cep.core.envelope.Verdict;
+import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.frame.PrpTrailer;
 import org.cep.core.frame.SimulationFlag;
 import org.cep.core.meter.FrameSamples;
 import org.cep.core.meter.Meters;
@@ -40,9 +42,13 @@ public final class Inbound implements Direction {
         boolean twin;
         boolean sharedTags;
 
-        Proof none(Drop reason) {
+        /** The PRP trailer behind the envelope, which is not proved. */
+        int outerTrailer = Frame.ABSENT;
+
+        Proof none(Drop reason, int trailer) {
             key = null;
             lack = reason;
+            outerTrailer = trailer;
             return this;
         }
 
@@ -52,6 +58,7 @@ public final class Inbound implements Direction {
             stamp = envelope.stamp();
             twin = envelope.isTwin();
             sharedTags = envelope.hasSharedTags();
+            outerTrailer = envelope.outerTrailer();
             return this;
         }
     }
@@ -74,6 +81,7 @@ public final class Inbound implements Direction {
     private final Envelope envelope = new Envelope();
     private final Lookup current = new Lookup();
     private final Proof proof = new Proof();
+    private final byte[] withTrailer = new byte[Frame.MAX_LENGTH];
     private long nowNanos;
 
     /** Why enforcing would drop the frame in hand, from where the stage spares it to the exit. */
@@ -109,11 +117,12 @@ public final class Inbound implements Direction {
             return unopened;
         }
         // Where plain frames get in, so does a readable one that cannot be checked: the device would have read it too.
-        if (reason != Drop.UNPROTECTED && envelope.wellFormed()) {
+        boolean readable = reason != Drop.UNPROTECTED && envelope.wellFormed();
+        if (readable) {
             Frame inside = opener.unchecked(envelope);
             current.of(table, inside.bytes(), inside.length());
         }
-        proof.none(reason);
+        proof.none(reason, readable ? envelope.outerTrailer() : Frame.ABSENT);
         return inTurn(frame, table);
     }
 
@@ -146,7 +155,7 @@ public final class Inbound implements Direction {
         }
         Lookup copy = frame.copy(table);
         if (key == null) {
-            Proof none = new Proof().none(proof.lack);
+            Proof none = new Proof().none(proof.lack, proof.outerTrailer);
             return queue.take(copy, () -> none, _ -> resume(copy, none, true));
         }
         Verifying ticket = new Verifying(key, proof.counter, proof.sharedTags);
@@ -182,6 +191,9 @@ public final class Inbound implements Direction {
         if (key != null && !key.accept(proven.counter, proven.sharedTags)) {
             return Drop.REPLAY;
         }
+        if (frame.frame().etherType() == EtherType.MAC_CONTROL) {
+            return Drop.MAC_CONTROL;
+        }
         Action action = snapshots.rules().decide(classifier, Side.BUS, frame.frame());
         boolean bare = key == null && proven.lack == Drop.UNPROTECTED;
         boolean getsInPlain = action != Action.DROP && (action != Action.PROTECT || frame.admitsPlain());
@@ -207,7 +219,7 @@ public final class Inbound implements Direction {
         }
         Drop fault = key == null ? proven.lack : fault(frame, key.run(), proven, table);
         if (fault == null) {
-            return send(frame, Passed.OPENED);
+            return deliver(frame, proven, Passed.OPENED);
         }
         if (!frame.admitsPlain()) {
             return fault;
@@ -215,16 +227,16 @@ public final class Inbound implements Direction {
         StreamRow stream = frame.stream();
         sparedReason = bare && stream != null && !stream.subscribed() ? Drop.NOT_SUBSCRIBED : fault;
         spared.record(sparedReason, frame.frame().source());
-        return send(frame, Passed.PLAIN);
+        return deliver(frame, proven, Passed.PLAIN);
     }
 
     /** What is wrong with an authentic frame, if anything. */
     private @Nullable Drop fault(Lookup frame, PublisherRun run, Proof proven, ForwardingTable table) {
-        if (!(frame.source() instanceof Source.Remote publisher) || publisher.cepId() != run.cepId()) {
+        if (!(frame.source() instanceof Source.Remote publisher) || !publisher.isBehind(run.cepId())) {
             return Drop.UNKNOWN_SOURCE;
         }
         StreamRow stream = frame.stream();
-        if (frame.names().foreign() != null || (stream != null && !stream.isPublishedBy(run.cepId()))) {
+        if (frame.names().foreign() != null || (stream != null && !stream.isPublishedBy(publisher.cepId()))) {
             return Drop.FOREIGN_STREAM;
         }
         if (stream != null && !stream.subscribed()) {
@@ -240,6 +252,31 @@ public final class Inbound implements Direction {
                         && !run.advance(frame.flow(), proven.counter, proven.sharedTags, frame.admitsSharedTags())
                 ? Drop.OUT_OF_ORDER
                 : null;
+    }
+
+    /** Of a frame's two PRP copies, either we drop the second, or the device gets the trailer by which to drop it. */
+    private Verdict deliver(Lookup lookup, Proof proven, Passed verdict) {
+        if (!(lookup.source() instanceof Source.Remote publisher)) {
+            return send(lookup, verdict);
+        }
+        Frame frame = lookup.frame();
+        Source.Partner partner = publisher.partner();
+        if (partner != null && proven.key != null) {
+            int trailer = PrpTrailer.read(frame);
+            if (trailer != Frame.ABSENT
+                    && !partner.delivered().accept(PrpTrailer.sequence(trailer), proven.sharedTags, nowNanos)) {
+                return Drop.DUPLICATE;
+            }
+        }
+        if (!publisher.behindRedBox()
+                || proven.outerTrailer == Frame.ABSENT
+                || PrpTrailer.read(frame) != Frame.ABSENT
+                || frame.length() + PrpTrailer.LENGTH > withTrailer.length) {
+            return send(lookup, verdict);
+        }
+        System.arraycopy(frame.bytes(), 0, withTrailer, 0, frame.length());
+        int length = PrpTrailer.append(withTrailer, frame.payloadOffset(), frame.length(), proven.outerTrailer);
+        return device.send(withTrailer, length) ? verdict : Drop.SEND_FAILED;
     }
 
     private Verdict send(Lookup frame, Passed verdict) {

@@ -12,6 +12,7 @@ import org.cep.core.envelope.Passed;
 import org.cep.core.envelope.Seal;
 import org.cep.core.envelope.Sealer;
 import org.cep.core.envelope.Verdict;
+import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.frame.MacAddress;
@@ -66,6 +67,9 @@ public final class Outbound implements Direction {
     }
 
     private Verdict applyRules(Lookup frame, ForwardingTable table, long arrivalNanos) {
+        if (frame.frame().etherType() == EtherType.MAC_CONTROL) {
+            return Drop.MAC_CONTROL;
+        }
         return switch (snapshots.rules().decide(classifier, Side.DEVICE, frame.frame())) {
             case PROTECT -> route(frame, table, arrivalNanos);
             case BYPASS, BYPASS_AS_SIMULATED -> sendAsIs(frame, Passed.BYPASSED);
@@ -99,7 +103,7 @@ public final class Outbound implements Direction {
         }
         return seal == null || route.mode() == Mode.PLAIN
                 ? sendPlain(frame, table)
-                : seal(frame, table, seal, route.mode() == Mode.COMPATIBLE, arrivalNanos);
+                : seal(frame, table, route, seal, arrivalNanos);
     }
 
     /** Only an enforcing CEP stops what it cannot seal. */
@@ -128,14 +132,14 @@ public final class Outbound implements Direction {
         });
     }
 
-    private Verdict seal(Lookup frame, ForwardingTable table, Seal seal, boolean compatible, long arrivalNanos) {
+    private Verdict seal(Lookup frame, ForwardingTable table, Route route, Seal seal, long arrivalNanos) {
         long counter = seal.key().draw();
         if (counter < 0) {
             return Drop.KEY_EXHAUSTED;
         }
         SignatureScheme.SigningKey signer = seal.key().signingKey();
         if (signer == null && !queue.wouldOvertake(frame)) {
-            return sendSealed(frame, seal, compatible, counter, arrivalNanos, Sealer.UNSIGNED);
+            return sendSealed(frame, route, seal, counter, arrivalNanos, Sealer.UNSIGNED);
         }
         Lookup copy = frame.copy(table);
         return queue.take(
@@ -144,20 +148,20 @@ public final class Outbound implements Direction {
                         ? Sealer.UNSIGNED
                         : Bytes.of(signer.sign(
                                 Sealer.toBeSigned(copy.frame(), seal.key().id(), counter), random)),
-                signature -> count(copy, sendSealed(copy, seal, compatible, counter, arrivalNanos, signature)));
+                signature -> count(copy, sendSealed(copy, route, seal, counter, arrivalNanos, signature)));
     }
 
     /** A frame that devices with no CEP must read, and that cannot stay readable, goes plain first. */
-    private Verdict sendSealed(
-            Lookup frame, Seal seal, boolean compatible, long counter, long arrivalNanos, Bytes signature) {
+    private Verdict sendSealed(Lookup frame, Route route, Seal seal, long counter, long arrivalNanos, Bytes signature) {
         int mtu = snapshots.busMtu();
-        boolean twin = compatible && !Sealer.staysReadable(frame.frame(), seal, mtu);
+        boolean showTrailer = route.showsTrailer();
+        boolean twin = route.mode() == Mode.COMPATIBLE && !Sealer.staysReadable(frame.frame(), seal, showTrailer, mtu);
         boolean plainSent =
                 !twin || bus.send(frame.frame().bytes(), frame.frame().length());
         if (seal.sharedTags() && frame.frame().isStream()) {
             sharedTagFrames.setRelease(sharedTagFrames.getPlain() + 1);
         }
-        Verdict verdict = sealer.seal(frame.frame(), seal, counter, arrivalNanos, signature, twin, mtu);
+        Verdict verdict = sealer.seal(frame.frame(), seal, counter, arrivalNanos, signature, twin, showTrailer, mtu);
         return plainSent ? verdict : Drop.SEND_FAILED;
     }
 

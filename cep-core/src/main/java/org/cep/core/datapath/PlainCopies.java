@@ -1,6 +1,7 @@
 package org.cep.core.datapath;
 
 import org.cep.core.frame.Frame;
+import org.cep.core.frame.PrpTrailer;
 import org.cep.core.frame.QuickHash;
 
 /**
@@ -33,13 +34,16 @@ final class PlainCopies {
         return otherwise;
     }
 
-    /** Leaves out the tags, which switches rewrite. A collision made on purpose can only lose or repeat an authentic frame. */
+    /** Leaves out the tags and a PRP trailer, which switches and RedBoxes change. A collision made on purpose can only lose or
+     * repeat an authentic frame.
+     */
     private static long digest(Frame frame) {
+        int end = frame.length() - (PrpTrailer.read(frame) == Frame.ABSENT ? 0 : PrpTrailer.LENGTH);
         return (QuickHash.of(
                                 QuickHash.mix(frame.destination(), QuickHash.mix(0, frame.source())),
                                 frame.bytes(),
                                 frame.typeOffset(),
-                                frame.length())
+                                end)
                         | 2)
                 & ~1L;
     }

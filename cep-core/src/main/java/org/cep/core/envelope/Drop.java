@@ -8,6 +8,9 @@ public enum Drop implements Verdict {
             "a plain frame came from the bus, and no rule lets it in",
             "give the sender a CEP, or add a bypass rule; cep learn proposes one"),
     RULE("a rule says to drop it", "if that is not meant, find the rule by its hits and change it"),
+    MAC_CONTROL(
+            "PAUSE and other frames of EtherType 0x8808 belong to one link, and are never forwarded",
+            "nothing; if there are many, turn flow control off at their sender"),
     MALFORMED("the frame or its envelope is cut short or misshapen", "look for a faulty cable or switch"),
     WIRE_VERSION(
             "the envelope is of a wire version that this release does not speak",
@@ -25,7 +28,7 @@ public enum Drop implements Verdict {
     FOREIGN_STREAM(
             "the directory gives this stream to another publisher",
             "correct the policy or the CEP's IEDs; if both are right, a device imitates another"),
-    DUPLICATE("the plain twin of this envelope was already admitted", "nothing; it ends when the publisher enforces"),
+    DUPLICATE("the device already has this frame, as a plain twin or from the other PRP LAN", "nothing"),
     BAD_TAG(
             "the frame was forged or altered",
             "find the source's switch port: there is an attacker, or something rewrites frames"),
@@ -84,7 +87,7 @@ public enum Drop implements Verdict {
 
     /** Whether frames are dropped for this reason when all is well. */
     public boolean isRoutine() {
-        return this == RULE || this == NOT_SUBSCRIBED || this == DUPLICATE;
+        return this == RULE || this == MAC_CONTROL || this == NOT_SUBSCRIBED || this == DUPLICATE;
     }
 
     public String meaning() {

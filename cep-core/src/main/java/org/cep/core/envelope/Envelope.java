@@ -9,6 +9,7 @@ import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Secret;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
+import org.cep.core.frame.PrpTrailer;
 import org.cep.core.frame.StreamHeader;
 import org.cep.core.wire.BigEndian;
 
@@ -50,6 +51,16 @@ public final class Envelope {
 
     /** Added to any form if the subscriber tags are those of groups. */
     private static final int SHARED_TAGS = 0x40;
+
+    /**
+     * One of these is added to a readable form if the envelope ends in the frame's PRP trailer. The body then lacks that
+     * trailer, and starts with its sequence number, which takes the place of a VLAN tag's first two bytes.
+     */
+    private static final int PRP_LAN_A = 0x10;
+
+    private static final int PRP_LAN_B = 0x20;
+    private static final int PRP = PRP_LAN_A | PRP_LAN_B;
+    static final int PRP_SEQUENCE = 2;
 
     private static final int MAX_OUTER_TAGS = 2;
 
@@ -103,9 +114,11 @@ public final class Envelope {
         if (readable()) {
             return piece() == 0
                     && !isTwin()
-                    && (form() == READABLE || (form() == READABLE_TAGGED && bodyLength() >= Frame.VLAN_TAG));
+                    && prpBits() != PRP
+                    && (form() == READABLE || form() == READABLE_TAGGED)
+                    && bodyLength() >= bodyPrefix(form() == READABLE_TAGGED, prpBits() != 0);
         }
-        return (form() == WRAPPED || form() == WRAPPED_WHOLE) && pieceIndex() < pieceCount();
+        return (form() == WRAPPED || form() == WRAPPED_WHOLE) && prpBits() == 0 && pieceIndex() < pieceCount();
     }
 
     public int keyId() {
@@ -138,7 +151,21 @@ public final class Envelope {
     }
 
     int form() {
-        return u8(frame.bytes(), start + 3) & ~(TWIN | SHARED_TAGS);
+        return u8(frame.bytes(), start + 3) & ~(TWIN | SHARED_TAGS | PRP);
+    }
+
+    /** The LAN of the PRP trailer that the body stands for, or {@code ABSENT}. */
+    int prpLan() {
+        return prpBits() == 0 ? Frame.ABSENT : prpBits() == PRP_LAN_A ? PrpTrailer.LAN_A : PrpTrailer.LAN_B;
+    }
+
+    private int prpBits() {
+        return frame.bytes()[start + 3] & PRP;
+    }
+
+    /** The PRP trailer behind the tag, or {@code ABSENT}. No tag ever covers it. */
+    public int outerTrailer() {
+        return PrpTrailer.readAfter(frame, end());
     }
 
     int piece() {
@@ -176,6 +203,17 @@ public final class Envelope {
     /** Where the tag ends. Padding or a PRP trailer may follow. */
     int end() {
         return bodyOffset() + bodyLength() + FrameCipher.TAG_LENGTH;
+    }
+
+    /** The form of a readable envelope, for a PRP trailer that may be {@code ABSENT}. */
+    static int readableForm(boolean tagged, int trailer) {
+        int lan = trailer == Frame.ABSENT ? 0 : PrpTrailer.lan(trailer) == PrpTrailer.LAN_A ? PRP_LAN_A : PRP_LAN_B;
+        return (tagged ? READABLE_TAGGED : READABLE) | lan;
+    }
+
+    /** How much of a readable body comes before what followed the APDU. */
+    static int bodyPrefix(boolean tagged, boolean prp) {
+        return tagged ? Frame.VLAN_TAG : prp ? PRP_SEQUENCE : 0;
     }
 
     static int piece(int index, int count) {

@@ -9,7 +9,10 @@ import org.cep.core.crypto.FrameCipher;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Sha256;
 import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
+import org.cep.core.frame.PrpTrailer;
+import org.cep.core.wire.BigEndian;
 
 /** Checks an envelope's tags and restores the frame inside. The caller checks any signature, then moves the window. */
 public final class Opener {
@@ -132,7 +135,15 @@ public final class Opener {
         int length = append(wire, 0, contentOffset, 0);
         length = append(body, 0, tag, length);
         length = append(wire, type, envelope.start(), length);
-        return append(body, tag, bodyLength, length);
+        int lan = envelope.prpLan();
+        length = append(body, Envelope.bodyPrefix(tag != 0, lan != Frame.ABSENT), bodyLength, length);
+        if (lan == Frame.ABSENT) {
+            return length;
+        }
+        if (tag != 0) {
+            BigEndian.put16(restored, ADDRESSES, EtherType.VLAN);
+        }
+        return PrpTrailer.append(restored, Frame.HEADER + tag, length, PrpTrailer.of(BigEndian.u16(body, 0), lan));
     }
 
     private int append(byte[] source, int from, int to, int length) {

@@ -9,6 +9,7 @@ import org.cep.core.crypto.Sha256;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
+import org.cep.core.frame.PrpTrailer;
 import org.cep.core.frame.StreamHeader;
 import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Bytes;
@@ -55,41 +56,61 @@ public final class Sealer {
     }
 
     /** Whether this frame would still be valid GOOSE or SV once sealed. */
-    public static boolean staysReadable(Frame frame, Seal seal, int mtu) {
-        return seal.key().algorithm().leavesReadable()
-                && frame.typeOffset() == ADDRESSES + outerTag(frame)
-                && StreamHeader.apduEnd(frame) != Frame.ABSENT
-                && frame.length() - ADDRESSES <= room(frame, seal, mtu);
+    public static boolean staysReadable(Frame frame, Seal seal, boolean showTrailer, int mtu) {
+        if (!seal.key().algorithm().leavesReadable()
+                || frame.typeOffset() != ADDRESSES + outerTag(frame)
+                || StreamHeader.apduEnd(frame) == Frame.ABSENT) {
+            return false;
+        }
+        boolean prp = trailerToShow(frame, showTrailer) != Frame.ABSENT;
+        int sequence = prp && !frame.hasVlanTag() ? Envelope.PRP_SEQUENCE : 0;
+        return !(prp && hasServiceTag(frame)) && frame.length() + sequence - ADDRESSES <= room(frame, seal, mtu);
     }
 
     /**
      * Sends the frame as one envelope, or as pieces if it would outgrow the MTU.
      *
      * @param twin whether the frame, which does not stay readable, was sent plain just before
+     * @param showTrailer whether a readable envelope is to end in the frame's PRP trailer, if it has one
      */
     public Verdict seal(
-            Frame frame, Seal seal, long frameCounter, long arrivalNanos, Bytes signature, boolean twin, int mtu) {
+            Frame frame,
+            Seal seal,
+            long frameCounter,
+            long arrivalNanos,
+            Bytes signature,
+            boolean twin,
+            boolean showTrailer,
+            int mtu) {
         counter = frameCounter;
         stamp = seal.key().stamp(arrivalNanos);
         outerTag = outerTag(frame);
         System.arraycopy(frame.bytes(), 0, covered, 0, ADDRESSES);
         System.arraycopy(frame.bytes(), 0, wire, 0, ADDRESSES + outerTag);
-        return staysReadable(frame, seal, mtu)
-                ? sealReadable(frame, seal)
+        return staysReadable(frame, seal, showTrailer, mtu)
+                ? sealReadable(frame, seal, trailerToShow(frame, showTrailer))
                 : sealWrapped(frame, seal, signature, twin, room(frame, seal, mtu));
     }
 
-    private Verdict sealReadable(Frame frame, Seal seal) {
+    private Verdict sealReadable(Frame frame, Seal seal, int trailer) {
         byte[] bytes = frame.bytes();
         int apduEnd = StreamHeader.apduEnd(frame);
         int start = apduEnd - outerTag;
         int body = Envelope.bodyOffset(start, seal.tags().size());
-        int tail = frame.length() - apduEnd;
+        boolean prp = trailer != Frame.ABSENT;
+        int prefix = Envelope.bodyPrefix(outerTag != 0, prp);
+        int tail = frame.length() - apduEnd - (prp ? PrpTrailer.LENGTH : 0);
         System.arraycopy(bytes, ADDRESSES + outerTag, covered, ADDRESSES, start - ADDRESSES);
         System.arraycopy(bytes, ADDRESSES, covered, body, outerTag);
-        System.arraycopy(bytes, apduEnd, covered, body + outerTag, tail);
-        int form = outerTag == 0 ? Envelope.READABLE : Envelope.READABLE_TAGGED;
-        return send(seal, start, form, 0, outerTag + tail) ? Passed.SEALED : Drop.SEND_FAILED;
+        System.arraycopy(bytes, apduEnd, covered, body + prefix, tail);
+        if (prp) {
+            BigEndian.put16(covered, body, PrpTrailer.sequence(trailer));
+        }
+        int length = finish(seal, start, Envelope.readableForm(outerTag != 0, trailer), 0, prefix + tail);
+        if (prp) {
+            length = PrpTrailer.append(wire, frame.payloadOffset(), length, trailer);
+        }
+        return bus.send(wire, length) ? Passed.SEALED : Drop.SEND_FAILED;
     }
 
     private Verdict sealWrapped(Frame frame, Seal seal, Bytes signature, boolean twin, int maxBody) {
@@ -110,15 +131,18 @@ public final class Sealer {
         for (int index = 0; index < count; index++, from += maxBody) {
             int bodyLength = Math.min(maxBody, length - from);
             System.arraycopy(bytes, from, covered, body, bodyLength);
-            if (!send(seal, ADDRESSES, form, Envelope.piece(index, count), bodyLength)) {
+            if (!bus.send(wire, finish(seal, ADDRESSES, form, Envelope.piece(index, count), bodyLength))) {
                 return Drop.SEND_FAILED;
             }
         }
         return twin ? Passed.TWINNED : Passed.SEALED;
     }
 
-    /** Fills in header and tags around the body. The wire frame is the covered bytes with the outer VLAN tag put back. */
-    private boolean send(Seal seal, int start, int form, int piece, int bodyLength) {
+    /**
+     * Fills in header and tags around the body. The wire frame, whose length is returned, is the covered bytes with the
+     * outer VLAN tag put back.
+     */
+    private int finish(Seal seal, int start, int form, int piece, int bodyLength) {
         int tags = seal.tags().size();
         int body = Envelope.bodyOffset(start, tags);
         int end = body + bodyLength;
@@ -140,7 +164,15 @@ public final class Sealer {
             System.arraycopy(covered, ADDRESSES, wire, ADDRESSES + outerTag, end - ADDRESSES);
             cipher.seal(nonce, summary, Hashes.LENGTH + tags * SubscriberTag.LENGTH, 0, wire, outerTag + end);
         }
-        return bus.send(wire, outerTag + end + FrameCipher.TAG_LENGTH);
+        return outerTag + end + FrameCipher.TAG_LENGTH;
+    }
+
+    private static int trailerToShow(Frame frame, boolean showTrailer) {
+        return showTrailer ? PrpTrailer.readAfter(frame, StreamHeader.apduEnd(frame)) : Frame.ABSENT;
+    }
+
+    private static boolean hasServiceTag(Frame frame) {
+        return BigEndian.u16(frame.bytes(), ADDRESSES) == EtherType.SERVICE_VLAN;
     }
 
     private static int contentOffset(Frame frame) {
@@ -153,10 +185,9 @@ public final class Sealer {
 
     /** How much of the frame fits one envelope. Linux lets an 802.1Q tag exceed the MTU, but not an 802.1ad one. */
     private static int room(Frame frame, Seal seal, int mtu) {
-        boolean serviceTag = BigEndian.u16(frame.bytes(), ADDRESSES) == EtherType.SERVICE_VLAN;
         return Math.min(mtu, Frame.MAX_LENGTH - Frame.HEADER - 3 * VLAN_TAG)
                 + 2
-                - (serviceTag ? VLAN_TAG : 0)
+                - (hasServiceTag(frame) ? VLAN_TAG : 0)
                 - Envelope.overhead(seal.tags().size(), false);
     }
 }

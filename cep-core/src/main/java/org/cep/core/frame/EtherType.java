@@ -6,6 +6,8 @@ public final class EtherType {
     public static final int ARP = 0x0806;
     public static final int VLAN = 0x8100;
     public static final int IPV6 = 0x86DD;
+    public static final int MAC_CONTROL = 0x8808;
+    public static final int EAPOL = 0x888E;
     public static final int SERVICE_VLAN = 0x88A8;
     public static final int ENVELOPE = 0x88B5;
     public static final int GOOSE = 0x88B8;

@@ -28,8 +28,16 @@ public record Plan(
         List<StreamPlan> streams,
         Map<Scope, KeyPlan> keys,
         long maxDelayNanos) {
-    /** How some frames are to be sent. */
-    public record Sending(Mode mode, Scope scope, Audience audience) {}
+    /**
+     * How some frames are to be sent.
+     *
+     * @param throughRedBox whether we are on one PRP LAN, and a CEP of the audience is on both
+     */
+    public record Sending(Mode mode, Scope scope, Audience audience, boolean throughRedBox) {
+        public Sending(Mode mode, Scope scope, Audience audience) {
+            this(mode, scope, audience, false);
+        }
+    }
 
     /** Another CEP: how to send it unicast, and the rules for what it sends outside the policy. */
     public record PeerPlan(Binding binding, Sending unicast, StageRules rules) {}

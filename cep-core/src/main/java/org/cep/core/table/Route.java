@@ -23,6 +23,14 @@ public record Route(Mode mode, @Nullable Seal seal, Plan.Sending wanted, Transit
                 Transition.settled(wanted.audience().sharedTags()));
     }
 
+    /**
+     * Whether readable envelopes end in their frame's PRP trailer. A RedBox would keep only the first LAN's envelope, even
+     * one that the CEP behind it cannot open, so that CEP gets both as soon as no device depends on the trailer.
+     */
+    public boolean showsTrailer() {
+        return mode != Mode.SEALED || !wanted.throughRedBox();
+    }
+
     public @Nullable SealingKey key() {
         return seal == null ? null : seal.key();
     }

@@ -12,6 +12,7 @@ import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rule;
 import org.cep.core.bypass.Rules;
 import org.cep.core.bypass.Side;
+import org.cep.core.directory.Stage;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
 import org.cep.core.frame.EtherType;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class RuleActionsTest {
     private static final Match GOOSE = Match.is(Field.ETHERTYPE, EtherType.GOOSE);
@@ -46,6 +48,29 @@ class RuleActionsTest {
         assertThat(sender.fromDevice(goose)).hasToString(outbound);
         assertThat(receiver.fromBus(goose)).hasToString(plainInbound);
         assertThat(receiver.fromBus(envelope)).hasToString(sealedInbound);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Stage.class)
+    void pauseCrossesInNoStageAndByNoRule(Stage stage) {
+        for (Cep cep : List.of(sender, receiver)) {
+            rig.change(directory ->
+                    directory.with(cep.binding().withRole(cep.binding().role().withStage(stage))));
+        }
+        rig.tell(sender, rig.signed());
+        rig.passMillis(3000);
+        for (List<Rule> rules :
+                List.of(List.<Rule>of(), List.of(new Rule("all", Rule.BOTH_SIDES, Action.BYPASS, Match.EVERYTHING)))) {
+            load(sender, rules.toArray(Rule[]::new));
+            load(receiver, rules.toArray(Rule[]::new));
+            for (String start : List.of("88080001ffff", "88080101", Frames.PRIORITY_4 + "88080001ffff")) {
+                byte[] pause = Frames.of(0x0180_C200_0001L, sender.address(), start, 60);
+                assertThat(sender.fromDevice(pause)).isEqualTo(Drop.MAC_CONTROL);
+                assertThat(receiver.fromBus(pause)).isEqualTo(Drop.MAC_CONTROL);
+            }
+        }
+        assertThat(sender.takeSent()).isEmpty();
+        assertThat(receiver.takeDelivered()).isEmpty();
     }
 
     @Test

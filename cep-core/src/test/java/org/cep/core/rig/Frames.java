@@ -61,6 +61,12 @@ public final class Frames {
         return new WireWriter().fixed(frame).fixed(Packets.bytes(trailer)).toArray();
     }
 
+    /** As a doubly attached device or a RedBox sends it on LAN 0xA or 0xB. */
+    public static byte[] withPrpTrailer(byte[] frame, int sequence, int lan) {
+        int size = frame.length + 6 - Packets.view(frame).payloadOffset();
+        return withTrailer(frame, "%04x%x%03x88fb".formatted(sequence, lan, size % 4096));
+    }
+
     public static byte[] withAddresses(byte[] frame, long destination, long source) {
         return new WireWriter()
                 .u48(destination)
