@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.cep.authority.server.Authority;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
+import org.cep.core.control.Episode;
 import org.cep.core.control.Health;
 import org.cep.core.control.Message;
 import org.cep.core.control.Timing;
@@ -229,7 +230,7 @@ final class Listeners {
                 "1",
                 "",
                 0,
-                List.of(new Health.Trouble("port-down", "eth0")),
+                List.of(new Episode("port-down", "bus", "", "eth0", 0, Optional.empty())),
                 List.of(new Health.Count("replay", 1)),
                 List.of(new Health.Flow(1, "trip", true, "", 1, 0, ""))));
     }

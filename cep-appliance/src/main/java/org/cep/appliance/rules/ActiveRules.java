@@ -66,8 +66,9 @@ public final class ActiveRules {
     public synchronized List<Alarm> alarms() {
         return exceptions.stream()
                 .map(open -> new Alarm(
-                        Alarm.Kind.EXCEPTION_OPEN,
-                        open.name() + " lets in plain GOOSE and SV with " + open.allowance.description()))
+                                Alarm.Kind.EXCEPTION_OPEN,
+                                open.name() + " lets in plain GOOSE and SV with " + open.allowance.description())
+                        .about(open.name()))
                 .toList();
     }
 

@@ -20,8 +20,8 @@ import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.state.CepState;
 import org.cep.appliance.state.DirectoryWriter;
 import org.cep.appliance.status.AdminSocket;
+import org.cep.appliance.status.Reports;
 import org.cep.appliance.status.Status;
-import org.cep.appliance.status.StatusHealth;
 import org.cep.appliance.status.StatusJson;
 import org.cep.appliance.status.StatusText;
 import org.cep.appliance.tuning.HeapSizer;
@@ -140,6 +140,7 @@ public final class Appliance {
         Threads.start("admin", () -> admin.serve(this::answer));
         HeapSizer heapSizer = new HeapSizer(HeapSizer::raiseSoftLimit);
         StatusChangeLog changeLog = new StatusChangeLog(log, events);
+        Reports reports = new Reports(new SecureRandom().nextLong(), KernelClock.rawNanos());
         Threads.every("journal", JOURNAL_MILLIS, () -> {
             if (changeLog.isDue(KernelClock.rawNanos())) {
                 heapSizer.fit(
@@ -149,7 +150,7 @@ public final class Appliance {
                 metrics.listen(KernelClock.rawNanos());
                 Status status = status();
                 changeLog.observe(status, KernelClock.rawNanos());
-                control.report(StatusHealth.of(status));
+                control.report(reports.next(status, KernelClock.rawNanos()));
             }
         });
     }

@@ -93,14 +93,19 @@ final class DataPlane {
     }
 
     Stream<Alarm> alarms() {
-        return portStates().stream()
+        return Stream.concat(alarm(ports.deviceState(), Alarm.DEVICE_PORT), alarm(ports.busState(), Alarm.BUS_PORT));
+    }
+
+    private static Stream<Alarm> alarm(PortState state, String side) {
+        return Stream.of(state)
                 .filter(port -> !port.open() || !port.carrier())
                 .map(port -> new Alarm(
-                        Alarm.Kind.PORT_DOWN,
-                        port.name()
-                                + (port.heldDown()
-                                        ? " is held down while the bus is lost"
-                                        : port.open() ? " has no link" : " is missing or down")));
+                                Alarm.Kind.PORT_DOWN,
+                                port.name()
+                                        + (port.heldDown()
+                                                ? " is held down while the bus is lost"
+                                                : port.open() ? " has no link" : " is missing or down"))
+                        .about(side));
     }
 
     private void forwardingLoop(

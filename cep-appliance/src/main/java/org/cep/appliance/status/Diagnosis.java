@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Revocation;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keys.KeyStatus;
@@ -39,14 +40,35 @@ record Diagnosis(
 
     StreamStatus of(Flow flow) {
         if (flow.state() == Flow.State.FLOWING) {
-            return new StreamStatus(flow, algorithm(flow), "", Optional.empty());
+            return new StreamStatus(flow, algorithm(flow), "", Optional.empty(), "");
         }
         Optional<String> obstacle = obstacle(flow);
         Optional<Flow.LastDrop> drop = flow.stoppedBy().filter(_ -> obstacle.isEmpty());
         String trouble = obstacle.or(() -> drop.map(last -> "frames from " + last.source() + " are dropped as "
                         + last.reason().label() + ": " + last.reason().meaning()))
                 .orElseGet(() -> flow.sending() ? "the device does not send it" : "nothing arrives; " + upstream(flow));
-        return new StreamStatus(flow, algorithm(flow), trouble, drop.map(Flow.LastDrop::reason));
+        return new StreamStatus(
+                flow,
+                algorithm(flow),
+                trouble,
+                drop.map(Flow.LastDrop::reason),
+                flow.sending() ? "" : publisherName(flow));
+    }
+
+    private String publisherName(Flow flow) {
+        return publisher(flow)
+                .map(Binding::name)
+                .or(() -> directory.revocations().stream()
+                        .filter(gone -> flow.entry().isPresent()
+                                ? gone.role()
+                                        .ieds()
+                                        .contains(flow.entry().get().policy().publisher())
+                                : flow.source()
+                                        .filter(gone.role().devices()::contains)
+                                        .isPresent())
+                        .map(Revocation::name)
+                        .findFirst())
+                .orElse("");
     }
 
     /** A cause of which any drops are only the symptom. */

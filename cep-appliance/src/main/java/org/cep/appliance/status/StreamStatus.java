@@ -13,8 +13,9 @@ import org.cep.core.meter.Flow;
  * @param algorithm what protects it now, or empty
  * @param trouble why it is not flowing, or empty
  * @param stoppedBy the reason, if the trouble is that its frames are dropped
+ * @param publisher the CEP from which it should come, revoked or not, or empty
  */
-public record StreamStatus(Flow flow, String algorithm, String trouble, Optional<Drop> stoppedBy) {
+public record StreamStatus(Flow flow, String algorithm, String trouble, Optional<Drop> stoppedBy, String publisher) {
     /** Lost streams come first, and last those that are only names on dropped frames. */
     static final Comparator<StreamStatus> URGENT_FIRST = Comparator.<StreamStatus, Boolean>comparing(
                     stream -> !stream.flow.lost())
@@ -45,8 +46,9 @@ public record StreamStatus(Flow flow, String algorithm, String trouble, Optional
     Optional<Alarm> alarm() {
         return flow.lost()
                 ? Optional.of(new Alarm(
-                        Alarm.Kind.STREAM_SILENT,
-                        flow.name() + " does not reach the " + (flow.sending() ? "bus" : "device")))
+                                Alarm.Kind.STREAM_SILENT,
+                                flow.name() + " does not reach the " + (flow.sending() ? "bus" : "device"))
+                        .about(flow.name(), publisher))
                 : Optional.empty();
     }
 }

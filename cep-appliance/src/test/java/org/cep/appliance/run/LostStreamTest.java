@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
+import org.cep.appliance.status.Reports;
 import org.cep.appliance.status.Status;
-import org.cep.appliance.status.StatusHealth;
 import org.cep.appliance.status.StatusMetrics;
 import org.cep.appliance.status.StatusText;
 import org.cep.appliance.tuning.RealTime;
@@ -65,7 +65,7 @@ class LostStreamTest {
                 .containsPattern("IED/LLN0\\$GO\\$trip +in +0x0001 +flowing +1.00 +0 ms ago +enforce +AES-256-GCM")
                 .containsPattern("multicast +opens from unit +AES-256-GCM +\\d+ m?s")
                 .doesNotContain("NOT FLOWING", "ALARM");
-        assertThat(StatusHealth.of(status()).flows())
+        assertThat(Reports.flows(status()))
                 .containsExactly(new Health.Flow(0, "IED/LLN0$GO$trip", false, "AES-256-GCM", 1, 0, ""));
     }
 
@@ -116,7 +116,7 @@ class LostStreamTest {
 
         assertThat(StatusText.of(status())).containsPattern("evil\\?\\[2J\\? +frames from .* dropped as unprotected");
         assertThat(StatusMetrics.of(status()).toString()).doesNotContain("evil");
-        assertThat(StatusHealth.of(status()).flows()).hasSize(1);
+        assertThat(Reports.flows(status())).hasSize(1);
         assertThat(alarms()).isEmpty();
     }
 
@@ -170,7 +170,7 @@ class LostStreamTest {
 
     private String cause() {
         changeLog.observe(status(), rig.now());
-        return StatusHealth.of(status()).flows().getFirst().trouble();
+        return Reports.flows(status()).getFirst().trouble();
     }
 
     private List<Alarm.Kind> alarms() {

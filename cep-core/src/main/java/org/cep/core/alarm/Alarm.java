@@ -1,9 +1,36 @@
 package org.cep.core.alarm;
 
 import java.util.Locale;
+import java.util.Optional;
 
-/** A fault that lasts until its cause is gone. */
-public record Alarm(Kind kind, String detail) {
+/**
+ * A fault that lasts until its cause is gone. Its kind and subject tell it from others, while its detail may change.
+ *
+ * @param subject the stream, port or peer, or empty
+ * @param peer the other CEP that it is about, or empty
+ */
+public record Alarm(Kind kind, String detail, String subject, String peer, Optional<Attack> attack) {
+    /** The subjects of {@link Kind#PORT_DOWN}. */
+    public static final String BUS_PORT = "bus";
+
+    public static final String DEVICE_PORT = "device";
+
+    public Alarm(Kind kind, String detail) {
+        this(kind, detail, "", "", Optional.empty());
+    }
+
+    public Alarm about(String newSubject) {
+        return about(newSubject, "");
+    }
+
+    public Alarm about(String newSubject, String newPeer) {
+        return new Alarm(kind, detail, newSubject, newPeer, attack);
+    }
+
+    public Alarm saying(String newDetail) {
+        return new Alarm(kind, newDetail, subject, peer, attack);
+    }
+
     /** Every kind of alarm, with what it means for the traffic. */
     public enum Kind {
         AUTHORITY_UNREACHABLE(
@@ -66,6 +93,9 @@ public record Alarm(Kind kind, String detail) {
         STREAM_SILENT(
                 "the stream's subscribers are without it",
                 "follow the cause that cep status gives; if it is gone for good, cep status --forget-silent"),
+        STREAM_ATTACKED(
+                "no such frame gets in where the stage is enforce; at an earlier stage they may reach the device",
+                "find the switch port from which they come; cep-authority alarms samples saves some of them"),
         STREAM_IMITATED(
                 "those frames are dropped where the stage is enforce",
                 "if the stream has moved, use cep-authority streams move or correct the policy; otherwise examine that device"),

@@ -18,10 +18,12 @@ public record Health(
         String release,
         String notReady,
         long rekeys,
-        List<Trouble> alarms,
+        List<Episode> alarms,
         List<Count> dropped,
         List<Flow> flows,
-        List<Claim> claims) {
+        List<Claim> claims,
+        Coverage coverage,
+        Journal journal) {
     /** Each list is cut to this length. */
     public static final int MAX_ITEMS = 1024;
 
@@ -29,9 +31,6 @@ public record Health(
     public static final long PERIOD_NANOS = 5_000_000_000L;
 
     public static final Health UNKNOWN = new Health("", "has not reported yet", 0, List.of(), List.of(), List.of());
-
-    /** An alarm that stands now. */
-    public record Trouble(String kind, String detail) {}
 
     /** The frames dropped for one reason. */
     public record Count(String reason, long frames) {}
@@ -56,10 +55,10 @@ public record Health(
     /** A stream to be learned. It is contested if the CEP has seen another send it too. */
     public record Claim(Publication publication, boolean contested) {}
 
-    /** With no claims. */
+    /** With no claims, coverage or journal. */
     public Health(
-            String release, String notReady, long rekeys, List<Trouble> alarms, List<Count> dropped, List<Flow> flows) {
-        this(release, notReady, rekeys, alarms, dropped, flows, List.of());
+            String release, String notReady, long rekeys, List<Episode> alarms, List<Count> dropped, List<Flow> flows) {
+        this(release, notReady, rekeys, alarms, dropped, flows, List.of(), Coverage.UNKNOWN, Journal.NONE);
     }
 
     public Health {
@@ -69,16 +68,23 @@ public record Health(
         flows = flows.stream().limit(MAX_ITEMS).toList();
     }
 
-    /** Whether readiness, the kinds of alarm, the streams in trouble or the claims differ. */
+    /** Without the part of its journal that an earlier report has handed over. */
+    public Health since(Health earlier) {
+        return new Health(
+                release, notReady, rekeys, alarms, dropped, flows, claims, coverage, journal.since(earlier.journal));
+    }
+
+    /** Whether readiness, the alarms that stand, the streams in trouble or the claims differ, or an alarm has ended. */
     public boolean isNewsAfter(Health earlier) {
         return !notReady.equals(earlier.notReady)
                 || !concerns().equals(earlier.concerns())
-                || !claims.equals(earlier.claims);
+                || !claims.equals(earlier.claims)
+                || !journal.since(earlier.journal).ended().isEmpty();
     }
 
     private List<String> concerns() {
         return Stream.concat(
-                        alarms.stream().map(Trouble::kind),
+                        alarms.stream().map(alarm -> alarm.kind() + " " + alarm.subject()),
                         flows.stream().filter(flow -> !flow.trouble.isEmpty()).map(Flow::name))
                 .toList();
     }
@@ -88,7 +94,7 @@ public record Health(
                 in.text(),
                 in.text(),
                 in.i64(),
-                in.list(MAX_ITEMS, item -> new Trouble(item.text(), item.text())),
+                in.list(MAX_ITEMS, Episode::read),
                 in.list(MAX_ITEMS, item -> new Count(item.text(), item.i64())),
                 in.list(
                         MAX_ITEMS,
@@ -100,14 +106,16 @@ public record Health(
                                 item.i32(),
                                 item.i64(),
                                 item.text())),
-                in.list(LearnedStream.MAX_PER_CEP, item -> new Claim(Publication.read(item), item.u8() != 0)));
+                in.list(LearnedStream.MAX_PER_CEP, item -> new Claim(Publication.read(item), item.u8() != 0)),
+                Coverage.read(in),
+                Journal.read(in));
     }
 
     WireWriter write(WireWriter out) {
-        return out.remark(release)
+        out.remark(release)
                 .remark(notReady)
                 .i64(rekeys)
-                .list(alarms, (item, alarm) -> item.remark(alarm.kind).remark(alarm.detail))
+                .list(alarms, (item, alarm) -> alarm.write(item))
                 .list(dropped, (item, count) -> item.remark(count.reason).i64(count.frames))
                 .list(
                         flows,
@@ -119,5 +127,6 @@ public record Health(
                                 .i64(flow.quietMillis)
                                 .remark(flow.trouble))
                 .list(claims, (item, claim) -> claim.publication.write(item).u8(claim.contested ? 1 : 0));
+        return journal.write(coverage.write(out));
     }
 }

@@ -88,12 +88,12 @@ final class Subscription implements Session.Topic {
         }
     }
 
-    /** A report that is only newer waits its turn. */
+    /** A report that is only newer waits its turn. Each connection hands over the whole journal once. */
     void report(Health health, long nowNanos) {
         if (reported == null || health.isNewsAfter(reported) || nowNanos - reportedNanos >= Health.PERIOD_NANOS) {
+            session.channel().send(new Report(reported == null ? health : health.since(reported)));
             reported = health;
             reportedNanos = nowNanos;
-            session.channel().send(new Report(health));
         }
     }
 

@@ -67,24 +67,26 @@ final class StatusReader {
         Map<Long, String> refused = refusedAlgorithms();
         for (Peer peer : peers.all()) {
             String name = peer.binding().name();
+            List<Alarm> about = new ArrayList<>();
             connectionAlarm(peer.connection(), Alarm.Kind.PEER_UNREACHABLE, name + " at ", nowNanos)
-                    .ifPresent(alarms::add);
+                    .ifPresent(about::add);
             if (refused.containsKey(peer.cepId())) {
-                alarms.add(new Alarm(
+                about.add(new Alarm(
                         Alarm.Kind.ALGORITHM_REFUSED, name + " does not accept " + refused.get(peer.cepId())));
             }
             if (overdue.contains(peer.cepId())) {
-                alarms.add(new Alarm(Alarm.Kind.REKEY_OVERDUE, name + " has not confirmed the next key"));
+                about.add(new Alarm(Alarm.Kind.REKEY_OVERDUE, name + " has not confirmed the next key"));
             }
             if (late.contains(peer.cepId())) {
-                alarms.add(new Alarm(Alarm.Kind.CHANGE_PENDING, "a change of stage or policy waits for " + name));
+                about.add(new Alarm(Alarm.Kind.CHANGE_PENDING, "a change of stage or policy waits for " + name));
             }
             if (doubtNanos(peer, nowNanos)
                     > Math.max(ORDINARY_DOUBT_NANOS, context.plan().maxDelayNanos())) {
-                alarms.add(new Alarm(
+                about.add(new Alarm(
                         Alarm.Kind.DELAY_LIMIT_WIDENED,
                         "frames from " + name + " may get in at over twice protection.max-delay"));
             }
+            about.forEach(alarm -> alarms.add(alarm.about(name, name)));
         }
         return new KeyingStatus(
                 bound && informed && !behind && states.stream().allMatch(peer -> peer.sending() && peer.receiving()),

@@ -2,10 +2,9 @@ package org.cep.authority.cli;
 
 import java.io.IOException;
 import java.security.SecureRandom;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.cep.authority.server.Authority;
-import org.cep.authority.station.StationSnapshot;
+import org.cep.authority.station.StationService;
 import org.cep.authority.store.AuthorityKeys;
 import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
@@ -56,11 +55,13 @@ final class ServeCommand extends StateCommand {
             network.every(Authority.POLL_NANOS, authority::poll);
             network.every(Authority.TIDY_NANOS, authority::tidy);
             IdentifyCommand.answerFrom(home, authority, network, log);
-            Supplier<StationSnapshot> survey =
-                    () -> new StationSnapshot(authority.directories(), authority.presences(), System.nanoTime());
-            try (MonitoringServices monitoring =
-                    new MonitoringServices(home, () -> network.call(survey), log, lifetime::controlFault)) {
+            try (Database historyDatabase = home.open();
+                    StationService station = new StationService(
+                            authority, network, historyDatabase.history(), log, lifetime::controlFault);
+                    MonitoringServices monitoring =
+                            new MonitoringServices(home, station::snapshot, log, lifetime::controlFault)) {
                 monitoring.start(settings, events);
+                station.start();
                 Supervisor.attend(() -> true, () -> network.call(() -> true), log);
                 log.accept("serving on "
                         + settings.listen().stream().map(Endpoint::toString).collect(Collectors.joining(", ")));

@@ -89,6 +89,7 @@ public final class Authority implements Listener {
                 new Amendments(queue, registrar, log),
                 new StreamClaims(queue, database, log),
                 new RefusalLog(database, InstantSource.system()),
+                new Handovers(),
                 algorithms,
                 random,
                 log);
@@ -146,6 +147,11 @@ public final class Authority implements Listener {
     /** Every CEP that has subscribed since this process started. */
     public List<SessionState> presences() {
         return subscribers.values().stream().map(CepSession::presence).toList();
+    }
+
+    /** The journals that have come since the last call, the oldest first. */
+    public List<Handovers.Handover> takeHandovers() {
+        return server.handovers().take();
     }
 
     /** Starts a roll call. {@code asker} hears nothing if the connection ends first. */

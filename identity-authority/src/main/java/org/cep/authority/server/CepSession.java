@@ -65,6 +65,9 @@ final class CepSession {
             case RollCall call -> rollCalls.received(call, nowNanos);
             case Report report -> {
                 health = report.health();
+                if (!health.journal().isEmpty()) {
+                    server.handovers().add(new Handovers.Handover(subscribed.cepId(), health.journal(), nowNanos));
+                }
                 server.claims().reported(bus(), subscribed.cepId(), health.claims(), nowNanos);
                 reportedNanos = nowNanos;
             }

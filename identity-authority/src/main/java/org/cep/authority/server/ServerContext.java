@@ -17,6 +17,7 @@ record ServerContext(
         Amendments amendments,
         StreamClaims claims,
         RefusalLog refusals,
+        Handovers handovers,
         Algorithms algorithms,
         SecureRandom random,
         Consumer<String> log) {

@@ -10,6 +10,11 @@ import org.cep.core.control.Health;
  */
 public record SessionState(
         long cepId, boolean connected, long directorySerial, Health health, long reportedNanos, Answer rollCall) {
+    /** Whether a report has come on this connection. */
+    public boolean hasReported() {
+        return !health.equals(Health.UNKNOWN);
+    }
+
     /** The outcome of the latest roll call. */
     public enum Answer {
         NOT_ASKED("has no roll-call key that this release knows"),

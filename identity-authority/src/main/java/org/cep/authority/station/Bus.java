@@ -7,12 +7,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.authority.history.AlarmKey;
+import org.cep.authority.history.AlarmRecord;
+import org.cep.authority.history.Incident;
 import org.cep.authority.server.SessionState;
 import org.cep.authority.station.Delivery.End;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Stage;
 import org.jspecify.annotations.Nullable;
 
@@ -28,22 +36,37 @@ public final class Bus {
 
     private final Directory directory;
     private final Map<Long, CepHealth> healths = new LinkedHashMap<>();
+    private final Map<AlarmKey, Finding> findings = new LinkedHashMap<>();
+    private final List<AlarmRecord> alarms;
     private @Nullable List<Delivery> deliveries;
 
-    private Bus(Directory directory, Map<Long, SessionState> presences, long nowNanos) {
+    private Bus(Directory directory, StationSnapshot snapshot, Map<Long, SessionState> presences) {
         this.directory = directory;
+        alarms = snapshot.alarms().stream()
+                .filter(alarm -> alarm.bus().equals(name()) || alarm.bus().isEmpty())
+                .toList();
+        Map<String, List<Finding>> silences = EarlierSilences.byCep(alarms);
         for (Binding binding : directory.bindings()) {
             Optional<SessionState> presence = Optional.ofNullable(presences.get(binding.cepId()));
-            healths.put(binding.cepId(), new CepHealth(binding, presence, directory.serial(), nowNanos));
+            CepHealth health = new CepHealth(binding, presence, directory, snapshot);
+            health.recall(silences.getOrDefault(binding.name(), List.of()));
+            healths.put(binding.cepId(), health);
         }
+        Absences.explain(directory, ceps());
+        ceps().forEach(cep ->
+                cep.findings().forEach(finding -> findings.putIfAbsent(finding.key(name(), cep.name()), finding)));
+        findRevokedCauses();
+        Map<AlarmKey, AlarmKey> index = Causes.index(findings.keySet());
+        ceps().forEach(cep -> cep.blame(finding -> Causes.candidates(finding.key(name(), cep.name()), finding.peer())
+                .anyMatch(index::containsKey)));
     }
 
-    static List<Bus> of(StationSnapshot survey) {
+    static List<Bus> of(StationSnapshot snapshot) {
         Map<Long, SessionState> byCepId = new HashMap<>();
-        survey.presences().forEach(presence -> byCepId.put(presence.cepId(), presence));
-        return survey.directories().stream()
+        snapshot.presences().forEach(presence -> byCepId.put(presence.cepId(), presence));
+        return snapshot.directories().stream()
                 .sorted(Comparator.comparing(Directory::bus))
-                .map(directory -> new Bus(directory, byCepId, survey.nowNanos()))
+                .map(directory -> new Bus(directory, snapshot, byCepId))
                 .toList();
     }
 
@@ -58,6 +81,39 @@ public final class Bus {
     /** By name. */
     public Collection<CepHealth> ceps() {
         return healths.values();
+    }
+
+    /** The CEPs that were revoked and have no successor of the same name, by name. Their level is {@link HealthLevel#REVOKED}. */
+    public List<Revocation> revoked() {
+        Map<String, Revocation> byName = new TreeMap<>();
+        directory.revocations().stream()
+                .filter(gone -> directory.byName(gone.name()).isEmpty())
+                .forEach(gone -> byName.put(gone.name(), gone));
+        return List.copyOf(byName.values());
+    }
+
+    /** The alarms that stand on this bus or at the authority. */
+    public List<AlarmRecord> alarms() {
+        return alarms;
+    }
+
+    /** The same with each consequence under its cause, worst first. */
+    public List<Incident> incidents() {
+        return Incident.fold(alarms).stream().sorted(Incident.WORST_FIRST).toList();
+    }
+
+    /** All that is amiss now. */
+    Map<AlarmKey, Finding> findings() {
+        return findings;
+    }
+
+    /** A revocation is an alarm for as long as somebody misses that CEP's streams. */
+    private void findRevokedCauses() {
+        Set<String> missed = findings.values().stream().map(Finding::peer).collect(Collectors.toSet());
+        Finding finding = Finding.of(Alarm.Kind.REVOKED.label(), "", "was revoked, and its streams are missed");
+        revoked().stream()
+                .filter(gone -> missed.contains(gone.name()))
+                .forEach(gone -> findings.put(finding.key(name(), gone.name()), finding));
     }
 
     /** Those that the policy asks for, and those outside it that are seen at both ends. Worked out on first use. */

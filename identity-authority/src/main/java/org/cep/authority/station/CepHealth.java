@@ -2,14 +2,21 @@ package org.cep.authority.station;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.cep.authority.history.AlarmKinds;
 import org.cep.authority.server.SessionState;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Binding;
-import org.cep.core.wire.Text;
+import org.cep.core.directory.Directory;
 
 /** One enrolled CEP, as far as its reports tell. */
 public final class CepHealth {
@@ -20,44 +27,32 @@ public final class CepHealth {
     private final Optional<SessionState> presence;
     private final long ageNanos;
     private final boolean current;
+    private final boolean awaited;
+    private final boolean streamsUnseen;
     private final List<Finding> findings = new ArrayList<>();
+    private final Map<String, String> earlierSilences = new HashMap<>();
+    private Set<Finding> consequences = Set.of();
 
-    CepHealth(Binding binding, Optional<SessionState> presence, long serial, long nowNanos) {
+    CepHealth(Binding binding, Optional<SessionState> presence, Directory directory, StationSnapshot snapshot) {
         this.binding = binding;
         this.presence = presence;
-        ageNanos = presence.map(seen -> nowNanos - seen.reportedNanos()).orElse(-1L);
-        current = presence.filter(seen -> seen.directorySerial() >= serial).isPresent();
+        ageNanos =
+                presence.map(seen -> snapshot.nowNanos() - seen.reportedNanos()).orElse(-1L);
+        current = presence.filter(seen -> seen.directorySerial() >= directory.serial())
+                .isPresent();
+        awaited = snapshot.awaited().contains(binding.cepId()) || (isConnected() && ageNanos < STALE_NANOS);
+        List<Flow> sent = flows().stream().filter(Flow::sending).toList();
+        streamsUnseen = sent.isEmpty()
+                ? directory.learned().stream().anyMatch(stream -> stream.cep().equals(binding.name()))
+                : sent.stream().anyMatch(flow -> flow.quietMillis() < 0);
         if (isHeard()) {
-            examine(presence.orElseThrow().health());
-        } else {
-            String detail = presence.isEmpty()
-                    ? "has not connected since the authority started"
-                    : isConnected()
-                            ? "is connected, but its reports have stopped"
-                            : "has lost its connection to the authority";
-            find(
-                    HealthLevel.FAULT,
-                    Finding.NOT_REPORTING,
-                    detail,
-                    "it may be off, or only cut off from the authority and still forwarding",
-                    "check its power, cable and service, then run cep doctor on it");
+            examine(presence.orElseThrow());
         }
         if (rollCall() == SessionState.Answer.WRONG) {
-            find(
-                    HealthLevel.FAULT,
-                    "roll-call-wrong",
-                    "did not prove its identity at the roll call",
-                    "another CEP may be answering in its place",
-                    "check the CEP, and revoke it if in doubt");
+            findings.add(Finding.of(AlarmKinds.ROLL_CALL_WRONG, "", "did not prove its identity at the roll call"));
         } else if (rollCall() == SessionState.Answer.SILENT && isHeard()) {
-            find(
-                    HealthLevel.WARNING,
-                    "roll-call-silent",
-                    "did not answer the roll call",
-                    "",
-                    "call again with cep-authority identify");
+            findings.add(Finding.of(AlarmKinds.ROLL_CALL_SILENT, "", "did not answer the roll call"));
         }
-        findings.sort(Comparator.comparing(Finding::grade));
     }
 
     public Binding binding() {
@@ -74,7 +69,7 @@ public final class CepHealth {
 
     /** Whether its report is recent enough to go by. */
     public boolean isHeard() {
-        return isConnected() && ageNanos < STALE_NANOS;
+        return isConnected() && ageNanos < STALE_NANOS && presence.orElseThrow().hasReported();
     }
 
     public boolean isReady() {
@@ -112,43 +107,99 @@ public final class CepHealth {
                 .sum();
     }
 
-    /** Worst first. */
+    /** Its own before those that follow from another, and then worst first. */
     public List<Finding> findings() {
         return findings;
     }
 
+    /** Whether another finding, here or at another CEP, explains this one. */
+    public boolean isConsequence(Finding finding) {
+        return consequences.contains(finding);
+    }
+
+    /** Whether it suffers from a fault that is named elsewhere. That does not lower its own grade. */
+    public boolean isAffected() {
+        return !consequences.isEmpty();
+    }
+
+    /** It is unknown while the CEP is awaited, and until the streams that its device should send have been seen. */
     public HealthLevel grade() {
-        return findings.isEmpty() ? HealthLevel.OK : findings.getFirst().grade();
+        if (!findings.isEmpty() && !isConsequence(findings.getFirst())) {
+            return findings.getFirst().grade();
+        }
+        return isHeard() && !streamsUnseen ? HealthLevel.OK : HealthLevel.UNKNOWN;
     }
 
-    /** A stream's own trouble names the cause, so it stands in for the alarm that only says that the stream is silent. */
-    private void examine(Health health) {
-        String silent = Alarm.Kind.STREAM_SILENT.label();
-        List<Flow> troubled = health.flows().stream()
-                .filter(flow -> !flow.trouble().isEmpty())
-                .toList();
-        boolean alarmed =
-                health.alarms().stream().anyMatch(alarm -> alarm.kind().equals(silent));
+    /** Why the grade is unknown, or empty if it is not. */
+    public String doubt() {
+        if (grade() != HealthLevel.UNKNOWN) {
+            return "";
+        }
+        return isHeard()
+                ? "not every stream of its device has been seen since the CEP started"
+                : "its first report is awaited";
+    }
+
+    /** Whether it has had its time to report, and does not. */
+    boolean isMissing() {
+        return !isHeard() && !awaited;
+    }
+
+    Optional<SessionState> presence() {
+        return presence;
+    }
+
+    /** What is wrong with one of its flows, or empty. */
+    String troubleOf(Flow flow) {
+        return flow.trouble().isEmpty() ? earlierSilences.getOrDefault(flow.name(), "") : flow.trouble();
+    }
+
+    void add(Finding finding) {
+        findings.add(finding);
+    }
+
+    /** A restart makes a CEP forget that a stream was lost. It stays lost until a frame of it is seen. */
+    void recall(List<Finding> silences) {
+        if (!isHeard() || silences.isEmpty()) {
+            return;
+        }
+        Set<String> known = new HashSet<>();
+        flows().stream().filter(flow -> flow.quietMillis() >= 0).forEach(flow -> known.add(flow.name()));
+        findings.stream()
+                .filter(finding -> finding.kind().equals(EarlierSilences.KIND))
+                .forEach(finding -> known.add(finding.subject()));
+        for (Finding silence : silences) {
+            if (!known.contains(silence.subject())) {
+                findings.add(silence);
+                earlierSilences.put(silence.subject(), EarlierSilences.WORDS);
+            }
+        }
+    }
+
+    /** The last step of construction. */
+    void blame(Predicate<Finding> hasCause) {
+        consequences = findings.stream().filter(hasCause).collect(Collectors.toSet());
+        findings.sort(Comparator.comparing(this::isConsequence).thenComparing(Finding::grade));
+    }
+
+    private void examine(SessionState session) {
+        Health health = session.health();
+        // A report that says so was made just before the connection on which it came.
         health.alarms().stream()
-                .filter(alarm -> troubled.isEmpty() || !alarm.kind().equals(silent))
-                .forEach(alarm -> findings.add(Finding.of(alarm)));
-        for (Flow flow : troubled) {
-            find(HealthLevel.FAULT, alarmed ? silent : "stream-trouble", flow.name() + ": " + flow.trouble(), "", "");
-        }
+                .filter(alarm -> !alarm.kind().equals(Alarm.Kind.AUTHORITY_UNREACHABLE.label()))
+                .map(Finding::of)
+                .forEach(findings::add);
+        Set<String> alarmed = findings.stream().map(Finding::subject).collect(Collectors.toSet());
+        health.flows().stream()
+                .filter(flow -> !flow.trouble().isEmpty() && !alarmed.contains(flow.name()))
+                .forEach(flow -> findings.add(
+                        Finding.of(AlarmKinds.STREAM_TROUBLE, flow.name(), flow.name() + ": " + flow.trouble())));
         if (findings.isEmpty() && !health.notReady().isEmpty()) {
-            find(HealthLevel.WARNING, Finding.NOT_READY, health.notReady(), "", "");
+            findings.add(Finding.of(AlarmKinds.NOT_READY, "", health.notReady()));
         }
-        if (!current) {
-            find(
-                    HealthLevel.WARNING,
-                    Finding.BEHIND,
-                    "does not hold the latest directory",
-                    "the latest changes are not in force there",
-                    "");
+        // Its first heartbeat on a connection may come after its first report.
+        if (!current && session.directorySerial() > 0) {
+            findings.add(Finding.of(Alarm.Kind.DIRECTORY_BEHIND.label(), "", "does not hold the latest directory"));
         }
-    }
-
-    private void find(HealthLevel grade, String kind, String detail, String meaning, String advice) {
-        findings.add(new Finding(grade, kind, Text.printable(detail), meaning, advice));
     }
 }

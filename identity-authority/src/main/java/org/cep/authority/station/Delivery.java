@@ -26,7 +26,7 @@ public record Delivery(
     /** An IED, with its CEP and what that reports of the stream. */
     record End(String ied, boolean revoked, Optional<CepHealth> cep, Optional<Flow> flow) {
         String trouble() {
-            return flow.map(Flow::trouble).orElse("");
+            return cep.flatMap(health -> flow.map(health::troubleOf)).orElse("");
         }
 
         int rate() {
@@ -83,13 +83,13 @@ public record Delivery(
             return new Verdict(HealthLevel.FAULT, "At the subscriber's CEP: " + to.trouble() + ". " + upstream(from));
         }
         if (to.isUnheard()) {
-            return new Verdict(HealthLevel.WARNING, "The subscriber's CEP does not report.");
+            return new Verdict(HealthLevel.UNKNOWN, "The subscriber's CEP does not report.");
         }
         if (to.cep.isEmpty()) {
             return new Verdict(HealthLevel.IDLE, "The subscriber has no CEP, so nothing checks what it gets.");
         }
         if (!to.hasSeenFrames()) {
-            return new Verdict(HealthLevel.IDLE, "The subscriber's CEP reports no frame yet. " + upstream(from));
+            return new Verdict(HealthLevel.UNKNOWN, "The subscriber's CEP reports no frame yet. " + upstream(from));
         }
         return new Verdict(HealthLevel.OK, from.cep.isEmpty() ? upstream(from) : "");
     }

@@ -1,42 +1,50 @@
 package org.cep.authority.station;
 
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.cep.authority.history.AlarmKey;
+import org.cep.authority.history.AlarmKinds;
 import org.cep.core.alarm.Alarm;
-import org.cep.core.control.Health;
+import org.cep.core.control.Episode;
 import org.cep.core.wire.Text;
 
 /**
- * An alarm that a CEP reports, or something amiss that the authority sees in it.
+ * An alarm that a CEP reports, or something amiss that the authority sees in it, at one moment.
  *
+ * @param subject the stream, port or peer, or empty
+ * @param peer the other CEP that it is about, or empty
  * @param meaning what follows for the traffic, or empty
  * @param advice what to do about it, or empty
  */
-public record Finding(HealthLevel grade, String kind, String detail, String meaning, String advice) {
-    public static final String NOT_REPORTING = "not-reporting";
-    static final String NOT_READY = "not-ready";
-    static final String BEHIND = "directory-behind";
-    private static final Set<Alarm.Kind> LOSING_FRAMES =
-            Set.of(Alarm.Kind.PORT_DOWN, Alarm.Kind.REVOKED, Alarm.Kind.STREAM_SILENT, Alarm.Kind.KERNEL_DROPS);
-    private static final Map<String, Alarm.Kind> KINDS =
-            Stream.of(Alarm.Kind.values()).collect(Collectors.toMap(Alarm.Kind::label, kind -> kind));
+public record Finding(
+        HealthLevel grade, String kind, String subject, String peer, String detail, String meaning, String advice) {
+    public static final String NOT_REPORTING = AlarmKinds.NOT_REPORTING;
 
-    /** A CEP of a later release may report a kind that is not known here. */
-    static Finding of(Health.Trouble alarm) {
-        Optional<Alarm.Kind> kind = Optional.ofNullable(KINDS.get(alarm.kind()));
+    static Finding of(Episode alarm) {
+        return of(alarm.kind(), alarm.subject(), alarm.peer(), alarm.detail());
+    }
+
+    static Finding of(String kind, String subject, String detail) {
+        return of(kind, subject, "", detail);
+    }
+
+    static Finding of(String kind, String subject, String peer, String detail) {
+        AlarmKinds.Description known = AlarmKinds.of(kind);
         return new Finding(
-                kind.filter(LOSING_FRAMES::contains).isPresent() ? HealthLevel.FAULT : HealthLevel.WARNING,
-                Text.printable(alarm.kind()),
-                Text.printable(alarm.detail()),
-                kind.map(Alarm.Kind::consequence).orElse(""),
-                kind.map(Alarm.Kind::advice).orElse(""));
+                HealthLevel.of(known.severity()),
+                Text.printable(kind),
+                Text.printable(subject),
+                Text.printable(peer),
+                Text.printable(detail),
+                known.meaning(),
+                known.advice());
     }
 
     /** Whether every CEP has this for a moment when it starts or the directory changes. */
     public boolean passes() {
-        return kind.equals(NOT_READY) || kind.equals(BEHIND);
+        return kind.equals(AlarmKinds.NOT_READY) || kind.equals(Alarm.Kind.DIRECTORY_BEHIND.label());
+    }
+
+    /** That of its alarm. */
+    public AlarmKey key(String bus, String cep) {
+        return new AlarmKey(bus, cep, kind, subject);
     }
 }

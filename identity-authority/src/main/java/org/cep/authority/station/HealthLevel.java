@@ -1,15 +1,24 @@
 package org.cep.authority.station;
 
 import java.util.Locale;
+import org.cep.authority.history.Severity;
 
 /** How something is doing, worst first. */
 public enum HealthLevel {
     /** Frames are being lost, or may be. */
     FAULT,
     WARNING,
-    /** Nothing is known to be wrong, and nothing is seen to work. */
+    /** It should be seen to work, and there is no word yet either way. */
+    UNKNOWN,
+    /** The CEP was revoked, and has no successor. */
+    REVOKED,
+    /** There is nothing for a CEP to see. */
     IDLE,
     OK;
+
+    public static HealthLevel of(Severity severity) {
+        return severity == Severity.FAULT ? FAULT : WARNING;
+    }
 
     public HealthLevel worse(HealthLevel other) {
         return compareTo(other) <= 0 ? this : other;

@@ -23,12 +23,14 @@ public final class Database implements AutoCloseable {
     private final Sql sql;
     private final AuditLog audit;
     private final InvitationTable invitations;
+    private final History history;
     private final Map<String, Directory> cache = new HashMap<>();
 
     Database(String place, boolean fresh) {
         sql = new Sql(place, false);
         audit = new AuditLog(sql);
         invitations = new InvitationTable(sql);
+        history = new History(this, sql);
         try {
             sql.execute("PRAGMA secure_delete = ON");
             Schema.migrate(sql, fresh);
@@ -55,6 +57,10 @@ public final class Database implements AutoCloseable {
 
     public AuditLog audit() {
         return audit;
+    }
+
+    public History history() {
+        return history;
     }
 
     /** Each bus and its serial. */

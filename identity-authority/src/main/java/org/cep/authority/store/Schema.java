@@ -17,8 +17,34 @@ final class Schema {
                 kind TEXT NOT NULL, summary TEXT NOT NULL, bus TEXT NOT NULL, digest TEXT NOT NULL,
                 details TEXT NOT NULL) STRICT""",
                     "CREATE TABLE login (name TEXT PRIMARY KEY COLLATE NOCASE, hash TEXT NOT NULL) STRICT"),
-            // Invitations expire, the open ones a week from now. Their secrets move to a table apart.
+            // Release 0.2.0, which begins with the history.
             List.of(
+                    """
+                    CREATE TABLE alarm (id INTEGER PRIMARY KEY AUTOINCREMENT, bus TEXT NOT NULL, cep TEXT NOT NULL,
+                    kind TEXT NOT NULL, subject TEXT NOT NULL, detail TEXT NOT NULL, raised INTEGER NOT NULL, cleared INTEGER,
+                    cause INTEGER NOT NULL, sources TEXT, reasons TEXT, frames INTEGER, delivered INTEGER, first_frame INTEGER,
+                    last_frame INTEGER) STRICT""",
+                    "CREATE INDEX alarm_by_time ON alarm (raised)",
+                    "CREATE INDEX alarm_by_cause ON alarm (cause)",
+                    """
+                    CREATE TABLE acknowledgement (number INTEGER PRIMARY KEY AUTOINCREMENT, alarm INTEGER NOT NULL UNIQUE,
+                    time INTEGER NOT NULL, actor TEXT NOT NULL, note TEXT NOT NULL) STRICT""",
+                    """
+                    CREATE TABLE sample (alarm INTEGER NOT NULL, time INTEGER NOT NULL, reason TEXT NOT NULL,
+                    length INTEGER NOT NULL, frame BLOB NOT NULL) STRICT""",
+                    "CREATE INDEX sample_by_alarm ON sample (alarm)",
+                    """
+                    CREATE TABLE drop_count (hour INTEGER NOT NULL, bus TEXT NOT NULL, cep TEXT NOT NULL, reason TEXT NOT NULL,
+                    dropped INTEGER NOT NULL, spared INTEGER NOT NULL, PRIMARY KEY (hour, bus, cep, reason)) STRICT, WITHOUT ROWID""",
+                    """
+                    CREATE TABLE cep (bus TEXT NOT NULL, name TEXT NOT NULL, reported INTEGER NOT NULL, release TEXT NOT NULL,
+                    key_age INTEGER NOT NULL, unprotected TEXT NOT NULL, run INTEGER NOT NULL, ended INTEGER NOT NULL,
+                    samples INTEGER NOT NULL, PRIMARY KEY (bus, name)) STRICT""",
+                    """
+                    CREATE TABLE cep_fact (bus TEXT NOT NULL, cep TEXT NOT NULL, topic TEXT NOT NULL, name TEXT NOT NULL,
+                    value TEXT NOT NULL, PRIMARY KEY (bus, cep, topic, name)) STRICT, WITHOUT ROWID""",
+                    "CREATE TABLE history_mark (id INTEGER PRIMARY KEY, time INTEGER NOT NULL, stopped INTEGER NOT NULL) STRICT",
+                    // Invitations expire, the open ones a week from now. Their secrets move to a table apart.
                     "ALTER TABLE invitation RENAME TO old_invitation",
                     """
 CREATE TABLE invitation (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bus TEXT NOT NULL, role BLOB NOT NULL,

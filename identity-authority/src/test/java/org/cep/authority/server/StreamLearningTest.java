@@ -10,7 +10,9 @@ import org.cep.authority.registry.Registrar;
 import org.cep.authority.registry.StreamLearning;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
+import org.cep.core.control.Coverage;
 import org.cep.core.control.Health;
+import org.cep.core.control.Journal;
 import org.cep.core.directory.Abilities;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
@@ -181,7 +183,19 @@ class StreamLearningTest {
                 List<Health.Claim> claims = watch.observe(
                                 cep.bridge().snapshots().table(), rig.now())
                         .claims();
-                cep.keying().report(new Health("1", "", 0, List.of(), List.of(), List.of(), claims), rig.now());
+                cep.keying()
+                        .report(
+                                new Health(
+                                        "1",
+                                        "",
+                                        0,
+                                        List.of(),
+                                        List.of(),
+                                        List.of(),
+                                        claims,
+                                        Coverage.UNKNOWN,
+                                        Journal.NONE),
+                                rig.now());
             }
             authority.poll();
             rig.passMillis(1000);

@@ -3,6 +3,7 @@ package org.cep.authority.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.cep.authority.server.SessionState;
 import org.cep.authority.station.Bus;
@@ -10,6 +11,7 @@ import org.cep.authority.station.CepHealth;
 import org.cep.authority.station.Delivery;
 import org.cep.authority.station.HealthLevel;
 import org.cep.authority.station.StationSnapshot;
+import org.cep.core.control.Episode;
 import org.cep.core.control.Health;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Directory;
@@ -44,7 +46,7 @@ class OverviewTest {
         StationSnapshot later = new StationSnapshot(healthy.directories(), healthy.presences(), CepHealth.STALE_NANOS);
         assertThat(deliveries(later))
                 .hasSize(2)
-                .allMatch(one -> one.grade() == HealthLevel.WARNING && one.received() == -1);
+                .allMatch(one -> one.grade() == HealthLevel.UNKNOWN && one.received() == -1);
         assertThat(later.buses().getFirst().ceps()).extracting(CepHealth::grade).containsOnly(HealthLevel.FAULT);
     }
 
@@ -119,7 +121,8 @@ class OverviewTest {
                 "",
                 "",
                 0,
-                List.of(new Health.Trouble("stream-silent", "Trip does not reach the bus")),
+                List.of(new Episode(
+                        "stream-silent", "Trip", "", "Trip: the device does not send it", 0, Optional.empty())),
                 List.of(new Health.Count("not-subscribed", 9000), new Health.Count("bad-tag", 2)),
                 List.of(new Flow(1, "Trip", true, "", 0, 9000, "the device does not send it")));
         SessionState troubled =

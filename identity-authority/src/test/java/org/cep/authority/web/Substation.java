@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.stream.Collectors;
@@ -12,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.cep.authority.server.SessionState;
 import org.cep.authority.station.StationSnapshot;
+import org.cep.core.control.Episode;
 import org.cep.core.control.Health;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Binding;
@@ -114,8 +116,14 @@ final class Substation {
                     .forEach(ied ->
                             flows.computeIfAbsent(ied, _ -> new ArrayList<>()).add(got));
         }
-        List<Health.Trouble> alarms = dead.stream()
-                .map(index -> new Health.Trouble("peer-unreachable", cep(index) + " does not answer"))
+        List<Episode> alarms = dead.stream()
+                .map(index -> new Episode(
+                        "peer-unreachable",
+                        cep(index),
+                        cep(index),
+                        cep(index) + " does not answer",
+                        0,
+                        Optional.empty()))
                 .toList();
         return directory.bindings().stream().map(binding -> {
             String ied = binding.role().ieds().getFirst();

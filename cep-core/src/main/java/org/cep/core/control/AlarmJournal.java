@@ -1,0 +1,86 @@
+package org.cep.core.control;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.cep.core.alarm.Alarm;
+import org.cep.core.alarm.Attack;
+import org.cep.core.alarm.LongestWording;
+import org.cep.core.wire.Bytes;
+
+/** Notes when each of a CEP's alarms is raised and cleared, and keeps the latest for the authority. For one thread. */
+public final class AlarmJournal {
+    private record Key(Alarm.Kind kind, String subject) {}
+
+    private record Standing(Alarm alarm, long raisedNanos, LongestWording wording) {}
+
+    private final long run;
+    private final long startedNanos;
+    private final Deque<Journal.Ended> ended = new ArrayDeque<>();
+    private final Deque<Journal.Sample> samples = new ArrayDeque<>();
+    private Map<Key, Standing> standing = Map.of();
+    private long endedCount;
+    private long sampleCount;
+
+    public AlarmJournal(long run, long startedNanos) {
+        this.run = run;
+        this.startedNanos = startedNanos;
+    }
+
+    /** Takes all the alarms that stand now, and returns them with their times. Those of one kind and subject become one. */
+    public List<Episode> observe(List<Alarm> alarms, long nowNanos) {
+        Map<Key, Alarm> merged = new LinkedHashMap<>();
+        alarms.forEach(alarm -> merged.merge(
+                new Key(alarm.kind(), alarm.subject()),
+                alarm,
+                (one, other) -> one.saying(one.detail() + "; " + other.detail())));
+        Map<Key, Standing> now = new LinkedHashMap<>();
+        merged.forEach((key, alarm) -> {
+            Standing before = standing.get(key);
+            now.put(
+                    key,
+                    before == null
+                            ? new Standing(
+                                    alarm,
+                                    alarm.attack().map(Attack::firstNanos).orElse(nowNanos),
+                                    new LongestWording(alarm.detail(), nowNanos))
+                            : new Standing(alarm, before.raisedNanos, before.wording));
+        });
+        standing.forEach((key, before) -> {
+            before.wording.observe(now.getOrDefault(key, before).alarm.detail(), nowNanos);
+            if (!now.containsKey(key)) {
+                Alarm last =
+                        before.alarm.attack().isPresent() ? before.alarm : before.alarm.saying(before.wording.text());
+                keep(
+                        ended,
+                        new Journal.Ended(++endedCount, Episode.of(last, before.raisedNanos), nowNanos),
+                        Journal.MAX_ENDED);
+            }
+        });
+        standing = now;
+        return now.values().stream()
+                .map(one -> Episode.of(one.alarm, one.raisedNanos))
+                .toList();
+    }
+
+    /** Keeps the start of a frame that claimed to be of this stream. */
+    public void sample(String stream, String reason, long seenNanos, int length, byte[] frame) {
+        Bytes start =
+                Bytes.of(Arrays.copyOf(frame, Math.min(Math.min(frame.length, length), Journal.MAX_SAMPLE_BYTES)));
+        keep(samples, new Journal.Sample(++sampleCount, stream, reason, seenNanos, length, start), Journal.MAX_SAMPLES);
+    }
+
+    public Journal read(long nowNanos) {
+        return new Journal(run, startedNanos, nowNanos, List.copyOf(ended), List.copyOf(samples));
+    }
+
+    private static <T> void keep(Deque<T> latest, T item, int limit) {
+        latest.add(item);
+        if (latest.size() > limit) {
+            latest.remove();
+        }
+    }
+}
