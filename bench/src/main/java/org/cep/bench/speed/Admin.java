@@ -18,7 +18,7 @@ record Admin(Box box) {
     private static final Duration POLL = Duration.ofMillis(15);
 
     /** A status costs the CEP more with each peer, and asking must not become the work that is measured. */
-    private static final Duration POLL_PER_PEER = Duration.ofMillis(2);
+    private static final Duration POLL_PER_PEER = Duration.ofNanos(500_000);
 
     /** The shortest lifetime that a configuration can give a key. */
     static final Duration SHORTEST_KEY_LIFE = Duration.ofSeconds(1);

@@ -4,7 +4,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import org.cep.bench.lab.Await;
+import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Daemon;
 import org.cep.bench.lab.Host;
@@ -14,10 +15,12 @@ import org.cep.bench.report.Curve;
 import org.cep.bench.report.Plot;
 import org.cep.bench.report.Row;
 import org.cep.bench.report.Section;
+import org.cep.bench.soak.Footprint;
 
 /** A real publisher keys a crowd of subscribers, and then rekeys it, while it streams to one more. */
 public final class Fanout {
-    public static final int MAX_SUBSCRIBERS = 250;
+    /** With the testbed's two, a bus of 2,000 CEPs. */
+    public static final int MAX_SUBSCRIBERS = 1998;
 
     private final int subscribers;
     private final Duration baseline;
@@ -41,6 +44,8 @@ public final class Fanout {
                                 rows,
                                 "\"Keying\" runs from switching the subscribers on until each has confirmed the publisher's keys, and"
                                         + " \"rekey\" until it seals with a new group key and a new key for each pair.",
+                                "Each subscriber has two TCP connections with the publisher, and grants it keys too. \"Control\" is the"
+                                        + " processor time of the publisher's control thread, and \"Peak\" its resident memory so far.",
                                 "The subscribers' half of every handshake runs on one thread of this machine too, so the times are upper bounds.",
                                 Delivery.EXPLANATION)
                         .with(List.of(new Plot("One-way delay", curves)))));
@@ -50,7 +55,7 @@ public final class Fanout {
         Admin publisher = new Admin(testbed.near);
         try (Probe probe = new Probe(testbed)) {
             probe.warmUp();
-            add(entrant, "before", Double.NaN, probe.samples(1, Rate.FASTEST, baseline));
+            during(entrant, "before", testbed, probe, () -> Await.pause(baseline));
             progress.accept("  Enrolling " + subscribers + " subscribers");
             Daemon crowd = startCrowd(testbed);
             publisher.await(
@@ -63,18 +68,20 @@ public final class Fanout {
             });
             crowd.requireAlive();
             publisher.await("be keyed by every subscriber", Status::ready);
-            probe.samples(1, Rate.FASTEST, Admin.SHORTEST_KEY_LIFE);
+            during(entrant, "keyed", testbed, probe, () -> Await.pause(Admin.SHORTEST_KEY_LIFE));
             during(entrant, "rekey", testbed, probe, publisher::rekey);
         }
     }
 
     private Daemon startCrowd(Testbed testbed) {
-        Host host = testbed.lab.addBox("crowd", BoxSettings.DEFAULT).host();
-        host.ip(IntStream.rangeClosed(1, subscribers)
-                .mapToObj(number -> "address add " + SimulatedSubscribers.SUBNET + number + "/24 dev bus0")
-                .toArray(String[]::new));
+        Box box = testbed.lab.addBox("crowd", BoxSettings.DEFAULT);
+        Host host = box.host();
+        host.ip("link set dev lo up", "route add local " + SimulatedSubscribers.SUBNET + " dev lo");
         // The real subscriber gets no route, so only the publisher has handshakes to do.
-        testbed.near.host().ip("route add " + SimulatedSubscribers.SUBNET + "0/24 dev bus0");
+        testbed.near
+                .host()
+                .ip("route add " + SimulatedSubscribers.SUBNET + " via "
+                        + box.endpoint().host());
         // Optimising the crowd's code would take more of this machine than running it does.
         Invocation program = host.product("cep-bench", "-XX:TieredStopAtLevel=1")
                 .with("crowd", subscribers, testbed.lab.authority().state(), testbed.near.endpoint());
@@ -89,23 +96,25 @@ public final class Fanout {
         testbed.settle();
         System.gc();
         Flow flow = probe.start(1, Rate.FASTEST, Flow.ENDLESS);
+        Daemon publisher = testbed.near.daemon();
+        double controlBefore = ThreadTime.millis(publisher.pid(), "control");
         long began = System.nanoTime();
         double millis;
+        double control;
         Delivery delivery;
         try {
             action.run();
         } finally {
             millis = (System.nanoTime() - began) / 1e6;
+            control = ThreadTime.millis(publisher.pid(), "control") - controlBefore;
             delivery = flow.stop();
         }
-        add(entrant, phase, millis, delivery);
-    }
-
-    private void add(MeasuredSetup entrant, String phase, double millis, Delivery delivery) {
-        progress.accept("  " + entrant + ", " + phase
-                + (Double.isNaN(millis) ? "" : " in " + Math.round(millis) + " ms") + ": " + delivery.summary());
-        rows.add(delivery.addTo(
-                entrant.row().text("phase", "Phase", phase).figure("tookMillis", "Took, ms", millis, 0)));
+        progress.accept("  " + entrant + ", " + phase + " for " + Math.round(millis) + " ms: " + delivery.summary());
+        rows.add(delivery.addTo(entrant.row()
+                .text("phase", "Phase", phase)
+                .figure("tookMillis", "Took, ms", millis, 0)
+                .figure("controlMillis", "Control, ms", control, 0)
+                .figure("peakMegabytes", "Peak, MB", Footprint.of(publisher).peakResidentBytes() / 1e6, 0)));
         curves.add(delivery.delay().curve(entrant.path() + ", " + phase));
     }
 

@@ -58,16 +58,21 @@ record InMemoryCep(Endpoint control, Keying keying, Bridge bridge) {
 
     /** An authority's word on who is on the bus. */
     record Bus(SignedDirectory directory, Identity authority, List<Endpoint> authorityEndpoints) {
-        /** From an authority that is never reached. */
+        private static final Signer AUTHORITY = newSigner();
+
         static Bus of(List<Card> cards) {
+            return of(cards.stream().map(Card::binding).toList(), 1);
+        }
+
+        /** From an authority that is never reached. */
+        static Bus of(List<Binding> bindings, long serial) {
             Directory directory = Directory.empty("bench");
-            for (Card card : cards) {
-                directory = directory.with(card.binding());
+            for (Binding binding : bindings) {
+                directory = directory.with(binding);
             }
-            Signer authority = newSigner();
             return new Bus(
-                    SignedDirectory.sign(directory.withSerial(1), authority),
-                    authority.identity(),
+                    SignedDirectory.sign(directory.withSerial(serial), AUTHORITY),
+                    AUTHORITY.identity(),
                     List.of(new Endpoint("192.0.2.254", 1)));
         }
     }

@@ -33,16 +33,18 @@ final class KeyedPublishers {
         subscriber =
                 InMemoryCep.join(cards.getFirst(), signed, algorithm, (_, _) -> InMemoryCep.UNANSWERED, device, bus);
         for (InMemoryCep.Card card : cards.subList(1, cards.size())) {
-            publishers.add(InMemoryCep.join(card, signed, algorithm, this::dial, device, bus));
+            InMemoryCep.Bus pair = InMemoryCep.Bus.of(List.of(cards.getFirst(), card));
+            publishers.add(InMemoryCep.join(card, pair, algorithm, this::dial, device, bus));
             devices.add(card.binding().devices().getFirst());
         }
         // The clock stands still, so no handshake times out however slow the machine.
         nowNanos = System.nanoTime();
-        for (InMemoryCep publisher : publishers) {
-            publisher.keying().tick(nowNanos);
+        publishers.forEach(publisher -> publisher.keying().tick(nowNanos));
+        while (!inFlight.isEmpty()) {
             while (!inFlight.isEmpty()) {
                 inFlight.remove().run();
             }
+            subscriber.keying().tick(nowNanos);
         }
     }
 

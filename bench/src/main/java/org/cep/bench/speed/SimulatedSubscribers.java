@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.cep.appliance.cipher.HostCiphers;
+import org.cep.authority.registry.Proposal;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
-import org.cep.authority.store.Invitation;
 import org.cep.core.control.Timing;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
-import org.cep.core.directory.SignedDirectory;
-import org.cep.core.directory.Signer;
 import org.cep.core.frame.FrameSink;
+import org.cep.core.plan.Protection;
 import org.cep.core.wire.Dialer;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
@@ -23,11 +23,14 @@ import org.cep.host.cli.Signals;
 import org.cep.host.net.ControlNetwork;
 
 /**
- * Many subscribers' control planes, each at an address of its own and talking to one publisher only. They have a
- * process to themselves, because collecting their garbage would otherwise stop the probe and show as delay.
+ * Many subscribers' control planes, each at an address of its own. Each has a directory of just itself and the publisher,
+ * or their work would grow with the square of their number. They have a process to themselves, because collecting their
+ * garbage would otherwise stop the probe and show as delay.
  */
 public final class SimulatedSubscribers {
-    static final String SUBNET = "203.0.113.";
+    /** From the range that is set aside for benchmarks. */
+    static final String SUBNET = "198.18.0.0/16";
+
     static final String WAITING = "The crowd is enrolled, and waits for SIGHUP.";
 
     private static final int PORT = 61851;
@@ -41,21 +44,31 @@ public final class SimulatedSubscribers {
         CompletableFuture<Void> signalled = new CompletableFuture<>();
         CompletableFuture<Throwable> fault = new CompletableFuture<>();
         Signals.on("HUP", () -> signalled.complete(null));
-        List<InMemoryCep.Card> cards = IntStream.rangeClosed(1, size)
-                .mapToObj(number -> InMemoryCep.Card.of(number, new Endpoint(SUBNET + number, PORT)))
+        List<InMemoryCep.Card> cards = IntStream.range(0, size)
+                .mapToObj(number -> InMemoryCep.Card.of(
+                        number + 1, new Endpoint("198.18." + number / 250 + "." + (number % 250 + 1), PORT)))
                 .toList();
-        InMemoryCep.Bus bus = enrol(cards, AuthorityState.at(authorityState));
-        String algorithm =
-                InMemoryCep.config("").protection().algorithms().getFirst().name();
+        Directory directory = enrol(cards, AuthorityState.at(authorityState));
+        Binding publishing = directory.bindings().stream()
+                .filter(binding -> binding.control().equals(publisher))
+                .findAny()
+                .orElseThrow(() -> new Problem("no CEP is enrolled at " + publisher));
+        Protection protection = InMemoryCep.config("").protection();
+
         // Real subscribers would each have a processor, so their cold code should not count against the publisher.
-        var _ = new KeyedPublishers(Math.min(size, REHEARSED_MEMBERS), algorithm, NOWHERE, NOWHERE);
+        var _ = new KeyedPublishers(
+                Math.min(size, REHEARSED_MEMBERS),
+                protection.algorithms().getFirst().name(),
+                NOWHERE,
+                NOWHERE);
         try (ControlNetwork network = new ControlNetwork(fault::complete)) {
             List<InMemoryCep> ceps = cards.stream()
                     .map(card -> {
                         Dialer own = network.from(card.binding().control().address());
                         Dialer dialer =
                                 (to, talk) -> to.equals(publisher) ? own.dial(to, talk) : InMemoryCep.UNANSWERED;
-                        return InMemoryCep.join(card, bus, algorithm, dialer, NOWHERE, NOWHERE);
+                        var pair = InMemoryCep.Bus.of(List.of(publishing, card.binding()), directory.serial());
+                        return InMemoryCep.join(card, pair, HostCiphers.TABLE, protection, dialer, NOWHERE, NOWHERE);
                     })
                     .toList();
             // Loads the network code, so that switching on is quick.
@@ -69,23 +82,11 @@ public final class SimulatedSubscribers {
         }
     }
 
-    private static InMemoryCep.Bus enrol(List<InMemoryCep.Card> cards, AuthorityState home) {
+    private static Directory enrol(List<InMemoryCep.Card> cards, AuthorityState home) {
         try (Database database = home.open()) {
-            Registrar registrar = new Registrar(database, InMemoryCep.RANDOM);
-            Directory directory = database.atomically(() -> {
-                for (InMemoryCep.Card card : cards) {
-                    Binding binding = card.binding();
-                    Invitation invitation = registrar.invite(binding.name(), Registrar.DEFAULT_BUS, binding.role());
-                    registrar.enrol(
-                            invitation.id(), binding.identity(), binding.control(), binding.abilities(), _ -> true);
-                }
-                return database.directory(Registrar.DEFAULT_BUS);
-            });
-            Signer authority = home.signer();
-            return new InMemoryCep.Bus(
-                    SignedDirectory.sign(directory, authority),
-                    authority.identity(),
-                    home.settings().listen());
+            return database.atomically(() -> database.put(Proposal.of(database.directory(Registrar.DEFAULT_BUS))
+                    .withBindings(cards.stream().map(InMemoryCep.Card::binding).toList())
+                    .after()));
         }
     }
 }

@@ -141,6 +141,7 @@ class SpeedIT {
     @Test
     void fanoutKeysAndRekeysWithoutLosingAFrame() throws IOException {
         JsonNode sections = run(bench("fanout", "--subscribers", 3, "--duration", "100ms"));
-        assertThat(column(sections.get(0), "phase")).containsExactly("before", "keying", "rekey");
+        assertThat(column(sections.get(0), "phase")).containsExactly("before", "keying", "keyed", "rekey");
+        assertPositive(sections.get(0), "peakMegabytes");
     }
 }

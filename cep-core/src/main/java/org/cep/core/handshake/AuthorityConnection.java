@@ -29,7 +29,7 @@ public final class AuthorityConnection {
                         session,
                         hello,
                         now),
-                context::settle,
+                context::settleSoon,
                 nowNanos);
     }
 

@@ -56,7 +56,7 @@ final class Granting implements Session.Topic {
         request(nowNanos);
     }
 
-    /** Answers an offer, tells the subscriber at once of what has changed, and starts a handshake if it lacks a key. */
+    /** Answers an offer, and tells the subscriber at once of what has changed. */
     void catchUp(long nowNanos) {
         if (step instanceof Offered offered) {
             grant(offered, nowNanos);
@@ -66,9 +66,10 @@ final class Granting implements Session.Topic {
                         && listedSerial == context.plan().directory().serial())) {
             session.beat(nowNanos);
         }
-        if (step instanceof Idle && context.subscribers().lacksAKey(peer.cepId())) {
-            request(nowNanos);
-        }
+    }
+
+    boolean wantsHandshake() {
+        return step instanceof Idle && context.subscribers().lacksAKey(peer.cepId());
     }
 
     boolean owesGrant() {
@@ -119,7 +120,7 @@ final class Granting implements Session.Topic {
         }
     }
 
-    private void request(long nowNanos) {
+    void request(long nowNanos) {
         LocalCep self = context.self();
         Protection chosen = context.algorithms().inForce();
         step = new AwaitingOffer(chosen.kems(), chosen.psk());
@@ -151,7 +152,7 @@ final class Granting implements Session.Topic {
         context.subscribers().noteHeld(peer.cepId(), offer.keyIds());
         if (context.subscribers()
                 .noteAccepted(peer.cepId(), offer.accepted(), self.algorithms().frames())) {
-            context.replan(nowNanos);
+            context.planOutdated();
         }
         context.tableOutdated();
     }

@@ -30,11 +30,14 @@ public interface HandshakeContext {
     void attested(long publisher, KeyStatement statement);
 
     /** A peer accepts other algorithms than the plan has assumed. */
-    void replan(long nowNanos);
+    void planOutdated();
 
     /** Something that the table is built from has changed. */
     void tableOutdated();
 
     /** Gives the data threads a table that is up to date, and the peers what they lack. */
     void settle(long nowNanos);
+
+    /** Likewise, by the next tick at the latest. On a large bus, one table then serves many messages. */
+    void settleSoon(long nowNanos);
 }

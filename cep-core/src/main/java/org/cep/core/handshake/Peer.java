@@ -26,6 +26,7 @@ public final class Peer {
     private String kem = "";
     private @Nullable Link incoming;
     private @Nullable Long boot;
+    private @Nullable Runnable confirmation;
 
     public Peer(HandshakeContext context, Binding binding, Dialer dialer, Consumer<TrafficKey> retire, long nowNanos) {
         this.context = context;
@@ -37,7 +38,7 @@ public final class Peer {
                 context.replica(),
                 false,
                 (session, hello, now) -> new Granting(context, this, session, hello, now),
-                context::settle,
+                context::settleSoon,
                 nowNanos);
     }
 
@@ -77,13 +78,32 @@ public final class Peer {
     }
 
     public void tick(long nowNanos) {
-        connection.tick(nowNanos);
+        if (!connection.isDue(nowNanos)) {
+            connection.tick(nowNanos);
+        }
         advance(nowNanos);
         granting().filter(Granting::owesGrant).ifPresent(granting -> granting.catchUp(nowNanos));
     }
 
+    /** The data threads have a new table. */
     public void catchUp(long nowNanos) {
+        Runnable owed = confirmation;
+        confirmation = null;
+        if (owed != null) {
+            owed.run();
+        }
         granting().ifPresent(granting -> granting.catchUp(nowNanos));
+    }
+
+    /** Whether it is time to dial it, or it lacks a key and no handshake is under way. */
+    public boolean wantsHandshake(long nowNanos) {
+        return connection.isDue(nowNanos)
+                || granting().filter(Granting::wantsHandshake).isPresent();
+    }
+
+    /** Only if it {@link #wantsHandshake}. */
+    public void startHandshake(long nowNanos) {
+        granting().ifPresentOrElse(granting -> granting.request(nowNanos), () -> connection.tick(nowNanos));
     }
 
     /** Ends the connection that it made, so that it must make another and hear our offer afresh. */
@@ -99,6 +119,19 @@ public final class Peer {
         dismiss();
         connection.hangUp();
         held.eraseAll();
+    }
+
+    /** It may hear that we hold its keys only once the data threads do. */
+    void confirmAfterNextTable(Runnable send) {
+        confirmation = send;
+        context.tableOutdated();
+    }
+
+    /** Comes before anything else that is said to it, since that may list those keys. */
+    void confirmNow(long nowNanos) {
+        if (confirmation != null) {
+            context.settle(nowNanos);
+        }
     }
 
     void grantedWith(Kem chosen) {

@@ -71,14 +71,20 @@ public final class Receiving implements Conversation {
 
     @Override
     public void received(byte[] bytes, long nowNanos) {
+        if (publisher != null) {
+            publisher.confirmNow(nowNanos);
+        }
         try {
             handle(channel.receive(bytes), nowNanos);
         } catch (Problem problem) {
             channel.send(Refusal.of(problem));
+            if (publisher != null) {
+                // Part of a grant may have been taken.
+                context.settle(nowNanos);
+            }
             throw problem;
-        } finally {
-            context.settle(nowNanos);
         }
+        context.settleSoon(nowNanos);
     }
 
     @Override
@@ -128,6 +134,7 @@ public final class Receiving implements Conversation {
             publisher = peer;
             publisherBoot = request.boot();
             channel.trust();
+            peer.confirmNow(nowNanos);
             peer.calledOn(channel, publisherBoot, nowNanos);
         }
         awaited = new AwaitingGrant(
@@ -178,9 +185,7 @@ public final class Receiving implements Conversation {
                 .clock()
                 .orElseThrow()
                 .exchanged(payload.stamp(), new ClockOffset.Echo(pending.offerStamp, payload.offerStamp()), nowNanos);
-        // The data threads must have the keys before the publisher hears that it may use them.
-        context.settle(nowNanos);
-        channel.send(confirmation);
+        peer.confirmAfterNextTable(() -> channel.send(confirmation));
     }
 
     private void install(Peer peer, GrantPayload payload, long nowNanos) {

@@ -53,6 +53,12 @@ public final class Keying implements Listener, HandshakeContext {
         void attested(Attestation attestation);
     }
 
+    /**
+     * A table costs as much as it has peers and streams. After tables of this many in all, what further messages change
+     * waits for the tick, or keying a bus would cost the square of its size.
+     */
+    private static final int ROWS_PER_TICK = 128;
+
     private final LocalCep self;
     private final Dialer dialer;
     private final Output output;
@@ -67,7 +73,9 @@ public final class Keying implements Listener, HandshakeContext {
     private EffectiveAlgorithms algorithms;
     private Plan plan;
     private TableBuilder.@Nullable Result built;
+    private boolean planOutdated;
     private boolean tableOutdated;
+    private int rowsSinceTick;
 
     /** Hands the first table to {@code output} at once. Nothing is dialled before the first {@link #tick}. */
     public Keying(
@@ -94,7 +102,9 @@ public final class Keying implements Listener, HandshakeContext {
 
     /** Must be called every {@link Timing#TICK_NANOS}. */
     public void tick(long nowNanos) {
-        tableOutdated |= ownKeys.advance(plan, algorithms.inForce(), nowNanos);
+        rowsSinceTick = 0;
+        // No key is made for a plan that is about to be replaced.
+        tableOutdated |= !planOutdated && ownKeys.advance(plan, algorithms.inForce(), nowNanos);
         settle(nowNanos);
         authority.tick(nowNanos);
         boolean overdue = peers.tick(nowNanos);
@@ -112,7 +122,7 @@ public final class Keying implements Listener, HandshakeContext {
         if (algorithms.inForce().outdates(before)) {
             ownKeys.outdate();
         }
-        replan(nowNanos);
+        planOutdated();
         settle(nowNanos);
     }
 
@@ -147,13 +157,19 @@ public final class Keying implements Listener, HandshakeContext {
         return status.read(requireNonNull(built).awaited(), nowNanos);
     }
 
-    @Override
-    public void replan(long nowNanos) {
+    private void replan(long nowNanos) {
+        planOutdated = false;
+
         plan = Plan.of(
                 self.cepId(), replica.directory(), algorithms.inForce(), self.algorithms(), subscribers::accepts);
         subscribers.follow(plan);
         ownKeys.follow(plan, nowNanos);
         peers.follow(plan, ownKeys, binding -> new Peer(this, binding, dialer, retired::add, nowNanos), nowNanos);
+    }
+
+    @Override
+    public void planOutdated() {
+        planOutdated = true;
         tableOutdated = true;
     }
 
@@ -165,7 +181,11 @@ public final class Keying implements Listener, HandshakeContext {
     @Override
     public void settle(long nowNanos) {
         while (tableOutdated) {
+            if (planOutdated) {
+                replan(nowNanos);
+            }
             tableOutdated = false;
+            rowsSinceTick += plan.peers().size() + plan.streams().size();
             ownKeys.advance(plan, algorithms.inForce(), nowNanos);
             built = TableBuilder.next(built == null ? null : built.table(), plan, ownKeys, peers);
             ownKeys.inUse(
@@ -176,7 +196,14 @@ public final class Keying implements Listener, HandshakeContext {
                             .toList());
             output.tableChanged(built.table(), List.copyOf(retired));
             retired.clear();
-            peers.all().forEach(peer -> peer.catchUp(nowNanos));
+            peers.catchUp(nowNanos);
+        }
+    }
+
+    @Override
+    public void settleSoon(long nowNanos) {
+        if (rowsSinceTick < ROWS_PER_TICK) {
+            settle(nowNanos);
         }
     }
 

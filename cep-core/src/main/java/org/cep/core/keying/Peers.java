@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedSet;
 import java.util.function.Function;
 import org.cep.core.control.Timing;
 import org.cep.core.directory.Binding;
@@ -20,8 +22,18 @@ import org.cep.core.table.PeerProgress;
 
 /** The other CEPs on the bus, and how far each has followed us. */
 final class Peers implements PeerProgress {
+    /**
+     * Ticks come later when the control thread is busy, so this also bounds the handshakes that are under way. Were all
+     * to start together on a large bus, they would run out of time together, and so would the heartbeats behind them.
+     */
+    static final int HANDSHAKES_PER_TICK = 32;
+
     private final Map<Long, Peer> byCepId = new LinkedHashMap<>();
+    private final SequencedSet<Peer> waiting = new LinkedHashSet<>();
     private final DelayedSerial overdue = new DelayedSerial(Timing.SILENCE_NANOS);
+
+    // Nothing is dialled before the first tick.
+    private int startedSinceTick = HANDSHAKES_PER_TICK;
 
     /** Makes the set match the plan. */
     void follow(Plan plan, OwnKeys ownKeys, Function<Binding, Peer> meet, long nowNanos) {
@@ -29,6 +41,7 @@ final class Peers implements PeerProgress {
         for (Peer peer : List.copyOf(all())) {
             if (!plan.multicast().audience().cepIds().contains(peer.cepId())) {
                 byCepId.remove(peer.cepId());
+                waiting.remove(peer);
                 peer.close();
             }
         }
@@ -48,7 +61,32 @@ final class Peers implements PeerProgress {
     /** Returns whether a directory has become overdue. */
     boolean tick(long nowNanos) {
         all().forEach(peer -> peer.tick(nowNanos));
+        startedSinceTick = 0;
+
+        startHandshakes(nowNanos);
         return overdue.advance(nowNanos);
+    }
+
+    /** The data threads have a new table. */
+    void catchUp(long nowNanos) {
+        all().forEach(peer -> peer.catchUp(nowNanos));
+        startHandshakes(nowNanos);
+    }
+
+    /** First come, first served, so that peers which never answer cannot keep the others waiting. */
+    private void startHandshakes(long nowNanos) {
+        for (Peer peer : all()) {
+            if (peer.wantsHandshake(nowNanos)) {
+                waiting.add(peer);
+            }
+        }
+        while (startedSinceTick < HANDSHAKES_PER_TICK && !waiting.isEmpty()) {
+            Peer peer = waiting.removeFirst();
+            if (peer.wantsHandshake(nowNanos)) {
+                startedSinceTick++;
+                peer.startHandshake(nowNanos);
+            }
+        }
     }
 
     Collection<Peer> all() {

@@ -52,11 +52,16 @@ public final class RedialingConnection {
     public void tick(long nowNanos) {
         if (session != null) {
             session.tick(nowNanos);
-        } else if (nowNanos - retryNanos >= 0) {
+        } else if (isDue(nowNanos)) {
             session = new Session(
                     this, dialer, endpoints.get(attempts++ % endpoints.size()), replica, toAuthority, nowNanos);
             attempts %= endpoints.size();
         }
+    }
+
+    /** Whether the next tick would dial. */
+    public boolean isDue(long nowNanos) {
+        return session == null && nowNanos - retryNanos >= 0;
     }
 
     public void moveTo(List<Endpoint> newEndpoints, long nowNanos) {

@@ -14,12 +14,14 @@ import org.cep.core.datapath.SignatureQueue;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
+import org.cep.core.envelope.TrafficKey;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.keying.Keying;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keys.Attestation;
 import org.cep.core.keys.LocalCep;
+import org.cep.core.table.ForwardingTable;
 import org.cep.core.wire.Endpoint;
 
 /** One CEP of a {@link Rig}. The test carries frames between its ports and the others'. */
@@ -38,6 +40,7 @@ public final class Cep {
     private SignedDirectory stored;
     private Bridge bridge;
     private Keying keying;
+    private int tables;
 
     Cep(Rig rig, Binding binding, Signer signer) {
         this.rig = rig;
@@ -71,12 +74,37 @@ public final class Cep {
                 stored,
                 choices.protection(),
                 rig.wires().dialerAt(control()),
-                bridge.output(directory -> stored = directory, attestations::add),
+                countingTables(bridge.output(directory -> stored = directory, attestations::add)),
                 rig.now());
         rig.wires().listen(control(), keying);
         if (next != null) {
             keying.rotateTo(next);
         }
+    }
+
+    private Keying.Output countingTables(Keying.Output output) {
+        return new Keying.Output() {
+            @Override
+            public void tableChanged(ForwardingTable table, List<TrafficKey> retired) {
+                tables++;
+                output.tableChanged(table, retired);
+            }
+
+            @Override
+            public void directoryChanged(SignedDirectory directory) {
+                output.directoryChanged(directory);
+            }
+
+            @Override
+            public void attested(Attestation attestation) {
+                output.attested(attestation);
+            }
+        };
+    }
+
+    /** How many tables its control plane has built. */
+    public int tables() {
+        return tables;
     }
 
     /** Stores this as the next identity key, and asks for it to be bound. */
