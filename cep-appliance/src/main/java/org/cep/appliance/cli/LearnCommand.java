@@ -13,14 +13,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.port.Capture;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
 import org.cep.appliance.survey.Proposal;
 import org.cep.appliance.survey.Survey;
-import org.cep.core.bypass.Preset;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Endpoint;
@@ -118,7 +116,7 @@ final class LearnCommand extends Subcommand {
                             ? Text.printable(capture + " holds no frames")
                             : "no frame arrived; check the cable, or listen for longer");
         }
-        Proposal proposal = propose(chooseDevices(survey.devices()), survey.presets());
+        Proposal proposal = propose(chooseDevices(survey.devices()), survey);
         if (output == null) {
             out().println(proposal.yaml());
         } else {
@@ -150,7 +148,7 @@ final class LearnCommand extends Subcommand {
             throw new Problem(Text.printable(output + ": its folder does not exist"));
         }
         ConfigFile.read(
-                propose(devices, Set.of()).yaml().getBytes(StandardCharsets.UTF_8), Path.of("the proposed file"));
+                propose(devices, new Survey()).yaml().getBytes(StandardCharsets.UTF_8), Path.of("the proposed file"));
     }
 
     private List<MacAddress> chooseDevices(List<MacAddress> seen) {
@@ -170,7 +168,7 @@ final class LearnCommand extends Subcommand {
         return List.of();
     }
 
-    private Proposal propose(List<MacAddress> behind, Set<Preset> presets) {
+    private Proposal propose(List<MacAddress> behind, Survey survey) {
         String made = behind.isEmpty()
                 ? "NAME"
                 : "cep-" + behind.getFirst().toString().replace(":", "");
@@ -181,7 +179,8 @@ final class LearnCommand extends Subcommand {
                 devicePort,
                 busPort,
                 listen,
-                presets);
+                survey.presets(),
+                survey.routedTo());
     }
 
     private static void read(Path file, Survey survey) throws IOException {

@@ -2,7 +2,10 @@ package org.cep.appliance.survey;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.cep.core.bypass.Preset;
@@ -13,8 +16,9 @@ import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 
 /**
- * A starting configuration and its invitation. Neither holds any text from the wire.
+ * A starting configuration and its invitation. Neither holds anything from the wire but addresses.
  *
+ * @param routedTo the destinations of R-GOOSE and R-SV
  * @param devices the addresses behind the CEP, or none if they are not known
  */
 public record Proposal(
@@ -24,7 +28,8 @@ public record Proposal(
         String devicePort,
         String busPort,
         Endpoint listen,
-        Set<Preset> seen) {
+        Set<Preset> seen,
+        Map<Preset, SortedSet<String>> routedTo) {
     private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w./][\\w./+=-]*");
 
     public String yaml() {
@@ -59,18 +64,37 @@ public record Proposal(
     }
 
     private String rules() {
-        return seen.isEmpty()
+        Set<Preset> wanted = new TreeSet<>(seen);
+        List<String> groups = routedTo.values().stream().flatMap(Set::stream).toList();
+        // A subscriber joins its group once a minute or so, which a short capture misses.
+        if (groups.stream().anyMatch(group -> !group.contains(":"))) {
+            wanted.add(Preset.IGMP);
+        }
+        String listeners = groups.stream().anyMatch(group -> group.contains(":")) && !seen.contains(Preset.ICMP)
+                ? "  - {name: mld, preset: icmp, match: {icmp-type: [130-132, 143]}}\n"
+                : "";
+        return wanted.isEmpty()
                 ? "bypass: []\n"
-                : seen.stream().sorted().map(Proposal::rule).collect(Collectors.joining("", "bypass:\n", ""));
+                : wanted.stream().map(this::rule).collect(Collectors.joining("", "bypass:\n", listeners));
     }
 
     /** What gives control over the device is the operator's to switch on. */
-    private static String rule(Preset preset) {
+    private String rule(Preset preset) {
         return switch (preset) {
             case MMS, SSH -> """
                       # Seen, but it can operate the device. If its client will have no CEP, put in the client's address:
                       # - {preset: %s, match: {any: [src-ip: 192.0.2.200, dst-ip: 192.0.2.200]}}
                     """.formatted(preset);
+            case R_GOOSE, R_SV ->
+                """
+  # A router cannot carry sealed frames. Anyone can forge these, a trip included, unless the devices sign them.
+  # If every publisher and subscriber is behind a CEP on this bus, remove the rule.
+  - {preset: %s, match: {dst-ip: [%s]}}
+""".formatted(
+                                preset,
+                                routedTo.getOrDefault(preset, new TreeSet<>()).stream()
+                                        .map(Proposal::scalar)
+                                        .collect(Collectors.joining(", ")));
             default -> "  - preset: " + preset + "\n";
         };
     }

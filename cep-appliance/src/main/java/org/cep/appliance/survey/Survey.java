@@ -1,6 +1,7 @@
 package org.cep.appliance.survey;
 
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.cep.core.bypass.Preset;
 import org.cep.core.envelope.Envelope;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.frame.SimulationFlag;
 import org.cep.core.frame.StreamHeader;
 import org.cep.host.capture.CapturedFrame;
 import org.cep.host.cli.Table;
@@ -54,6 +56,7 @@ public final class Survey {
     private final Map<StreamId, Row> streams = new LinkedHashMap<>();
     private final Map<String, Row> protocols = new TreeMap<>();
     private final Set<Preset> presets = EnumSet.noneOf(Preset.class);
+    private final Map<Preset, SortedSet<String>> routedTo = new EnumMap<>(Preset.class);
     private long frames;
     private long unlisted;
     private boolean destinationsUnknown;
@@ -77,7 +80,7 @@ public final class Survey {
             row(streams, streamOf(frame, protocol, captured.destinationGuessed()), captured);
         } else {
             note(row(protocols, protocol + otherVersion(frame), captured).addresses, source.toString());
-            FrameDescription.preset(frame).ifPresent(presets::add);
+            FrameDescription.preset(frame).ifPresent(preset -> heard(preset, frame));
         }
     }
 
@@ -92,6 +95,11 @@ public final class Survey {
     /** The presets that match some of the frames. */
     public Set<Preset> presets() {
         return Collections.unmodifiableSet(presets);
+    }
+
+    /** The IP addresses that R-GOOSE and R-SV were sent to, up to {@link #MAX_ROWS} of each. */
+    public Map<Preset, SortedSet<String>> routedTo() {
+        return Collections.unmodifiableMap(routedTo);
     }
 
     /** Tables for people; empty ones are left out. */
@@ -116,11 +124,23 @@ public final class Survey {
                         .collect(Collectors.joining());
     }
 
+    private void heard(Preset preset, Frame frame) {
+        presets.add(preset);
+        if (preset == Preset.R_GOOSE || preset == Preset.R_SV) {
+            SortedSet<String> groups = routedTo.computeIfAbsent(preset, _ -> new TreeSet<>());
+            FrameDescription.ipAddress(frame, Match.End.DESTINATION)
+                    .filter(_ -> groups.size() < MAX_ROWS)
+                    .ifPresent(groups::add);
+        }
+    }
+
     private static StreamId streamOf(Frame frame, String type, boolean destinationGuessed) {
         StreamHeader header = new StreamHeader().wrap(frame);
         StringJoiner notes = new StringJoiner(", ");
         if (header.simulated()) {
             notes.add("simulated");
+        } else if (SimulationFlag.isInPdu(frame)) {
+            notes.add("simulated (in the PDU only)");
         }
         if (new Envelope().wrap(frame)) {
             notes.add("sealed" + otherVersion(frame));

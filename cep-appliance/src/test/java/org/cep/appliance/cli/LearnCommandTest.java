@@ -7,11 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.survey.Survey;
 import org.cep.core.SharedData;
+import org.cep.core.bypass.Classifier;
 import org.cep.core.bypass.Exposure;
 import org.cep.core.bypass.Rules;
+import org.cep.core.bypass.Side;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.Packets;
 import org.junit.jupiter.api.Test;
@@ -47,6 +50,37 @@ class LearnCommandTest {
         assertThat(Run.of("explain", SharedData.file("captures/" + name), "--config", file)
                         .status())
                 .isZero();
+    }
+
+    @Test
+    void routedStreamsGetRulesForTheirOwnGroupsAndForJoiningThem() throws IOException {
+        Path file = folder.resolve("cep.yaml");
+        Frame goose = Packets.frame(Packets.ipv4(17, Packets.routed("a1")));
+        Frame values = Packets.frame(Packets.ipv6(17, Packets.routed("a2")));
+
+        assertThat(Run.of("learn", Run.capture(folder, List.of(goose, values)), "--output", file)
+                        .out())
+                .contains("\nr-goose ", "\nr-sv ");
+
+        Rules rules = ConfigFile.read(file).rules();
+        assertThat(Stream.of(
+                                goose,
+                                values,
+                                Packets.frame(Packets.ipv4(2, 0, "94040000", "16" + Packets.zeros(7))),
+                                Packets.frame(Packets.ipv6(0, "3a00 0502 0000 0100 8f" + Packets.zeros(27))),
+                                Packets.frame(
+                                        Packets.ipv4(17, Packets.routed("a1")).replace("c6336402", "c6336403")))
+                        .map(frame -> new Classifier().first(rules, Side.BUS, frame))
+                        .map(index ->
+                                index < 0 ? "none" : rules.list().get(index).name()))
+                .containsExactly("r-goose", "r-sv", "igmp", "mld", "none");
+    }
+
+    @Test
+    void flagInThePduIsNoted() throws IOException {
+        Path capture = Run.capture(folder, List.of(Packets.frame(Packets.gooseOfEdition1(true, "G"))));
+
+        assertThat(Run.of("learn", capture).out()).contains("simulated (in the PDU only)");
     }
 
     @Test

@@ -35,7 +35,10 @@ public enum Preset {
     HSR_SUPERVISION,
     ICMP,
     SSH,
-    MMS;
+    MMS,
+    R_GOOSE,
+    R_SV,
+    IGMP;
 
     private static final Match CLIENT_PORT = new Range(DESTINATION_PORT, 1024, 0xFFFF);
 
@@ -67,12 +70,32 @@ public enum Preset {
             case ICMP -> icmp();
             case SSH -> tcpService(22);
             case MMS -> tcpService(102);
+            case R_GOOSE -> routed("a1");
+            case R_SV -> routed("a2");
+            case IGMP -> igmp();
         };
     }
 
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** IEC 61850-90-5: the connectionless transport's header, and then the kind of session. */
+    private static Match routed(String session) {
+        return all(whole(IpHeader.UDP), is(DESTINATION_PORT, 102), new Bytes(DATA, 0, "0140" + session));
+    }
+
+    /** Queries, reports and leaves. They carry the router alert option, so their header may have one word more. */
+    private static Match igmp() {
+        return all(
+                is(IP_VERSION, 4),
+                is(IP_PROTOCOL, 2),
+                is(IP_FRAGMENT, 0),
+                any(is(IP_OPTIONS, 0), all(new Bytes(PAYLOAD, 0, "46"), new Bytes(PAYLOAD, 20, "9404"))),
+                any(Stream.of("11", "12", "16", "17", "22")
+                        .map(type -> new Bytes(IP_PAYLOAD, 0, type))
+                        .toArray(Match[]::new)));
     }
 
     private static Match ptpVersion2(OffsetBase anchor) {

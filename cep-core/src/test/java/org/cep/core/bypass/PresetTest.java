@@ -88,6 +88,18 @@ class PresetTest {
         refuses(frame(destination, "0050 aaaa03 000000" + GOOSE));
     }
 
+    @Test
+    void routedStreamsAndTheirGroupsMatchNothingElse() {
+        admits(Preset.R_GOOSE, frame(ipv4(UDP, Packets.routed("a1"))));
+        admits(Preset.R_SV, frame(ipv6(UDP, Packets.routed("a2"))));
+        admits(Preset.IGMP, frame(ipv4(2, 0, "94040000", "16" + zeros(7))));
+        admits(Preset.IGMP, frame(ipv4(2, "11" + zeros(7))));
+        refuses(frame(ipv4(UDP, Packets.routed("a0"))));
+        refuses(frame(ipv4(UDP, udp(102, 161, "0140a1" + zeros(40)))));
+        refuses(frame(ipv4(2, 0, "8307 04c0000209 00", "16" + zeros(7))));
+        refuses(frame(ipv4(2, "13" + zeros(7))));
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {22, 102})
     void serviceSourcePortOpensNoConnection(int port) {

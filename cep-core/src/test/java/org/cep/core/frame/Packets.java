@@ -83,6 +83,11 @@ public final class Packets {
                                 + (simulated ? "ff" : "00") + "880101"));
     }
 
+    /** R-GOOSE (session a1) or R-SV (a2), as far as any rule reads it. */
+    public static String routed(String session) {
+        return udp(50000, 102, "0140" + session + "17" + zeros(40));
+    }
+
     public static String sv(int appId, boolean simulated, String svId) {
         return stream("88ba", appId, simulated, ber("60", "8001 01" + ber("a2", ber("30", ber("80", ascii(svId))))));
     }

@@ -46,6 +46,11 @@ final class ChangeConfirmation {
 
     /** Stores a change that has been shown. */
     int store(Subcommand command, Database database, List<Proposal> proposals, boolean loses) {
+        return store(command, database, proposals, loses, () -> {});
+    }
+
+    /** @param alongside goes into the same transaction */
+    int store(Subcommand command, Database database, List<Proposal> proposals, boolean loses, Runnable alongside) {
         PrintWriter out = command.out();
         if (dryRun) {
             out.println("This was a dry run. Nothing was changed.");
@@ -54,8 +59,10 @@ final class ChangeConfirmation {
         if (loses && !yes) {
             ask();
         }
-        new Registrar(database, new SecureRandom())
-                .adopt(proposals)
+        database.atomically(() -> {
+                    alongside.run();
+                    return new Registrar(database, new SecureRandom()).adopt(proposals);
+                })
                 .forEach(directory ->
                         out.println("Applied as directory " + directory.serial() + " of bus " + directory.bus() + "."));
         return 0;

@@ -8,17 +8,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.cep.authority.audit.Change;
 import org.cep.authority.policy.BusLoad;
 import org.cep.authority.policy.PolicyText;
 import org.cep.authority.policy.SclPolicy;
 import org.cep.authority.registry.Proposal;
 import org.cep.authority.registry.Registrar;
+import org.cep.authority.scl.Declarations;
 import org.cep.authority.scl.SclStream;
 import org.cep.authority.scl.Station;
 import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
+import org.cep.authority.store.DeclarationsTable;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Names;
+import org.cep.core.wire.Problem;
 import org.cep.host.cli.Json;
 import org.cep.host.cli.Subcommand;
 import org.cep.host.cli.Table;
@@ -32,9 +36,7 @@ import picocli.CommandLine.Parameters;
         name = "import-scl",
         description = "Make the stream policy from an SCD file, or add to it from a CID, ICD, IID or SED file.")
 final class ImportCommand extends Subcommand {
-    @Parameters(
-            paramLabel = "FILE",
-            description = "The SCL file. Only one named *.scd removes streams and subscribers.")
+    @Parameters(paramLabel = "FILE", description = "The SCL file. Only one named *.scd removes subscribers.")
     private Path file = Path.of("");
 
     @Option(
@@ -72,23 +74,48 @@ final class ImportCommand extends Subcommand {
         if (!consent.dryRun && (json || state == null)) {
             throw misuse(json ? "--json needs --dry-run" : "give --state DIR, or --dry-run to only read the file");
         }
-        Station station = Station.read(file, subnetworks, Names.checkIed(template));
+        Names.checkIed(template);
         if (json || state == null) {
+            Station station = Station.read(file, subnetworks, template);
             show(station, SclPolicy.of(station, List.of(), true));
             return 0;
         }
         try (Database database = AuthorityState.at(state).open()) {
             Directory directory = bus.directory(this, database);
             boolean whole = !merge && file.toString().toLowerCase(Locale.ROOT).endsWith(".scd");
+            String earlier = new DeclarationsTable(database).json(directory.bus());
+            Station station = whole
+                    ? Station.read(file, subnetworks, template)
+                    : Station.read(file, subnetworks, template, Declarations.parse(earlier), directory.streams());
             SclPolicy policy = SclPolicy.of(station, directory.streams(), whole);
             policy.warnings().forEach(this::warn);
             if (!whole) {
-                out().println("Reading this as a part of the bus: it removes no stream and no subscriber.");
+                out().println(
+                                "Reading this as a part of the bus: it removes no subscriber, and an input that matches no stream yet waits for its publisher's file.");
             }
             List<Proposal> proposal = List.of(Proposal.of(directory).withStreams(policy.streams()));
             boolean loses = consent.show(this, database, proposal, policy.described());
             BusLoad.of(proposal.getFirst().after(), station.streams()).lines().forEach(out()::println);
-            return consent.store(this, database, proposal, loses);
+            String declared = station.declarations().toJson();
+            return consent.store(
+                    this, database, proposal, loses, () -> remember(database, proposal.getFirst(), earlier, declared));
+        }
+    }
+
+    private void remember(Database database, Proposal proposal, String earlier, String declared) {
+        String name = proposal.before().bus();
+        DeclarationsTable table = new DeclarationsTable(database);
+        if (!table.json(name).equals(earlier)) {
+            throw new Problem("another file was imported meanwhile, so nothing was applied; run the command again");
+        }
+        if (!declared.equals(earlier)) {
+            table.put(name, declared);
+            if (!proposal.changesAnything()) {
+                database.audit()
+                        .append(Change.of(
+                                "import",
+                                "bus " + name + ": noted the inputs and control blocks of " + file.getFileName()));
+            }
         }
     }
 

@@ -17,6 +17,7 @@ import org.cep.authority.store.Invitation;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
 
@@ -31,6 +32,7 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
         BusRoles after = new BusRoles(proposal.after(), List.of());
         Impact impact = new Impact(new BusRoles(proposal.before(), List.of()), after, described);
         List<String> warnings = new ArrayList<>(impact.warnings());
+        warnings.addAll(PolicyGaps.of(database, proposal));
         warnings.addAll(slowStreams(proposal));
         warnings.addAll(BusLoad.warnings(proposal.before(), proposal.after()));
         warnings.addAll(mixedAttachment(database, proposal.after(), _ -> true));
@@ -60,6 +62,10 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
         return Stream.of(
                         impact.losses(),
                         impact.warnings(),
+                        invitation.role().stage() == Stage.ENFORCE
+                                ? PolicyGaps.of(
+                                        database, directory, invitation.role().ieds()::contains)
+                                : List.<String>of(),
                         mixedAttachment(
                                 database,
                                 directory,

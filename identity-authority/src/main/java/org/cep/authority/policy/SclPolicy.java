@@ -24,14 +24,24 @@ import org.cep.core.wire.Text;
  * @param described the IEDs of which the file tells what they subscribe to
  */
 public record SclPolicy(List<StreamPolicy> streams, Set<String> described, List<String> warnings) {
-    /** Unless the file describes the {@code whole} bus, it removes neither streams nor subscribers. */
+    /** Unless the file describes the {@code whole} bus, it removes no subscriber, and no stream that has one. */
     public static SclPolicy of(Station station, List<StreamPolicy> current, boolean whole) {
         List<String> warnings = new ArrayList<>(station.warnings());
         EarlierStreams earlierStreams = new EarlierStreams(current);
         Map<String, StreamPolicy> next = new LinkedHashMap<>();
         if (!whole) {
-            current.forEach(stream -> next.put(
-                    stream.name(), with(stream, station.unaddressed().getOrDefault(stream.name(), List.of()))));
+            for (StreamPolicy stream : current) {
+                String block = Station.blockOf(stream);
+                StreamPolicy kept = with(stream, station.subscribers().getOrDefault(block, List.of()));
+                if (!station.unsent().contains(block)) {
+                    next.put(stream.name(), kept);
+                } else if (!kept.subscribers().isEmpty()) {
+                    next.put(stream.name(), kept);
+                    warnings.add(
+                            stream.name()
+                                    + " sends nothing on the bus by this file, but has subscribers and stays in the policy; only an SCD file or policy apply removes it");
+                }
+            }
         }
         List<StreamPolicy> imported = named(station, warnings);
         Set<String> names = imported.stream().map(StreamPolicy::name).collect(Collectors.toSet());

@@ -123,7 +123,7 @@ final class SclReader {
                     switch (name) {
                         case "Server" -> xml.children("LDevice", _ -> logicalDevice(ied));
                         // A pure client has logical nodes and no server.
-                        case "LN" -> xml.children("Inputs", _ -> inputs(ied));
+                        case "LN" -> logicalNode(ied);
                         default -> {}
                     }
                 }));
@@ -136,9 +136,35 @@ final class SclReader {
             if (node.equals("LN0")) {
                 nodeZero(ied, ld, ldName);
             } else if (node.equals("LN")) {
-                xml.children("Inputs", _ -> inputs(ied));
+                logicalNode(ied);
             }
         });
+    }
+
+    private void logicalNode(String ied) throws XMLStreamException {
+        String lnClass = xml.attribute("lnClass");
+        boolean supervises = lnClass.equalsIgnoreCase("LGOS") || lnClass.equalsIgnoreCase("LSVS");
+        xml.children(name -> {
+            if (name.equals("Inputs")) {
+                inputs(ied);
+            } else if (supervises && name.equals("DOI") && xml.attribute("name").matches("(?i)(Go|Sv)CBRef")) {
+                xml.children("DAI", _ -> supervised(ied));
+            }
+        });
+    }
+
+    /** A spare LGOS or LSVS has an empty value, and @ stands for the IED itself. */
+    private void supervised(String subscriber) throws XMLStreamException {
+        if (xml.attribute("name").equalsIgnoreCase("setSrcRef")) {
+            xml.children("Val", _ -> {
+                int line = count();
+                String reference = xml.text();
+                if (!reference.isEmpty() && !reference.startsWith("@")) {
+                    contents.iedsWithInputs.add(subscriber);
+                    contents.inputs.add(Input.supervision(line, subscriber, reference));
+                }
+            });
+        }
     }
 
     private void nodeZero(String ied, String ld, String ldName) throws XMLStreamException {
@@ -150,30 +176,45 @@ final class SclReader {
                     List<Signal> members = dataSets.computeIfAbsent(xml.attribute("name"), _ -> new ArrayList<>());
                     xml.children("FCDA", _ -> members.add(signal(ld)));
                 }
-                case "GSEControl" ->
-                    block(ied, ld, StreamType.GOOSE, ldName + "/LLN0$GO$" + xml.attribute("name"), dataSets);
-                case "SampledValueControl" -> block(ied, ld, StreamType.SV, xml.attribute("smvID"), dataSets);
+                case "GSEControl" -> block(ied, ld, ldName, StreamType.GOOSE, dataSets);
+                case "SampledValueControl" -> block(ied, ld, ldName, StreamType.SV, dataSets);
                 case "Inputs" -> inputs(ied);
                 default -> {}
             }
         });
     }
 
-    private void block(String ied, String ld, StreamType type, String reference, Map<String, List<Signal>> dataSets)
+    private void block(String ied, String ld, String ldName, StreamType type, Map<String, List<Signal>> dataSets)
             throws XMLStreamException {
         count();
-        Block block = new Block(
-                new BlockName(ied, ld, xml.attribute("name")),
-                type,
-                reference,
-                dataSets.computeIfAbsent(xml.attribute("datSet"), _ -> new ArrayList<>()),
-                new ArrayList<>(),
-                new Contents.Sampling(xml.attribute("smpRate"), xml.attribute("smpMod"), xml.attribute("nofASDU")));
-        contents.blocks.put(block.name(), block);
-        xml.children("IEDName", _ -> {
-            count();
-            block.listed().add(iedName(xml.text()));
+        BlockName name = new BlockName(ied, ld, xml.attribute("name"));
+        String reference = type == StreamType.GOOSE ? ldName + "/LLN0$GO$" + name.name() : xml.attribute("smvID");
+        String dataSet = xml.attribute("datSet");
+        String kind = xml.attribute("type");
+        var sampling =
+                new Contents.Sampling(xml.attribute("smpRate"), xml.attribute("smpMod"), xml.attribute("nofASDU"));
+        StringBuilder protocol = new StringBuilder();
+        xml.children(child -> {
+            if (child.equals("Protocol") && protocol.isEmpty()) {
+                protocol.append(xml.text());
+            } else if (child.equals("IEDName")) {
+                int line = count();
+                String subscriber = iedName(xml.text());
+                if (!subscriber.isEmpty()) {
+                    contents.inputs.add(Input.listed(line, subscriber, name));
+                }
+            }
         });
+        contents.blocks.put(
+                name,
+                new Block(
+                        name,
+                        type,
+                        Carriage.of(dataSet, kind, protocol.toString()),
+                        ldName,
+                        reference,
+                        sampling,
+                        dataSets.computeIfAbsent(dataSet, _ -> new ArrayList<>())));
     }
 
     private void inputs(String subscriber) throws XMLStreamException {
@@ -193,7 +234,7 @@ final class SclReader {
             BlockName source = sources.computeIfAbsent(
                     new BlockName(publisher, ld, xml.attribute("srcCBName")), Function.identity());
             StreamType type = service.equals("GOOSE") ? StreamType.GOOSE : service.equals("SMV") ? StreamType.SV : null;
-            contents.inputs.add(new Input(xml.line(), subscriber, source, type, signal(ld)));
+            contents.inputs.add(new Input(xml.line(), subscriber, source, type, signal(ld), ""));
         });
     }
 

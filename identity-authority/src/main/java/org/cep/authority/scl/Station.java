@@ -3,6 +3,7 @@ package org.cep.authority.scl;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 import org.cep.authority.scl.Contents.Address;
 import org.cep.authority.scl.Contents.Block;
 import org.cep.authority.scl.Contents.BlockName;
+import org.cep.core.directory.StreamPolicy;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
@@ -26,12 +28,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The streams that an SCL file describes.
  *
- * @param unaddressed the subscribers, by stream name, of blocks that the file names but gives no address here
+ * @param subscribers by stream name, also of blocks that the file names but gives no address here
+ * @param unsent the blocks, by stream name, that the file shows never to send on layer 2
+ * @param declarations those of the earlier files and this one
  * @param iedsWithInputs the IEDs whose own subscriptions are in the file; a partial file has only outlines of the others
  */
 public record Station(
         List<SclStream> streams,
-        Map<String, List<String>> unaddressed,
+        Map<String, List<String>> subscribers,
+        Set<String> unsent,
+        Declarations declarations,
         Set<String> ieds,
         Set<String> iedsWithInputs,
         List<String> warnings) {
@@ -48,9 +54,19 @@ public record Station(
      * @param template the name to give to an IED that is called {@link #TEMPLATE}
      */
     public static Station read(Path file, List<String> subnetworks, String template) throws IOException {
+        return read(file, subnetworks, template, Declarations.NONE, List.of());
+    }
+
+    /** Reads a file that adds to earlier ones, and to the policy as it is. */
+    public static Station read(
+            Path file, List<String> subnetworks, String template, Declarations earlier, List<StreamPolicy> policy)
+            throws IOException {
         Contents contents = SclReader.read(file, template);
         Set<String> chosen = choose(contents.subnetworks, subnetworks);
-        Subscriptions subscriptions = new Subscriptions(contents);
+        Declarations all = earlier.with(contents, chosen);
+        Map<BlockName, Block> blocks = new HashMap<>(contents.blocks);
+        blocks.putAll(all.blocks);
+        Subscriptions subscriptions = new Subscriptions(contents, all.known(policy, contents.blockNames()), all.inputs);
         List<String> warnings = new ArrayList<>();
         List<SclStream> streams = new ArrayList<>();
         for (Address address : contents.addresses) {
@@ -59,29 +75,44 @@ public record Station(
                         text -> warnings.add("line " + address.line() + ": " + address.block() + " " + text);
                 List<String> subscribers =
                         List.copyOf(subscriptions.subscribers().getOrDefault(address.block(), new TreeSet<>()));
-                join(address, contents, subscribers, warn).ifPresent(streams::add);
+                join(address, blocks.get(address.block()), contents, subscribers, warn)
+                        .ifPresent(streams::add);
             }
         }
         Set<BlockName> addressed =
                 contents.addresses.stream().map(Address::block).collect(Collectors.toSet());
-        contents.blocks.keySet().stream()
-                .filter(block -> !addressed.contains(block))
-                .forEach(block -> warnings.add(block + " has no address in the Communication section"));
-        Map<String, List<String>> unaddressed = new LinkedHashMap<>();
-        subscriptions.subscribers().forEach((block, ieds) -> unaddressed.put(block.toString(), List.copyOf(ieds)));
-        streams.forEach(stream -> unaddressed.remove(stream.name()));
+        contents.blocks.values().stream()
+                .filter(block -> !addressed.contains(block.name()))
+                .forEach(block -> warnings.add(block.name() + " "
+                        + (block.carriage() == Carriage.ROUTED
+                                ? block.carriage().warning
+                                : "has no address in the Communication section")));
+        Set<String> unsent = contents.blocks.values().stream()
+                .filter(block -> block.carriage() != Carriage.LAYER_2)
+                .map(block -> block.name().toString())
+                .collect(Collectors.toSet());
+        Map<String, List<String>> byStream = new LinkedHashMap<>();
+        subscriptions.subscribers().forEach((block, ieds) -> byStream.put(block.toString(), List.copyOf(ieds)));
+
         warnings.addAll(subscriptions.warnings());
-        streams.stream()
-                .flatMap(stream -> stream.subscribers().stream())
+        contents.inputs.stream()
+                .map(Contents.Input::subscriber)
                 .distinct()
                 .filter(ied -> !contents.ieds.contains(ied))
                 .forEach(ied -> warnings.add(ied + " is listed as a subscriber, but the file has no such IED"));
         return new Station(
                 streams,
-                unaddressed,
+                byStream,
+                unsent,
+                all,
                 contents.ieds,
                 contents.iedsWithInputs,
                 warnings.stream().map(Text::printable).toList());
+    }
+
+    /** The name of the block behind a stream of the policy, which is the same for each of its addresses. */
+    public static String blockOf(StreamPolicy stream) {
+        return BlockName.ofStream(stream.name()).map(BlockName::toString).orElse(stream.name());
     }
 
     private static Set<String> choose(Set<String> present, List<String> typed) {
@@ -103,7 +134,15 @@ public record Station(
     }
 
     private static Optional<SclStream> join(
-            Address address, Contents contents, List<String> subscribers, Consumer<String> warn) {
+            Address address,
+            @Nullable Block block,
+            Contents contents,
+            List<String> subscribers,
+            Consumer<String> warn) {
+        if (block != null && block.type() == address.type() && block.carriage() != Carriage.LAYER_2) {
+            warn.accept(block.carriage().warning);
+            return Optional.empty();
+        }
         BlockName name = address.block();
         Optional<MacAddress> mac = mac(address.mac());
         if (mac.isEmpty() || name.ied().isEmpty()) {
@@ -115,8 +154,8 @@ public record Station(
                     + ", so it is left out");
             return Optional.empty();
         }
-        Block block = contents.blocks.get(name);
-        String reference = address.type() == StreamType.GOOSE ? name.ied() + name.ld() + "/LLN0$GO$" + name.name() : "";
+
+        String reference = address.type() == StreamType.GOOSE ? name.gocbRef() : "";
         if (block == null || block.type() != address.type()) {
             warn.accept("has an address, but the file lacks "
                     + (contents.ieds.contains(name.ied()) ? "that control block" : "that IED")

@@ -29,7 +29,7 @@ class BusLoadTest {
                 <IED name="M"><AccessPoint><Server><LDevice inst="MU"><LN0><DataSet name="D">%s</DataSet>
                   <SampledValueControl name="S" datSet="D" smvID="4001" smpRate="80" nofASDU="1"><IEDName>R</IEDName></SampledValueControl>
                 </LN0></LDevice></Server></AccessPoint></IED>
-                <IED name="R"><AccessPoint><Server><LDevice inst="P"><LN0><GSEControl name="G"/></LN0></LDevice></Server></AccessPoint></IED>
+                <IED name="R"><AccessPoint><Server><LDevice inst="P"><LN0><GSEControl name="G" datSet="D"/></LN0></LDevice></Server></AccessPoint></IED>
                 </SCL>""".formatted(members));
         int added = Envelope.overhead(1, true);
         // Frames of 9-2LE with this svID have 120 bytes, and take 24 more on the wire.
