@@ -14,6 +14,7 @@ control:
   # Other CEPs connect here for keys. It must be one of this host's own addresses.
   listen: '192.0.2.11:61851'
 
+# A key that is set here overrides the authority's central rules.
 protection:
   # Authenticate only, so that Wireshark and an IDS can still read the samples.
   # AES-256-GCM would encrypt them too.

@@ -16,10 +16,11 @@ control:
   listen: '192.0.2.12:61851'
 
 protection:
-  algorithm: HMAC-SHA256  # for what the relay sends; each publisher chooses for itself
-  kem: ML-KEM-768
-  identity: ML-DSA-65
-  rekey-after: 1h
+  # These are the defaults. One that is set here overrides the authority's central rules.
+  # algorithm: HMAC-SHA256  # for what the relay sends; each publisher chooses for itself
+  # kem: ML-KEM-768
+  # identity: ML-DSA-65
+  # rekey-after: 1h
   # What other CEPs may choose. Without this, everything.
   accept:
     kem: [ML-KEM-768, ML-KEM-1024]

@@ -3,21 +3,29 @@ package org.cep.system.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
+import org.cep.bench.soak.Traffic;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** A loaded bus of three CEPs changes every algorithm and every long-term key that it has. */
+/** A loaded bus of three CEPs changes its central rules, every algorithm and every long-term key that it has. */
 class AgilityIT {
     private static final BoxSettings AGILE = Observed.QUICK
             .withAlgorithm("[HMAC-SHA256, AES-256-GCM]")
             .withProtection("kem: [ML-KEM-768, HQC-192]")
             .withProtection("identity: [ML-DSA-65, ML-DSA-87]");
+
+    private static final String LAPTOP = "laptop (central: group pair)";
 
     @AutoClose
     private final Lab lab = Lab.open();
@@ -48,10 +56,59 @@ class AgilityIT {
             awaitEverywhere("peers", "identity", "ML-DSA-87");
             all.forEach(Observed::awaitCalm);
 
-            Observed.restart(b, traffic);
+            followCentralRules(traffic);
             assertThat(authority("identify", "b")).contains("has proved");
             traffic.advance(Observed.SOME);
         });
+    }
+
+    /** The CEP b restarts meanwhile, while the authority is down. */
+    private void followCentralRules(Traffic traffic) throws IOException {
+        Path file = Files.writeString(lab.authority().host().folder().resolve("rules.yaml"), """
+        protection: {max-delay: 30s}
+        groups:
+          - name: pair
+            ceps: [a, b]
+            bypass: [{name: laptop, match: {ethertype: 0x88b6}}]
+        """);
+        assertThat(authority("rules", "apply", file)).contains("a, b:", "+ rule " + LAPTOP);
+        Observed.await(
+                a,
+                "follow the rules",
+                status ->
+                        status.json().required("rules").findValuesAsText("name").contains(LAPTOP));
+        Await.until("b to store the rules", () -> Files.exists(b.state().resolve("central-rules.yaml")));
+        Observed.await(
+                c,
+                "follow the rules",
+                status -> status.json()
+                        .required("protection")
+                        .findValuesAsText("value")
+                        .contains("30000ms"));
+
+        lab.authority().daemon().kill();
+        Observed.restart(b, traffic);
+        byte[] frame = Arrays.copyOf(HexFormat.of().parseHex("ffffffffffff" + "020000000099" + "88b6"), 60);
+        a.device().send(frame);
+        Observed.await(b, "bypass the frame", status -> status.frames("bypassed-in") == 1);
+        assertThat(b.command("status").attempt().output())
+                .contains(LAPTOP)
+                .containsPattern("max-delay +central: bus +30000ms");
+        lab.authority().daemon().start();
+        lab.authority().awaitListening();
+
+        Await.until(
+                "the rule's use to be known",
+                () -> lab.authority()
+                        .command("rules", "revert", "--dry-run")
+                        .attempt()
+                        .errors()
+                        .contains("Loss: at a, b, the rule " + LAPTOP + " has been passing frames"));
+        authority("rules", "revert", "--yes");
+        Observed.await(
+                b,
+                "give the rules up",
+                status -> status.json().required("centralRules").asText().equals("none"));
     }
 
     private String authority(Object... words) {

@@ -4,8 +4,10 @@ import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
+import org.cep.appliance.central.CentralFollower;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.config.EffectiveConfig;
 import org.cep.appliance.doctor.ReachabilityChecks;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.rules.KernelRules;
@@ -35,7 +37,9 @@ final class CheckCommand extends ConfigCommand {
                 + config.ports().device() + " to " + config.ports().bus() + " with "
                 + config.ports().capture() + ", " + config.rules().list().size() + " rules.");
         List<String> warnings = new ArrayList<>(PortPair.problems(config.ports()));
-        Exposure.of(config.rules())
+        EffectiveConfig settings = CentralFollower.offline(config, warnings::add);
+        settings.summary().ifPresent(line -> out().println(line + "."));
+        Exposure.of(settings.config().rules())
                 .forEach(exposure -> warnings.add("the rule "
                         + Text.quote(exposure.rule().name()) + " lets plain "
                         + String.join(" and ", exposure.protocols()) + " in from the bus, where anyone can forge it."

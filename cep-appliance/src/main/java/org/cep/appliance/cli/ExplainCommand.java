@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.cep.appliance.central.CentralFollower;
 import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.config.EffectiveConfig;
 import org.cep.appliance.survey.Explainer;
 import org.cep.appliance.survey.Explainer.Explanation;
 import org.cep.core.bypass.Side;
@@ -41,13 +43,17 @@ final class ExplainCommand extends ConfigCommand {
 
     @Override
     public Integer call() throws IOException {
-        Explainer explainer = new Explainer(ConfigFile.read(file).rules(), from);
+        EffectiveConfig settings = CentralFollower.offline(ConfigFile.read(file), this::warn);
+        Explainer explainer = new Explainer(settings.config().rules(), from);
         String side = from.name().toLowerCase(Locale.ROOT);
         try (CaptureReader reader = CaptureReader.open(capture)) {
             out().print(
                             json
                                     ? "{\"version\": " + VERSION + ", \"from\": \"" + side + "\", \"frames\": ["
-                                    : "Each frame as if it came from the " + side + "; --from chooses the side.\n\n");
+                                    : "Each frame as if it came from the " + side + "; --from chooses the side.\n"
+                                            + settings.summary()
+                                                    .map(line -> line + ".\n")
+                                                    .orElse("") + "\n");
             try {
                 for (CapturedFrame frame; (frame = reader.next()) != null; ) {
                     guessed |= frame.destinationGuessed();
@@ -68,14 +74,24 @@ final class ExplainCommand extends ConfigCommand {
         if (json) {
             out().print((totals.isEmpty() ? "" : ", ")
                     + Json.write(Json.object(
-                            "number", frame.number(),
-                            "source", frame.source(),
-                            "destination", frame.destination(),
-                            "protocol", frame.protocol(),
-                            "rule", frame.rule(),
-                            "action", frame.action(),
-                            "outcome", frame.outcome(),
-                            "because", frame.because())));
+                            "number",
+                            frame.number(),
+                            "source",
+                            frame.source(),
+                            "destination",
+                            frame.destination(),
+                            "protocol",
+                            frame.protocol(),
+                            "rule",
+                            frame.rule(),
+                            "origin",
+                            frame.rule() == null ? null : EffectiveConfig.originOf(frame.rule()),
+                            "action",
+                            frame.action(),
+                            "outcome",
+                            frame.outcome(),
+                            "because",
+                            frame.because())));
         } else {
             out().print("%s  %s > %s  %s  %s: %s%s\n"
                     .formatted(

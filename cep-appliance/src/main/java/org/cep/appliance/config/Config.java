@@ -7,6 +7,7 @@ import org.cep.appliance.tuning.Tuning;
 import org.cep.core.bypass.Rules;
 import org.cep.core.plan.Protection;
 import org.cep.core.wire.Endpoint;
+import org.cep.host.config.ProtectionChoices;
 import org.cep.host.log.EventSettings;
 
 /**
@@ -24,4 +25,12 @@ public record Config(
         Rules rules,
         Tuning tuning,
         Optional<Endpoint> metrics,
-        EventSettings events) {}
+        EventSettings events,
+        Own own) {
+    /** What the file itself sets of that which the central rules could, and whether it lets their bypass rules in. */
+    public record Own(ProtectionChoices protection, boolean centralBypass) {}
+
+    Config with(Protection newProtection, Rules newRules) {
+        return new Config(state, ports, listen, newProtection, newRules, tuning, metrics, events, own);
+    }
+}

@@ -13,6 +13,7 @@ import org.cep.appliance.tuning.Tuning;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Text;
 import org.cep.host.config.BypassSection;
+import org.cep.host.config.ProtectionChoices;
 import org.cep.host.log.EventSettings;
 import org.cep.host.yaml.Locations;
 import org.cep.host.yaml.Mapping;
@@ -47,7 +48,16 @@ public final class ConfigFile {
         // Before the other keys, which a later version may have added to.
         root.peek("version").ifPresent(ConfigFile::checkVersion);
         Mapping settings = root.mapping(
-                "state", "ports", "control", "protection", "bypass", "tuning", "metrics", "events", "version");
+                "state",
+                "ports",
+                "control",
+                "protection",
+                "bypass",
+                "central-bypass",
+                "tuning",
+                "metrics",
+                "events",
+                "version");
         Path state = state(settings.require("state"), file);
         PortSettings ports = ports(settings.require("ports"));
         Endpoint control =
@@ -60,7 +70,11 @@ public final class ConfigFile {
                 BypassSection.read(settings.section("bypass")),
                 tuning(settings.section("tuning")),
                 metrics(settings.section("metrics"), control),
-                EventSettings.read(settings.section("events"), file));
+                EventSettings.read(settings.section("events"), file),
+                new Config.Own(
+                        ProtectionChoices.read(
+                                ProtectionChoices.settings(settings.section("protection")), HostCiphers.TABLE),
+                        settings.get("central-bypass").map(Node::flag).orElse(true)));
     }
 
     private static void checkVersion(Node version) {

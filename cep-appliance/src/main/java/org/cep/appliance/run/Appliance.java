@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.cep.appliance.central.CentralFollower;
 import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
@@ -63,6 +64,7 @@ public final class Appliance {
     private final DataPlane data;
     private final ControlPlane control;
     private final KeyRotation rotation;
+    private final CentralFollower central;
     private final Reloader reloader;
     private final WarmUpScheduler warmUp;
     private final Events events;
@@ -71,10 +73,12 @@ public final class Appliance {
     private volatile Directory directory;
 
     private Appliance(
-            Path file, Config config, CepState.Stored stored, SecureRandom random, Log log, Lifetime lifetime) {
+            Path file, Config written, CepState.Stored stored, SecureRandom random, Log log, Lifetime lifetime) {
         this.log = log;
         membership = stored.membership();
         directory = stored.directory().directory();
+        central = new CentralFollower(written, membership.name(), directory, HostCiphers.HOST);
+        Config config = central.inForce().config();
         events = new Events(config.events(), "cep", membership.name(), log);
         metrics = new MetricsPort(config.metrics(), this::status, lifetime::controlFault);
         writer = new DirectoryWriter(CepState.at(config.state()));
@@ -96,7 +100,7 @@ public final class Appliance {
                 lifetime::controlFault);
         rotation = new KeyRotation(CepState.at(config.state()), control, random, log);
         warmUp = new WarmUpScheduler(config, data.bridge().snapshots(), log);
-        reloader = new Reloader(file, config, this::apply, log);
+        reloader = new Reloader(file, config, this::reload, log);
     }
 
     /** Runs until a signal or a fatal fault, and returns the exit status. */
@@ -135,6 +139,7 @@ public final class Appliance {
         Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, KernelClock.rawNanos()));
         Supervisor.attend(warmUp::isWarm, watchdog::isContent, log);
         control.start(watchdog);
+        Threads.every("central-rules", CHECK_MILLIS, this::followCentralRules);
         Threads.every("identity", JOURNAL_MILLIS, rotation::check);
         Threads.every("watchdog", Watchdog.CHECK_MILLIS, watchdog::check);
         Threads.start("admin", () -> admin.serve(this::answer));
@@ -168,6 +173,7 @@ public final class Appliance {
 
     private void adopt(SignedDirectory signed) {
         directory = signed.directory();
+        central.offer(directory);
         writer.accept(signed);
     }
 
@@ -175,6 +181,18 @@ public final class Appliance {
         kernel.reload(config.rules(), data::awaitDrained);
         control.reconfigure(config.protection());
         warmUp.expect(config);
+    }
+
+    private void followCentralRules() {
+        if (central.catchUp(this::apply)) {
+            String version = central.inForce().central().version();
+            log.accept("the central rules in force are now " + version);
+            notice("rules-changed", "other central rules are in force", Map.of("version", version));
+        }
+    }
+
+    private void reload(Config config) {
+        central.reload(config, this::apply);
         notice(
                 "reloaded",
                 "the configuration was reloaded",
@@ -216,6 +234,7 @@ public final class Appliance {
                         kernel.alarm().stream(),
                         rotation.alarm().stream(),
                         reloader.alarm().stream(),
+                        central.alarms().stream(),
                         Stream.concat(metrics.trouble().stream(), events.failures().stream())
                                 .map(why -> new Alarm(Alarm.Kind.MONITORING_FAILED, why)))
                 .flatMap(Function.identity())
@@ -223,6 +242,15 @@ public final class Appliance {
         List<PortState> ports = data.portStates();
         Status.Traffic traffic = data.monitor().observe(ports, KernelClock.rawNanos());
         return Status.of(
-                membership, warmUp.isWarm(), data.realTime(), keying, directory, data.bridge(), ports, traffic, alarms);
+                membership,
+                warmUp.isWarm(),
+                data.realTime(),
+                keying,
+                directory,
+                data.bridge(),
+                ports,
+                traffic,
+                alarms,
+                central.inForce());
     }
 }

@@ -10,8 +10,10 @@ import org.cep.core.control.Token;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.directory.RulesText;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
+import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
 import org.cep.host.file.StateDirectory;
 
@@ -21,6 +23,7 @@ public record CepState(StateDirectory folder) {
     private static final String NEXT_KEY = "identity-next.key";
     private static final String ENROLMENT = "enrolment";
     private static final String DIRECTORY = "directory";
+    private static final String FOLLOWED_RULES = "central-rules.yaml";
 
     /** Everything that a CEP starts from. */
     public record Stored(Membership membership, Signer signer, SignedDirectory directory) {}
@@ -37,12 +40,28 @@ public record CepState(StateDirectory folder) {
         Membership membership = membership()
                 .orElseThrow(() -> new Problem("this CEP is not enrolled (" + folder.path()
                         + " has no enrolment); run cep enroll with a token from the authority"));
-        SignedDirectory directory =
-                folder.read(DIRECTORY, stored -> SignedDirectory.decode(stored, membership.authority(), algorithms));
+        SignedDirectory directory = directory(membership, algorithms);
         Signer signer = nextKey(algorithms, random)
                 .filter(next -> binds(directory, next))
                 .orElseGet(() -> readKey(KEY, algorithms, random));
         return new Stored(membership, signer, directory);
+    }
+
+    public SignedDirectory directory(Membership membership, Algorithms algorithms) {
+        return folder.read(DIRECTORY, stored -> SignedDirectory.decode(stored, membership.authority(), algorithms));
+    }
+
+    /** The last central rules that were in force. */
+    public RulesText followedRules() {
+        return folder.has(FOLLOWED_RULES) ? new RulesText(folder.read(FOLLOWED_RULES, Bytes::of)) : RulesText.NONE;
+    }
+
+    public void storeFollowedRules(RulesText rules) {
+        if (rules.isEmpty()) {
+            folder.delete(FOLLOWED_RULES);
+        } else {
+            folder.write(FOLLOWED_RULES, rules.utf8().array());
+        }
     }
 
     public FileChannel lock() {
@@ -65,6 +84,7 @@ public record CepState(StateDirectory folder) {
     public void enrolled(Token token, Stored stored) {
         folder.delete(ENROLMENT);
         folder.delete(NEXT_KEY);
+        folder.delete(FOLLOWED_RULES);
         folder.write(KEY, stored.signer.encode().reveal());
         store(stored.directory);
         folder.write(ENROLMENT, stored.membership.encode());

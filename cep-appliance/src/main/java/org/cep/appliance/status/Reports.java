@@ -36,7 +36,8 @@ public final class Reports {
                                 .mapToLong(key -> key.ageNanos() / 1_000_000)
                                 .max()
                                 .orElse(-1),
-                        List.of()),
+                        List.of(),
+                        status.settings().report(status.ruleHits(), status.alarms())),
                 journal.read(nowNanos));
     }
 

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.appliance.config.EffectiveConfig;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.tuning.RealTime;
 import org.cep.core.alarm.Alarm;
@@ -49,7 +50,8 @@ public record Status(
         Map<String, Long> ruleHits,
         List<StreamStatus> flows,
         List<Health.Claim> claims,
-        List<Alarm> alarms) {
+        List<Alarm> alarms,
+        EffectiveConfig settings) {
     static final String RELEASE = new Program().getVersion()[0];
 
     /** What the meters show, and the alarms that come from counters. */
@@ -68,7 +70,8 @@ public record Status(
             Bridge bridge,
             List<PortState> ports,
             Traffic traffic,
-            List<Alarm> alarms) {
+            List<Alarm> alarms,
+            EffectiveConfig settings) {
         ForwardingTable table = bridge.snapshots().table();
         Diagnosis diagnosis = new Diagnosis(table, directory, keying, ports.getFirst(), ports.getLast());
         List<StreamStatus> flows = traffic.flows.stream()
@@ -107,7 +110,8 @@ public record Status(
                                 traffic.alarms.stream(),
                                 flows.stream().flatMap(flow -> flow.alarm().stream()))
                         .flatMap(Function.identity())
-                        .toList());
+                        .toList(),
+                settings);
     }
 
     private static List<Dropped> drops(VerdictCounts in, VerdictCounts out, long kernel) {

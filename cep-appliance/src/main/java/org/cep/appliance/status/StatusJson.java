@@ -7,6 +7,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import org.cep.appliance.config.EffectiveConfig;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keys.KeyStatus;
 import org.cep.core.meter.Flow;
@@ -53,7 +54,17 @@ public final class StatusJson {
                 json,
                 "rules",
                 status.ruleHits().entrySet(),
-                (item, rule) -> item.put("name", rule.getKey()).put("hits", rule.getValue()));
+                (item, rule) -> item.put("name", rule.getKey())
+                        .put("hits", rule.getValue())
+                        .put("origin", EffectiveConfig.originOf(rule.getKey())));
+        json.put("centralRules", status.settings().central().version());
+        array(
+                json,
+                "protection",
+                status.settings().protection(),
+                (item, setting) -> item.put("key", setting.key())
+                        .put("value", setting.value())
+                        .put("origin", setting.origin()));
         array(json, "peers", keying.peers(), StatusJson::peer);
         array(
                 json,

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.appliance.config.EffectiveConfig;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.tuning.RealTime;
 import org.cep.appliance.tuning.Scheduling;
@@ -25,6 +26,7 @@ public final class StatusText {
         status.ruleHits().forEach(rules::row);
 
         return summary(status)
+                + status.settings().summary().map(line -> line + "\n").orElse("")
                 + (status.realTime() == RealTime.REFUSED
                         ? "Warning: " + RealTime.REFUSAL + "\n-> " + Scheduling.FIX + "\n"
                         : "")
@@ -35,6 +37,7 @@ public final class StatusText {
                                 drops("DROPPED", status.dropped()),
                                 drops("WOULD DROP", status.spared()),
                                 rules,
+                                protection(status.settings()),
                                 ports(status.ports()),
                                 peers(status.keying()),
                                 keys(status))
@@ -93,6 +96,14 @@ public final class StatusText {
                                 drops.lastSource().map(MacAddress::toString).orElse("-"),
                                 drops.reason().meaning())
                         .row("", "", "", "-> " + drops.reason().advice()));
+        return table;
+    }
+
+    private static Table protection(EffectiveConfig settings) {
+        Table table = new Table("PROTECTION", "FROM", "VALUE");
+        if (!settings.central().isEmpty()) {
+            settings.protection().forEach(setting -> table.row(setting.key(), setting.origin(), setting.value()));
+        }
         return table;
     }
 

@@ -14,6 +14,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.appliance.config.EffectiveConfig;
+import org.cep.appliance.config.PlainConfig;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.status.Reports;
 import org.cep.appliance.status.Status;
@@ -199,6 +201,7 @@ class LostStreamTest {
                 relay.bridge(),
                 ports,
                 monitor.observe(ports, rig.now()),
-                List.of());
+                List.of(),
+                EffectiveConfig.of(PlainConfig.of("")));
     }
 }

@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.cep.appliance.config.EffectiveConfig;
+import org.cep.appliance.config.PlainConfig;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.status.Status;
 import org.cep.appliance.status.StatusJson;
@@ -135,6 +137,7 @@ class ReportingTest {
                 relay.bridge(),
                 ports,
                 new Status.Traffic(List.of(), 0, List.of(), List.of()),
-                List.copyOf(alarms));
+                List.copyOf(alarms),
+                EffectiveConfig.of(PlainConfig.of("")));
     }
 }

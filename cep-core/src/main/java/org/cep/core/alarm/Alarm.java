@@ -90,6 +90,9 @@ public record Alarm(Kind kind, String detail, String subject, String peer, Optio
                 "the CEP bypasses those frames itself, more slowly and not while it restarts",
                 "cep check says what nftables lacks"),
         CONFIG_REFUSED("the previous configuration stays in force", "correct the file, and run cep reload"),
+        RULES_REFUSED(
+                "the central rules that this CEP had before stay in force",
+                "correct them at the authority or use cep-authority rules revert; or change this CEP's file, and reload"),
         STREAM_SILENT(
                 "the stream's subscribers are without it",
                 "follow the cause that cep status gives; if it is gone for good, cep status --forget-silent"),

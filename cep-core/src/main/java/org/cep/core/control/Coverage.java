@@ -11,8 +11,8 @@ import org.cep.core.wire.WireWriter;
  * @param keyAgeMillis the age of its oldest traffic key, or -1 if it has none
  * @param unprotected in words, each rule or exception that lets plain frames cross
  */
-public record Coverage(List<Health.Count> spared, long keyAgeMillis, List<String> unprotected) {
-    public static final Coverage UNKNOWN = new Coverage(List.of(), -1, List.of());
+public record Coverage(List<Health.Count> spared, long keyAgeMillis, List<String> unprotected, RulesReport rules) {
+    public static final Coverage UNKNOWN = new Coverage(List.of(), -1, List.of(), RulesReport.PLAIN);
 
     public Coverage {
         unprotected = unprotected.stream().limit(Health.MAX_ITEMS).toList();
@@ -22,12 +22,14 @@ public record Coverage(List<Health.Count> spared, long keyAgeMillis, List<String
         return new Coverage(
                 in.list(Health.MAX_ITEMS, item -> new Health.Count(item.text(), item.i64())),
                 in.i64(),
-                in.list(Health.MAX_ITEMS, WireReader::text));
+                in.list(Health.MAX_ITEMS, WireReader::text),
+                RulesReport.read(in));
     }
 
     WireWriter write(WireWriter out) {
-        return out.list(spared, (item, count) -> item.remark(count.reason()).i64(count.frames()))
+        out.list(spared, (item, count) -> item.remark(count.reason()).i64(count.frames()))
                 .i64(keyAgeMillis)
                 .list(unprotected, WireWriter::remark);
+        return rules.write(out);
     }
 }

@@ -78,6 +78,7 @@ public record Health(
     public boolean isNewsAfter(Health earlier) {
         return !notReady.equals(earlier.notReady)
                 || !concerns().equals(earlier.concerns())
+                || !coverage.rules().equals(earlier.coverage.rules())
                 || !claims.equals(earlier.claims)
                 || !journal.since(earlier.journal).ended().isEmpty();
     }

@@ -42,6 +42,7 @@ public final class Directory {
     private static final String LEARNED = "learned/";
     private static final String SUCCESSION = "authority/";
     private static final String ALLOWED = "algorithms/";
+    private static final String RULES = "rules/central";
 
     private final String bus;
     private final long serial;
@@ -165,6 +166,10 @@ public final class Directory {
         return allowed;
     }
 
+    public RulesText rules() {
+        return new RulesText(entries.getOrDefault(RULES, Bytes.EMPTY));
+    }
+
     /** Finds a binding by the name of its CEP, or else by a device address. */
     public Optional<Binding> resolve(String nameOrDevice) {
         try {
@@ -236,6 +241,10 @@ public final class Directory {
             next.keySet().removeIf(key -> key.startsWith(LEARNED));
             all.forEach(stream -> next.put(LEARNED + stream.key(), stream.encode()));
         });
+    }
+
+    public Directory with(RulesText rules) {
+        return edit(next -> next.compute(RULES, (_, _) -> rules.isEmpty() ? null : rules.utf8()));
     }
 
     public Directory withSerial(long newSerial) {

@@ -49,14 +49,17 @@ public record Protection(
 
     /** What a CEP with this identity key states in its binding. */
     public Abilities abilities(Signer signer, Algorithms table) {
-        Suite all = Suite.of(table);
-        Suite accepts = Suite.of(kind -> all.get(kind).stream()
-                .filter(name -> accept.contains(kind == Suite.Kind.IDENTITY ? IDENTITY + name : name))
-                .toList());
-        return new Abilities(choices(), accepts, RollCallProver.publicKey(signer, table));
+        return new Abilities(choices(), accepted(accept, Suite.of(table)), RollCallProver.publicKey(signer, table));
     }
 
-    Suite choices() {
+    /** Those of these algorithms that are named in a set such as {@link #accept}. */
+    public static Suite accepted(Set<String> accept, Suite among) {
+        return Suite.of(kind -> among.get(kind).stream()
+                .filter(name -> accept.contains(kind == Suite.Kind.IDENTITY ? IDENTITY + name : name))
+                .toList());
+    }
+
+    public Suite choices() {
         return new Suite(Suite.names(algorithms), Suite.names(kems), Suite.names(identities));
     }
 

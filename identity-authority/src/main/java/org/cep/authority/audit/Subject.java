@@ -18,6 +18,7 @@ import org.cep.core.directory.Identity;
 import org.cep.core.directory.LearnedStream;
 import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Role;
+import org.cep.core.directory.RulesText;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.directory.Succession;
@@ -25,6 +26,8 @@ import org.cep.core.directory.Suite;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Problem;
+import org.cep.host.config.CentralRules;
 
 /** A thing that can change, as a title and named facts, so that any two states of it can be compared in words. */
 public final class Subject {
@@ -48,6 +51,7 @@ public final class Subject {
             case "algorithms" ->
                 new Subject("the list of algorithms")
                         .with("allowed", alone.get().allowed().orElse(Suite.EMPTY));
+            case "rules" -> of(alone.get().rules());
             case "authority" -> of(alone.get().successions().getFirst());
             default -> new Subject("entry " + key).with("SHA-256", brief(Bytes.of(Hashes.sha256(value.array()))));
         };
@@ -68,6 +72,15 @@ public final class Subject {
         return new Subject("learned stream " + stream.name())
                 .with("CEP", stream.cep())
                 .with("device", device.equals(LearnedStream.NO_DEVICE) ? List.of() : device);
+    }
+
+    private static Subject of(RulesText rules) {
+        Subject subject = new Subject("the central rules").with("version", rules.version());
+        try {
+            return subject.with("entries", CentralRules.parse(rules).entries());
+        } catch (Problem ofLaterRelease) {
+            return subject;
+        }
     }
 
     private static Subject of(Succession succession) {

@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
             PolicyCommand.class,
             StreamsCommand.class,
             StageCommand.class,
+            RulesCommand.class,
             PublicKeyCommand.class,
             AuditCommand.class,
             LoginCommand.class,

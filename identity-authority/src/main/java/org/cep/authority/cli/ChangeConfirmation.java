@@ -31,17 +31,20 @@ final class ChangeConfirmation {
 
     /** Returns whether anyone would lose frames. */
     boolean show(Subcommand command, Database database, List<Proposal> proposals, Set<String> described) {
-        PrintWriter out = command.out();
         boolean loses = false;
         for (Proposal proposal : proposals) {
-            Review review = Review.of(database, proposal, described);
-            out.println("Bus " + proposal.before().bus() + (review.changes().isEmpty() ? ": no change." : ":"));
-            review.changes().forEach(change -> out.println("  " + Text.printable(change)));
-            review.warnings().forEach(command::warn);
-            review.losses().forEach(loss -> command.err().println("Loss: " + Text.printable(loss) + "."));
-            loses |= !review.losses().isEmpty();
+            loses |= show(command, proposal.before().bus(), Review.of(database, proposal, described));
         }
         return loses;
+    }
+
+    static boolean show(Subcommand command, String bus, Review review) {
+        PrintWriter out = command.out();
+        out.println("Bus " + bus + (review.changes().isEmpty() ? ": no change." : ":"));
+        review.changes().forEach(change -> out.println("  " + Text.printable(change)));
+        review.warnings().forEach(command::warn);
+        review.losses().forEach(loss -> command.err().println("Loss: " + Text.printable(loss) + "."));
+        return !review.losses().isEmpty();
     }
 
     /** Stores a change that has been shown. */

@@ -3,6 +3,7 @@ package org.cep.authority.history;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.cep.core.control.RulesReport;
 
 /**
  * What is kept of a CEP's last report: enough for the auditor, and to take up its journal and counters where they were
@@ -19,6 +20,7 @@ public record CepRecord(
         long keyAgeMillis,
         List<String> unprotected,
         Map<String, String> algorithms,
+        RulesReport rules,
         Progress progress) {
     /** How much of one run's journal and counters is in the history. */
     public record Progress(long run, long ended, long samples, Map<String, Long> dropped, Map<String, Long> spared) {}

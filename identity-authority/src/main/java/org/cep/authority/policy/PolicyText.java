@@ -30,7 +30,7 @@ public final class PolicyText {
     }
 
     /** The first few, and the number of the rest. */
-    static String some(Collection<String> names) {
+    public static String some(Collection<String> names) {
         return all(names.stream().limit(MAX_NAMED).toList())
                 + (names.size() > MAX_NAMED ? " and " + (names.size() - MAX_NAMED) + " more" : "");
     }

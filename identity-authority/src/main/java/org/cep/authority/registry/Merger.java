@@ -14,7 +14,7 @@ import org.cep.core.wire.Problem;
 /**
  * Joins the database with another directory that this authority signed: one from a backup, or one that a CEP kept
  * while the authority was restored to an earlier time. A revocation or a later key on either side stands; roles, the
- * stream policy, the learned streams and the allowed algorithms come from the side with the higher serial.
+ * stream policy, the learned streams, the central rules and the allowed algorithms come from the side with the higher serial.
  */
 public final class Merger {
     private Merger() {}
@@ -31,6 +31,7 @@ public final class Merger {
                 if (other.serial() >= ours.serial()) {
                     merged = withPolicy(withRoles(merged, other, changes), other, changes);
                     merged = withAlgorithms(withLearned(merged, other, changes), other, changes);
+                    merged = withRules(merged, other, changes);
                 }
                 merged = withBindings(withKeys(merged, other, changes), other, changes);
                 merged = database.put(merged.withSerial(Math.max(ours.serial(), other.serial()) + 1));
@@ -75,6 +76,14 @@ public final class Merger {
         }
         changes.add("the allowed algorithms are again those of directory " + newer.serial());
         return ours.allowing(newer.allowed().get());
+    }
+
+    private static Directory withRules(Directory ours, Directory newer, List<String> changes) {
+        if (ours.rules().equals(newer.rules())) {
+            return ours;
+        }
+        changes.add("the central rules are again those of directory " + newer.serial());
+        return ours.with(newer.rules());
     }
 
     private static Directory withKeys(Directory ours, Directory other, List<String> changes) {

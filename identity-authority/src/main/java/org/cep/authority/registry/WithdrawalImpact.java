@@ -20,10 +20,17 @@ public final class WithdrawalImpact {
 
     /** In words, one for each CEP or stream and cause, leaving out what is so already. */
     public static List<String> by(Directory directory, Suite allowed, Algorithms table) {
-        Set<String> already = Set.copyOf(under(directory, directory.allowed(table)));
-        return under(directory, allowed).stream()
-                .filter(line -> !already.contains(line))
-                .toList();
+        return added(under(directory, directory.allowed(table)), under(directory, allowed));
+    }
+
+    /** Likewise for a change in what the CEPs choose and accept. */
+    public static List<String> between(Directory before, Directory after, Algorithms table) {
+        return added(under(before, before.allowed(table)), under(after, after.allowed(table)));
+    }
+
+    private static List<String> added(List<String> before, List<String> after) {
+        Set<String> already = Set.copyOf(before);
+        return after.stream().filter(line -> !already.contains(line)).toList();
     }
 
     private static List<String> under(Directory directory, Suite allowed) {

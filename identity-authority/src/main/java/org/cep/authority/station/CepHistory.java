@@ -122,6 +122,7 @@ final class CepHistory {
                 health.coverage().keyAgeMillis(),
                 health.coverage().unprotected().stream().map(Text::printable).toList(),
                 algorithms,
+                health.coverage().rules(),
                 new CepRecord.Progress(
                         health.journal().run(),
                         ended,
@@ -173,7 +174,13 @@ final class CepHistory {
                 .mapToLong(Map.Entry::getValue)
                 .sum();
         return List.of(
-                cep.unprotected(), cep.algorithms(), progress.run(), progress.ended(), progress.samples(), refused);
+                cep.unprotected(),
+                cep.rules(),
+                cep.algorithms(),
+                progress.run(),
+                progress.ended(),
+                progress.samples(),
+                refused);
     }
 
     private static Map<String, Long> counts(List<Health.Count> counts) {

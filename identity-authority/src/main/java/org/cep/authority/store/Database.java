@@ -63,6 +63,10 @@ public final class Database implements AutoCloseable {
         return history;
     }
 
+    public RulesVersions rulesVersions() {
+        return new RulesVersions(sql);
+    }
+
     /** Each bus and its serial. */
     public SortedMap<String, Long> serials() {
         SortedMap<String, Long> serials = new TreeMap<>();
@@ -98,6 +102,7 @@ public final class Database implements AutoCloseable {
             Bytes digest = directory.digest();
             remember(digest);
             audit.append(Change.between(old, directory, digest));
+            rulesVersions().note(old, directory);
             cache.put(bus, directory);
             return directory;
         });

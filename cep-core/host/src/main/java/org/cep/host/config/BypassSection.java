@@ -24,7 +24,9 @@ import org.cep.host.yaml.Node;
 
 /** Reads {@code bypass}, the list of rules. */
 public final class BypassSection {
-    private static final int MAX_RULES = 1000;
+    /** For a CEP, its file's and the central ones together. */
+    public static final int MAX_RULES = 1000;
+
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._-]{0,63}");
     private static final Map<String, Set<Side>> SIDES =
             Map.of("device", Set.of(Side.DEVICE), "bus", Set.of(Side.BUS), "both", Rule.BOTH_SIDES);

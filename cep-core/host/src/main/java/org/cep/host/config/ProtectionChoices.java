@@ -2,11 +2,16 @@ package org.cep.host.config;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.cep.core.crypto.Algorithm;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Catalogue;
@@ -14,7 +19,9 @@ import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Kem;
 import org.cep.core.crypto.Psk;
 import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.directory.Suite;
 import org.cep.core.plan.Protection;
+import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Durations;
 import org.cep.host.yaml.Mapping;
@@ -53,6 +60,68 @@ public record ProtectionChoices(
                         .map(node -> node.as(text -> Durations.parse("'max-delay'", text, "10ms", "1m"))));
     }
 
+    /** These choices, and the other's for the keys that are left out here. */
+    public ProtectionChoices before(ProtectionChoices other) {
+        return new ProtectionChoices(
+                algorithms.or(other::algorithms),
+                kems.or(other::kems),
+                identities.or(other::identities),
+                accept.or(other::accept),
+                rekeyAfter.or(other::rekeyAfter),
+                rekeyAfterFrames.or(other::rekeyAfterFrames),
+                maxDelay.or(other::maxDelay));
+    }
+
+    public ProtectionChoices without(Collection<String> keys) {
+        return new ProtectionChoices(
+                algorithms.filter(_ -> !keys.contains("algorithm")),
+                kems.filter(_ -> !keys.contains("kem")),
+                identities.filter(_ -> !keys.contains("identity")),
+                accept.filter(_ -> !keys.contains("accept")),
+                rekeyAfter.filter(_ -> !keys.contains("rekey-after")),
+                rekeyAfterFrames.filter(_ -> !keys.contains("rekey-after-frames")),
+                maxDelay.filter(_ -> !keys.contains("max-delay")));
+    }
+
+    /** With only the frame algorithms that a processor's table has, so that one list serves unlike hardware. */
+    public ProtectionChoices runBy(Algorithms table) {
+        Optional<List<FrameAlgorithm>> usable = algorithms.map(rows ->
+                rows.stream().flatMap(row -> table.frame(row.name()).stream()).toList());
+        if (usable.filter(List::isEmpty).isPresent()) {
+            throw unfit("algorithm");
+        }
+        if (accept.filter(names -> Collections.disjoint(names, Suite.names(table.frames())))
+                .isPresent()) {
+            throw unfit("accept");
+        }
+        return new ProtectionChoices(usable, kems, identities, accept, rekeyAfter, rekeyAfterFrames, maxDelay);
+    }
+
+    /** Each key that is set, with its value in words. */
+    public Map<String, String> words() {
+        Map<String, String> words = new LinkedHashMap<>();
+        algorithms.ifPresent(rows -> words.put("algorithm", String.join(", ", Suite.names(rows))));
+        kems.ifPresent(rows -> words.put("kem", String.join(", ", Suite.names(rows))));
+        identities.ifPresent(rows -> words.put("identity", String.join(", ", Suite.names(rows))));
+        accept.ifPresent(names -> words.put("accept", acceptedKinds(names)));
+        rekeyAfter.ifPresent(time -> words.put("rekey-after", Durations.format(time)));
+        rekeyAfterFrames.ifPresent(frames -> words.put("rekey-after-frames", frames.toString()));
+        maxDelay.ifPresent(time -> words.put("max-delay", time.toMillis() + "ms"));
+        return words;
+    }
+
+    /** With every key set. */
+    public static ProtectionChoices of(Protection all) {
+        return new ProtectionChoices(
+                Optional.of(all.algorithms()),
+                Optional.of(all.kems()),
+                Optional.of(all.identities()),
+                Optional.of(all.accept()),
+                Optional.of(all.rekeyAfter()),
+                Optional.of(all.rekeyAfterFrames()),
+                Optional.of(all.maxDelay()));
+    }
+
     /** These choices, and the defaults for the rest. */
     public Protection withDefaults(Algorithms table, Optional<Psk> siteKey) {
         return new Protection(
@@ -64,6 +133,22 @@ public record ProtectionChoices(
                 rekeyAfterFrames.orElse(DEFAULT_FRAMES),
                 maxDelay.orElse(Protection.DEFAULT_MAX_DELAY),
                 siteKey);
+    }
+
+    private static Problem unfit(String key) {
+        return new Problem(
+                "protection." + key + " has no frame algorithm that is safe on this processor; add one without AES");
+    }
+
+    /** Mentions only the kinds that are narrowed. */
+    private static String acceptedKinds(Set<String> accept) {
+        Suite all = Suite.of(Algorithms.standard());
+        Suite accepted = Protection.accepted(accept, all);
+        String narrowed = Stream.of(Suite.Kind.values())
+                .filter(kind -> !accepted.get(kind).equals(all.get(kind)))
+                .map(kind -> kind + " " + String.join(", ", accepted.get(kind)))
+                .collect(Collectors.joining("; "));
+        return narrowed.isEmpty() ? "everything" : narrowed;
     }
 
     private static <A extends Algorithm> Optional<List<A>> chosen(Mapping settings, String key, List<A> rows) {

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.jspecify.annotations.Nullable;
@@ -161,6 +162,18 @@ public final class Node {
     /** How many settings there are here. */
     public int size() {
         return entries == null ? 0 : entries.size();
+    }
+
+    /** On one line, in brackets and braces, for people to read. */
+    public String inline() {
+        if (items != null) {
+            return items.stream().map(Node::inline).collect(Collectors.joining(", ", "[", "]"));
+        }
+        return entries == null
+                ? text
+                : entries.stream()
+                        .map(entry -> entry.key() + ": " + entry.value().inline())
+                        .collect(Collectors.joining(", ", "{", "}"));
     }
 
     Mapping only(String key) {

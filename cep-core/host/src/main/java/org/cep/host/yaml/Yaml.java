@@ -2,6 +2,7 @@ package org.cep.host.yaml;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -34,6 +35,17 @@ public final class Yaml {
         return TreeReader.read(load(file, MAX_BYTES), file.toString(), MAX_BYTES, key)
                 .only(key)
                 .require(key);
+    }
+
+    /** A file's text as the parser would get it, line for line. */
+    public static String text(Path file) {
+        byte[] bytes = load(file, MAX_BYTES);
+        var _ = parse(bytes, file.toString());
+        try (SourceText text = new SourceText(bytes, file.toString())) {
+            return text.readAllAsString();
+        } catch (IOException e) {
+            throw new UncheckedIOException("bytes in memory cannot fail to be read", e);
+        }
     }
 
     private static byte[] load(Path file, int maxBytes) {
