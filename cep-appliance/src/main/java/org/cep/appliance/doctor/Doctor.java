@@ -99,9 +99,7 @@ public record Doctor(Config config, Path sys, Path proc) {
             return List.of(Finding.fault("enrolment", membership.name() + " was revoked", Alarm.Kind.REVOKED.advice()));
         }
         SortedMap<String, Endpoint> peers = new TreeMap<>();
-        directory.bindings().stream()
-                .filter(binding -> binding.cepId() != membership.cepId())
-                .forEach(binding -> peers.put(binding.name(), binding.control()));
+        directory.peersOf(membership.cepId()).forEach(binding -> peers.put(binding.name(), binding.control()));
         return Stream.concat(
                         Stream.of(Finding.ok("enrolment", membership.name() + " on bus " + membership.bus())),
                         ReachabilityChecks.check(membership.authorityEndpoints(), peers).stream())

@@ -92,8 +92,9 @@ record Diagnosis(
         return publisher(flow).isEmpty()
                 && (flow.source().map(source -> table.source(source.bits())).orElse(null) instanceof Source.Revoked
                         || flow.entry()
-                                .filter(entry ->
-                                        directory.isRevokedIed(entry.policy().publisher()))
+                                .filter(entry -> directory.isRevokedIed(
+                                        entry.policy().publisher(),
+                                        table.names().lan()))
                                 .isPresent());
     }
 
@@ -107,8 +108,11 @@ record Diagnosis(
 
     private Optional<Binding> publisher(Flow flow) {
         return flow.entry().isPresent()
-                ? directory.byIed(flow.entry().get().policy().publisher())
-                : flow.source().flatMap(directory::byDevice);
+                ? directory.byIed(
+                        flow.entry().get().policy().publisher(), table.names().lan())
+                : flow.source()
+                        .flatMap(device ->
+                                directory.byDevice(device, table.names().lan()));
     }
 
     private String algorithm(Flow flow) {

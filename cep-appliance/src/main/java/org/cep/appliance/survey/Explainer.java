@@ -10,6 +10,7 @@ import org.cep.core.bypass.Rule;
 import org.cep.core.bypass.Rules;
 import org.cep.core.bypass.Side;
 import org.cep.core.envelope.Envelope;
+import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Text;
@@ -60,10 +61,15 @@ public final class Explainer {
         }
         Frame frame = new Frame().wrap(captured.bytes(), length);
         boolean sealed = side == Side.BUS && envelope.wrap(frame);
-        int index = sealed && !envelope.readable() ? Classifier.NO_RULE : classifier.first(rules, side, frame);
+        boolean macControl = frame.etherType() == EtherType.MAC_CONTROL;
+        int index = macControl || (sealed && !envelope.readable())
+                ? Classifier.NO_RULE
+                : classifier.first(rules, side, frame);
         Rule rule = index == Classifier.NO_RULE ? null : rules.list().get(index);
         Action action = rule == null ? Action.PROTECT : rule.action();
-        Fate fate = sealed ? sealed(action) : plain(action, frame);
+        Fate fate = macControl
+                ? new Fate("drop", "dropped as mac-control, whatever the rules")
+                : sealed ? sealed(action) : plain(action, frame);
         return new Explanation(
                 captured.number(),
                 new MacAddress(frame.source()),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -90,6 +91,20 @@ class LearnCommandTest {
         assertThat(Run.of("learn", capture, "--device", "02-00-00-00-00-01", "--name", "relay")
                         .out())
                 .contains("cep-authority invite relay --device 02:00:00:00:00:01 --stage monitor");
+    }
+
+    @Test
+    void eapolIsProposedAndPauseIsExplained() throws IOException {
+        Path capture = Run.capture(
+                folder,
+                List.of(
+                        Packets.frame("0180c2000003", "888e 0201 0000"),
+                        Packets.frame("0180c2000001", "8808 0001 ffff")));
+        Path file = folder.resolve("cep.yaml");
+        assertThat(Run.of("learn", capture, "--output", file).out()).contains("\neapol ", "\nmac-control ");
+        assertThat(file).content().contains("- preset: eapol");
+        Files.writeString(file, "  - {match: everything}\n", StandardOpenOption.APPEND);
+        assertThat(Run.of("explain", capture, "--config", file).out()).contains("as it is", "dropped as mac-control");
     }
 
     @Test

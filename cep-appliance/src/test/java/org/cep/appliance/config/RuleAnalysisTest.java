@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RuleAnalysisTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            ptp, ntp, arp, lldp, stp, mrp, prp-supervision, hsr-supervision, icmp, ssh, mms |
+            ptp, ntp, arp, lldp, stp, mrp, eapol, prp-supervision, hsr-supervision, icmp, ssh, mms |
             {match: everything}                                              | GOOSE SV
             {match: everything, from: device}                                |
             {match: everything, action: drop}                                |

@@ -31,6 +31,7 @@ public final class FrameDescription {
             case EtherType.GOOSE -> "goose";
             case EtherType.SV -> "sv";
             case EtherType.ENVELOPE -> "envelope";
+            case EtherType.MAC_CONTROL -> "mac-control";
             case EtherType.IPV4, EtherType.IPV6 -> ipProtocol(new IpHeader().wrap(frame));
             default -> frame.etherType() <= 1500 ? "llc" : "ethertype 0x%04x".formatted(frame.etherType());
         });

@@ -31,6 +31,7 @@ public enum Preset {
     LLDP,
     STP,
     MRP,
+    EAPOL,
     PRP_SUPERVISION,
     HSR_SUPERVISION,
     ICMP,
@@ -65,6 +66,8 @@ public enum Preset {
             // A length in place of an EtherType, the bridges' LLC address, and protocol 0.
             case STP -> all(new Range(ETHERTYPE, 7, 1500), to(0x0180_C200_0000L), new Bytes(PAYLOAD, 0, "4242030000"));
             case MRP -> all(is(ETHERTYPE, EtherType.MRP), toBlock(0x0115_4E00_0000L), new Bytes(PAYLOAD, 0, "0001"));
+            // A switch may answer at the device's own address, and MACsec's key agreement is EAPOL too.
+            case EAPOL -> all(is(ETHERTYPE, EtherType.EAPOL), holds(PAYLOAD, 4));
             case PRP_SUPERVISION -> supervision("1406", "1506");
             case HSR_SUPERVISION -> supervision("1606", "160c", "1706", "170c");
             case ICMP -> icmp();

@@ -45,6 +45,10 @@ public record Binding(
         return role.stage();
     }
 
+    public Lan lan() {
+        return role.lan();
+    }
+
     public Binding withControl(Endpoint endpoint) {
         return new Binding(name, cepId, role, identity, generation, endpoint, abilities);
     }

@@ -3,7 +3,6 @@ package org.cep.core.directory;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -12,11 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.frame.MacAddress;
@@ -49,10 +48,11 @@ public final class Directory {
     private final SortedMap<String, Bytes> entries;
     private final Map<String, Binding> byName = new LinkedHashMap<>();
     private final Map<Long, Binding> byCepId = new HashMap<>();
-    private final Map<MacAddress, Binding> byDevice = new HashMap<>();
-    private final Map<String, Binding> byIed = new HashMap<>();
+    private final BindingIndex<MacAddress> byDevice = new BindingIndex<>();
+    private final BindingIndex<String> byIed = new BindingIndex<>();
+    private final Map<Long, Binding> partners = new HashMap<>();
     private final Map<Long, Revocation> revocations = new LinkedHashMap<>();
-    private final Set<String> revokedIeds = new HashSet<>();
+    private final Map<String, Lan> revokedIeds = new HashMap<>();
     private final List<StreamPolicy> streams;
     private final List<LearnedStream> learned;
     private final List<Succession> successions;
@@ -73,10 +73,15 @@ public final class Directory {
         }
         for (Revocation revocation : entriesOf(REVOCATION, Revocation::read)) {
             revocations.put(revocation.cepId(), revocation);
-            revokedIeds.addAll(revocation.role().ieds());
+            revocation
+                    .role()
+                    .ieds()
+                    .forEach(ied -> revokedIeds.merge(
+                            ied, revocation.role().lan(), (one, other) -> one == other ? one : Lan.BOTH));
         }
         entriesOf(BINDING, Binding::read, earlier == null ? Map.of() : earlier.byValue(BINDING, earlier.bindings()))
                 .forEach(this::index);
+        byName.values().stream().filter(binding -> binding.lan() == Lan.B).forEach(this::pair);
         streams = entriesOf(
                 STREAM, StreamPolicy::read, earlier == null ? Map.of() : earlier.byValue(STREAM, earlier.streams));
         learned = entriesOf(
@@ -124,17 +129,60 @@ public final class Directory {
         return Optional.ofNullable(byCepId.get(cepId));
     }
 
+    /** The device's CEP; of partners, the one on LAN A. */
     public Optional<Binding> byDevice(MacAddress device) {
-        return Optional.ofNullable(byDevice.get(device));
+        return byDevice(device, Lan.BOTH);
     }
 
+    /** Likewise, among those that can be reached from this LAN. */
+    public Optional<Binding> byDevice(MacAddress device, Lan from) {
+        return byDevice.find(device, from);
+    }
+
+    /** The IED's CEP; of partners, the one on LAN A. */
     public Optional<Binding> byIed(String ied) {
-        return Optional.ofNullable(byIed.get(ied));
+        return byIed(ied, Lan.BOTH);
+    }
+
+    /** Likewise, among those that can be reached from this LAN. */
+    public Optional<Binding> byIed(String ied, Lan from) {
+        return byIed.find(ied, from);
+    }
+
+    /** The CEP on the other LAN that has a device or an IED in common with this one. */
+    public Optional<Binding> partner(Binding cep) {
+        return Optional.ofNullable(partners.get(cep.cepId()));
+    }
+
+    /** The CEP and any partner, the one on LAN A first. */
+    public List<Binding> withPartner(Binding cep) {
+        return partner(cep)
+                .map(partner -> cep.lan() == Lan.A ? List.of(cep, partner) : List.of(partner, cep))
+                .orElse(List.of(cep));
+    }
+
+    /** The LAN of this CEP, or both if it is not bound. */
+    public Lan lanOf(long cepId) {
+        return byCepId(cepId).map(Binding::lan).orElse(Lan.BOTH);
+    }
+
+    /** The other CEPs with which this one shares a LAN. */
+    public List<Binding> peersOf(long cepId) {
+        Lan lan = lanOf(cepId);
+        return byName.values().stream()
+                .filter(cep -> cep.cepId() != cepId && cep.lan().meets(lan))
+                .toList();
     }
 
     /** Whether this IED's CEP was revoked, and no other has taken its place. */
     public boolean isRevokedIed(String ied) {
-        return revokedIeds.contains(ied) && !byIed.containsKey(ied);
+        return isRevokedIed(ied, Lan.BOTH);
+    }
+
+    /** Likewise, on this LAN. */
+    public boolean isRevokedIed(String ied, Lan on) {
+        Lan revoked = revokedIeds.get(ied);
+        return revoked != null && revoked.meets(on) && byIed(ied, on).isEmpty();
     }
 
     /** The stream policy, in no useful order. */
@@ -329,16 +377,32 @@ public final class Directory {
             throw new Problem("the key or name of " + binding.name() + " is revoked or bound twice on bus " + bus);
         }
         for (String ied : binding.role().ieds()) {
-            Binding other = byIed.put(ied, binding);
-            if (other != null) {
+            byIed.put(ied, binding).ifPresent(other -> {
                 throw new Problem("the IED " + ied + " is tied to both " + other.name() + " and " + binding.name());
-            }
+            });
         }
         for (MacAddress device : binding.devices()) {
-            Binding other = byDevice.put(device, binding);
-            if (other != null) {
+            byDevice.put(device, binding).ifPresent(other -> {
                 throw new Problem(device + " is bound to both " + other.name() + " and " + binding.name());
-            }
+            });
+        }
+    }
+
+    private void pair(Binding onB) {
+        Stream.concat(
+                        onB.devices().stream().flatMap(device -> byDevice(device, Lan.A).stream()),
+                        onB.role().ieds().stream().flatMap(ied -> byIed(ied, Lan.A).stream()))
+                .forEach(onA -> {
+                    link(onA, onB);
+                    link(onB, onA);
+                });
+    }
+
+    private void link(Binding cep, Binding partner) {
+        Binding other = partners.put(cep.cepId(), partner);
+        if (other != null && other.cepId() != partner.cepId()) {
+            throw new Problem(cep.name() + " has a device or an IED in common with both " + other.name() + " and "
+                    + partner.name() + ", and may have only one partner on the other LAN");
         }
     }
 }

@@ -13,8 +13,13 @@ import org.cep.core.wire.WireWriter;
  * @param devices the source addresses that it speaks for
  * @param ieds the IEDs behind it, as the stream policy names them
  */
-public record Role(List<MacAddress> devices, List<String> ieds, Stage stage) {
+public record Role(List<MacAddress> devices, List<String> ieds, Stage stage, Lan lan) {
     public static final int MAX_DEVICES = 256;
+
+    /** The role of a CEP that reaches the whole bus. */
+    public Role(List<MacAddress> devices, List<String> ieds, Stage stage) {
+        this(devices, ieds, stage, Lan.BOTH);
+    }
 
     /** An enforcing CEP whose IED has the CEP's own name. */
     public static Role of(String name, List<MacAddress> devices) {
@@ -22,28 +27,51 @@ public record Role(List<MacAddress> devices, List<String> ieds, Stage stage) {
     }
 
     public static Role read(WireReader in) {
+        List<MacAddress> devices = in.list(MAX_DEVICES, item -> new MacAddress(item.u48()));
+        List<String> ieds = in.list(MAX_DEVICES, WireReader::text);
+        String text = in.text();
+        Lan lan = text.endsWith(suffix(Lan.A)) ? Lan.A : text.endsWith(suffix(Lan.B)) ? Lan.B : Lan.BOTH;
         return new Role(
-                in.list(MAX_DEVICES, item -> new MacAddress(item.u48())),
-                in.list(MAX_DEVICES, WireReader::text),
-                Stage.read(in));
+                devices,
+                ieds,
+                Stage.named(text.substring(0, text.length() - suffix(lan).length()), in),
+                lan);
     }
 
     public WireWriter write(WireWriter out) {
         return out.list(devices, (item, device) -> item.u48(device.bits()))
                 .list(ieds, WireWriter::text)
-                .text(stage.toString());
+                .text(stage + suffix(lan));
+    }
+
+    /** The LAN shares the stage's field, so that a role with none keeps the bytes over which it was signed. */
+    private static String suffix(Lan lan) {
+        return lan == Lan.BOTH ? "" : "/" + lan;
     }
 
     public Role withDevices(List<MacAddress> newDevices) {
-        return new Role(newDevices, ieds, stage);
+        return new Role(newDevices, ieds, stage, lan);
     }
 
     public Role withStage(Stage newStage) {
-        return new Role(devices, ieds, newStage);
+        return new Role(devices, ieds, newStage, lan);
     }
 
-    /** A device address or an IED that both roles claim. */
+    public Role withLan(Lan newLan) {
+        return new Role(devices, ieds, stage, newLan);
+    }
+
+    /** A device address or an IED that both roles claim on one LAN. */
     public Optional<String> overlap(Role other) {
+        return lan.meets(other.lan) ? common(other) : Optional.empty();
+    }
+
+    /** Whether the two serve a doubly attached device, one on each LAN. */
+    public boolean isPartnerOf(Role other) {
+        return !lan.meets(other.lan) && common(other).isPresent();
+    }
+
+    private Optional<String> common(Role other) {
         return Stream.concat(
                         devices.stream().filter(other.devices::contains).map(MacAddress::toString),
                         ieds.stream().filter(other.ieds::contains).map(ied -> "the IED " + ied))

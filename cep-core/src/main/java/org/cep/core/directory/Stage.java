@@ -17,7 +17,10 @@ public enum Stage {
     }
 
     static Stage read(WireReader in) {
-        String label = in.text();
+        return named(in.text(), in);
+    }
+
+    static Stage named(String label, WireReader in) {
         return Arrays.stream(values())
                 .filter(stage -> stage.toString().equals(label))
                 .findFirst()

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -13,7 +12,7 @@ public final class StreamPublishers {
     /**
      * The publishers of one name.
      *
-     * @param ceps empty if the policy's publisher has no CEP; several if the policy says so, or a device has just moved
+     * @param ceps empty if the policy's publisher has no CEP; several if they are partners, the policy says so, or a device has just moved
      * @param ceiling the latest stage that any CEP can be in for the stream
      * @param policy the policy's streams that decide, or none if the stream is only learned
      * @param settled false if the entry names no device of its CEP, so that the stream's next frame should be reported
@@ -66,6 +65,7 @@ public final class StreamPublishers {
         return new Entry(
                 streams.stream()
                         .flatMap(stream -> directory.byIed(stream.publisher()).stream())
+                        .flatMap(cep -> directory.withPartner(cep).stream())
                         .distinct()
                         .toList(),
                 streams.stream().map(StreamPolicy::stage).reduce(Stage.ENFORCE, Stage::earlier),
@@ -75,8 +75,12 @@ public final class StreamPublishers {
 
     /** When a device goes to another CEP, nothing tells whether its stream goes with it, so both may send until one does. */
     private static Entry learned(Directory directory, LearnedStream stream) {
-        Optional<Binding> named = directory.byName(stream.cep());
-        Optional<Binding> withDevice = directory.byDevice(stream.seen().device());
+        List<Binding> named =
+                directory.byName(stream.cep()).map(directory::withPartner).orElse(List.of());
+        List<Binding> withDevice = directory
+                .byDevice(stream.seen().device())
+                .map(directory::withPartner)
+                .orElse(List.of());
         return new Entry(
                 Stream.concat(named.stream(), withDevice.stream()).distinct().toList(),
                 Stage.ENFORCE,

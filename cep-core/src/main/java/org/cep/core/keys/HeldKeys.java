@@ -167,7 +167,9 @@ public final class HeldKeys {
 
     /** Whether there is a key for both scopes that every publisher uses towards us. */
     public boolean isKeyed(long ownCepId) {
-        return inUse().map(held -> held.scope).toList().containsAll(List.of(Scope.GROUP, new Scope.Pair(ownCepId)));
+        return inUse().anyMatch(held -> held.scope instanceof Scope.Group)
+                && inUse().anyMatch(held ->
+                        held.scope instanceof Scope.Pair pair && (pair.withPartner() || pair.cepId() == ownCepId));
     }
 
     private Stream<Held> inUse() {
@@ -176,7 +178,7 @@ public final class HeldKeys {
                 .map(Map.Entry::getValue);
     }
 
-    /** A pair key changes generation only when it is granted again, so it needs none ahead. */
+    /** A key that only we hold changes generation only when it is granted to us again, so it needs none ahead. */
     private void follow(Held held, int id, long nowNanos) {
         List<OpeningKey> generations = held.generations;
         if (!generations.getFirst().algorithm().encrypts()) {
@@ -184,7 +186,8 @@ public final class HeldKeys {
         }
         int wanted = TrafficKey.generation(id);
         int last = Math.min(
-                TrafficKey.GENERATIONS - 1, wanted + (held.scope instanceof Scope.Pair ? 0 : GENERATIONS_AHEAD));
+                TrafficKey.GENERATIONS - 1,
+                wanted + (held.scope instanceof Scope.Pair pair && !pair.withPartner() ? 0 : GENERATIONS_AHEAD));
         for (int have; (have = TrafficKey.generation(generations.getLast().id())) < last; changed = true) {
             generations.add(generations.getLast().generation(TrafficKey.baseId(id) + Math.max(have + 1, wanted)));
         }

@@ -106,7 +106,8 @@ public final class OwnKeys {
 
     /**
      * The key for frames that were sealed with {@code present} until now: the newest of their scope, unless that would
-     * cut a subscriber off. Multicast never waits for its first key to be confirmed; unicast has none until then.
+     * cut a subscriber off. Multicast never waits for its first key to be confirmed; unicast has none until one CEP of its
+     * destination has confirmed it.
      */
     public @Nullable Seal sealFor(Plan.Sending wanted, @Nullable SealingKey present, boolean sharedTags) {
         OwnKey next = newest.get(wanted.scope());
@@ -114,7 +115,9 @@ public final class OwnKeys {
         if (next == null
                 || (key == null
                         && wanted.scope() instanceof Scope.Pair
-                        && !subscribers.lacking(wanted, next).isEmpty())) {
+                        && subscribers
+                                .lacking(wanted, next)
+                                .containsAll(wanted.audience().cepIds()))) {
             return null;
         }
         boolean stays = key != null

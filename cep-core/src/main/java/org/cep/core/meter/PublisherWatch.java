@@ -98,7 +98,7 @@ public final class PublisherWatch {
         Publication publication = ((Sighting.Unlearned) sighting.subject).publication();
         NameRow row = names.find(publication.name());
         return names.directory()
-                .byDevice(publication.device())
+                .byDevice(publication.device(), names.lan())
                 .filter(cep -> row == null || (!row.settled() && row.allows(cep.cepId())))
                 .map(cep -> new Sent(publication, cep, nowNanos - sighting.firstNanos));
     }
@@ -120,7 +120,7 @@ public final class PublisherWatch {
             case Sighting.ForeignName(NameRow old, MacAddress device) ->
                 Optional.ofNullable(table.names().find(old.name()))
                         .flatMap(row -> directory
-                                .byDevice(device)
+                                .byDevice(device, table.names().lan())
                                 .filter(cep -> !row.allows(cep.cepId()))
                                 .map(cep -> words(cep, device, row.name().toString(), row.publisher())));
             case Sighting.ForeignAddress(StreamRow old, MacAddress device) ->
@@ -128,14 +128,16 @@ public final class PublisherWatch {
                         .filter(row -> row.policy().equals(old.policy()))
                         .findFirst()
                         .flatMap(row -> directory
-                                .byDevice(device)
+                                .byDevice(device, table.names().lan())
                                 .filter(cep -> old.id() == 0 || !row.isPublishedBy(cep.cepId()))
                                 .map(cep -> words(
                                         cep,
                                         device,
                                         row.policy().name(),
                                         directory
-                                                .byIed(row.policy().publisher())
+                                                .byIed(
+                                                        row.policy().publisher(),
+                                                        table.names().lan())
                                                 .map(Binding::name)
                                                 .orElse("the IED "
                                                         + row.policy().publisher() + ", which has no CEP"))));

@@ -9,6 +9,7 @@ import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Lan;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamPolicy;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ public record Plan(
     /**
      * How some frames are to be sent.
      *
-     * @param throughRedBox whether we are on one PRP LAN, and a CEP of the audience is on both
+     * @param throughRedBox whether we enforce on one PRP LAN, and a CEP of the audience is on both
      */
     public record Sending(Mode mode, Scope scope, Audience audience, boolean throughRedBox) {
         public Sending(Mode mode, Scope scope, Audience audience) {
@@ -39,13 +40,19 @@ public record Plan(
         }
     }
 
-    /** Another CEP: how to send it unicast, and the rules for what it sends outside the policy. */
-    public record PeerPlan(Binding binding, Sending unicast, StageRules rules) {}
+    /**
+     * Another CEP: how to send it unicast, and the rules for what it sends outside the policy.
+     *
+     * @param team it and any partner that is a peer too; the first stands for both
+     * @param sharedTags whether its multicast outside the policy has shared tags
+     */
+    public record PeerPlan(
+            Binding binding, List<Binding> team, Sending unicast, StageRules rules, boolean sharedTags) {}
 
     /**
      * A stream of the policy.
      *
-     * @param publisher the only CEP that may seal it
+     * @param publisher the only CEP that may seal it, but for its partner
      * @param sending null unless that is this one
      */
     public record StreamPlan(
@@ -72,8 +79,14 @@ public record Plan(
 
     /** The most keys that this peer has reason to grant us at once: a current and a next one for each thing that it sends. */
     public int keysDueFrom(long peer) {
+        long publisher = directory.lanOf(cepId) == Lan.BOTH
+                ? directory
+                        .byCepId(peer)
+                        .map(cep -> directory.withPartner(cep).getFirst().cepId())
+                        .orElse(peer)
+                : peer;
         long subscribed = streams.stream()
-                .filter(stream -> stream.subscribed && stream.publisher.equals(OptionalLong.of(peer)))
+                .filter(stream -> stream.subscribed && stream.publisher.equals(OptionalLong.of(publisher)))
                 .count();
         return 2 * (2 + (int) subscribed);
     }

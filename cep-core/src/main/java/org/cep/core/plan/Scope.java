@@ -13,9 +13,10 @@ public sealed interface Scope {
     static Scope read(WireReader in) {
         return switch (in.u8()) {
             case 1 -> GROUP;
-            case 2 -> new Pair(in.i64());
+            case 2 -> new Pair(in.i64(), false);
             case 3 -> new OneStream(in.i64(), StreamAddress.read(in));
             case 4 -> new StoredCopy(in.i64(), StreamAddress.read(in), in.i64());
+            case 5 -> new Pair(in.i64(), true);
             default -> throw in.malformed("has a key scope that this release does not know");
         };
     }
@@ -28,11 +29,11 @@ public sealed interface Scope {
         }
     }
 
-    /** Frames to the devices of one other CEP. */
-    record Pair(long cepId) implements Scope {
+    /** Frames to the devices of one other CEP, and perhaps of its partner on LAN B, which then holds the key too. */
+    record Pair(long cepId, boolean withPartner) implements Scope {
         @Override
         public WireWriter write(WireWriter out) {
-            return out.u8(2).i64(cepId);
+            return out.u8(withPartner ? 5 : 2).i64(cepId);
         }
     }
 

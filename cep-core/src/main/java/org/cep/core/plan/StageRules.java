@@ -1,8 +1,12 @@
 package org.cep.core.plan;
 
+import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.cep.core.directory.Lan;
+import org.cep.core.directory.Revocation;
+import org.cep.core.directory.Role;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamPolicy;
 
@@ -45,6 +49,20 @@ public record StageRules(Stage ceiling, Optional<Stage> publisher, boolean revok
     /** Traffic outside the policy. Nothing says who receives it, unless it is unicast to a CEP that is past monitor. */
     public static StageRules unlisted(Stage publisher, boolean toCepPastMonitor) {
         return new StageRules(Stage.ENFORCE, Optional.of(publisher), false, mode(publisher, toCepPastMonitor));
+    }
+
+    /**
+     * The stage that a CEP's devices are in, for a CEP that is on both PRP LANs. A RedBox passes on whichever copy comes
+     * first, so the LAN that is behind decides, and one that never had a CEP is as good as in monitor.
+     */
+    public static Stage onBothLans(Role cep, Optional<Role> partner, Collection<Revocation> revocations) {
+        if (partner.isPresent()) {
+            return cep.stage().earlier(partner.get().stage());
+        }
+        return cep.lan() == Lan.BOTH
+                        || revocations.stream().anyMatch(gone -> gone.role().isPartnerOf(cep))
+                ? cep.stage()
+                : Stage.MONITOR;
     }
 
     /** The stage that a CEP in this one has for the traffic. */

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Lan;
 import org.cep.core.directory.StreamName;
 import org.cep.core.directory.StreamPublishers;
 import org.cep.core.frame.QuickHash;
@@ -46,6 +47,11 @@ public final class NameTable {
 
     public long cepId() {
         return cepId;
+    }
+
+    /** This CEP's own. */
+    public Lan lan() {
+        return directory.lanOf(cepId);
     }
 
     public @Nullable NameRow find(StreamName name) {

@@ -25,7 +25,7 @@ public record Route(Mode mode, @Nullable Seal seal, Plan.Sending wanted, Transit
 
     /**
      * Whether readable envelopes end in their frame's PRP trailer. A RedBox would keep only the first LAN's envelope, even
-     * one that the CEP behind it cannot open, so that CEP gets both as soon as no device depends on the trailer.
+     * one that the CEP behind it cannot open, so that CEP gets both once the stage is {@code enforce}.
      */
     public boolean showsTrailer() {
         return mode != Mode.SEALED || !wanted.throughRedBox();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One stream of the policy.
  *
- * @param publisher the only CEP that may seal it
+ * @param publisher the only CEP that may seal it, but for its partner
  * @param stage this CEP's stage for it
  * @param route how we send it, if it is ours
  */

@@ -6,12 +6,18 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Lan;
 import org.cep.core.directory.Role;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
+import org.cep.core.envelope.DuplicateWindow;
+import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.Seal;
 import org.cep.core.envelope.SubscriberTag;
 import org.cep.core.frame.LongMap;
@@ -32,6 +38,7 @@ public final class TableBuilder {
     private final Plan plan;
     private final OwnKeys keys;
     private final PeerProgress peers;
+    private final Lan lan;
     private final @Nullable ForwardingTable last;
     private final Map<Long, Source.Remote> lastRemotes = new HashMap<>();
     private final Map<Long, StreamRow> lastRows = new LinkedHashMap<>();
@@ -51,8 +58,14 @@ public final class TableBuilder {
         this.plan = plan;
         this.keys = keys;
         this.peers = peers;
+        lan = plan.directory().lanOf(plan.cepId());
         if (last != null) {
-            last.remotes().forEach(remote -> lastRemotes.put(remote.cepId(), remote));
+            last.remotes().forEach(remote -> {
+                lastRemotes.put(remote.cepId(), remote);
+                if (remote.partner() != null) {
+                    lastRemotes.put(remote.partner().cepId(), remote);
+                }
+            });
             last.rows().forEach(row -> lastRows.put(row.id(), row));
         }
     }
@@ -89,25 +102,60 @@ public final class TableBuilder {
         BiConsumer<Role, Source> place =
                 (role, source) -> role.devices().forEach(device -> sources.put(device.bits(), source));
         Admits onlyInMonitor = settled(StageRules.REVOKED);
-        plan.directory()
-                .revocations()
+        plan.directory().revocations().stream()
+                .filter(revoked -> revoked.role().lan().meets(lan))
                 .forEach(revoked -> place.accept(revoked.role(), new Source.Revoked(onlyInMonitor)));
         plan.directory()
                 .byCepId(plan.cepId())
                 .ifPresent(own -> place.accept(own.role(), new Source.Own(onlyInMonitor)));
         for (Plan.PeerPlan peer : plan.peers()) {
-            long cepId = peer.binding().cepId();
-            Source.Remote before = lastRemotes.get(cepId);
-            Route unicast = route(peer.unicast(), before == null ? null : before.unicast(), false);
-            Admits admits = admits(
-                    unlistedBefore(OptionalLong.of(cepId)),
-                    peer.rules().admitsPlain(plan.stage()),
-                    plan.multicast().audience().sharedTags(),
-                    OptionalLong.of(cepId),
-                    plan.stage());
-            place.accept(peer.binding().role(), new Source.Remote(cepId, unicast, peers.keysFrom(cepId), admits));
+            if (peer.team().getFirst().cepId() == peer.binding().cepId()) {
+                placeDevices(peer, sources);
+            }
         }
         return new LongMap<>(sources);
+    }
+
+    private void placeDevices(Plan.PeerPlan peer, Map<Long, Source> sources) {
+        List<Binding> team = peer.team();
+        long cepId = peer.binding().cepId();
+        long partner = team.getLast().cepId();
+        Source.Remote before = lastRemotes.getOrDefault(cepId, lastRemotes.get(partner));
+        Route unicast = route(peer.unicast(), before == null ? null : before.unicast(), false);
+        Admits admits = admits(
+                before != null ? before.admits() : unlistedBefore(OptionalLong.empty()),
+                peer.rules().admitsPlain(plan.stage()),
+                peer.sharedTags(),
+                OptionalLong.of(cepId),
+                plan.stage());
+        List<OpeningKey> held = partner == cepId
+                ? peers.keysFrom(cepId)
+                : Stream.concat(peers.keysFrom(cepId).stream(), peers.keysFrom(partner).stream())
+                        .toList();
+        boolean behindRedBox = lan != Lan.BOTH && peer.binding().lan() == Lan.BOTH;
+        for (Binding cep : team) {
+            for (MacAddress device : cep.devices()) {
+                Source.Partner second = partner == cepId ? null : new Source.Partner(partner, deliveredFrom(device));
+                sources.put(device.bits(), new Source.Remote(cepId, unicast, held, admits, second, behindRedBox));
+            }
+        }
+    }
+
+    private DuplicateWindow deliveredFrom(MacAddress device) {
+        return last != null && last.source(device.bits()) instanceof Source.Remote remote && remote.partner() != null
+                ? remote.partner().delivered()
+                : new DuplicateWindow();
+    }
+
+    /** The CEPs whose frames we take as this publisher's. */
+    private List<Long> team(OptionalLong publisher) {
+        if (publisher.isEmpty()) {
+            return List.of();
+        }
+        long cepId = publisher.getAsLong();
+        Optional<Binding> partner =
+                lan == Lan.BOTH ? plan.directory().byCepId(cepId).flatMap(plan.directory()::partner) : Optional.empty();
+        return partner.map(other -> List.of(cepId, other.cepId())).orElse(List.of(cepId));
     }
 
     /** A stream that is new to the policy starts from how its frames were treated outside it. */
@@ -137,7 +185,11 @@ public final class TableBuilder {
             Set<Long> subscribers =
                     new LinkedHashSet<>(row.route().wanted().audience().cepIds());
             subscribers.retainAll(plan.multicast().audience().cepIds());
-            var wanted = new Plan.Sending(plan.multicast().mode(), Scope.GROUP, new Audience(subscribers, true));
+            var wanted = new Plan.Sending(
+                    plan.multicast().mode(),
+                    Scope.GROUP,
+                    new Audience(subscribers, true),
+                    plan.multicast().throughRedBox());
             route = route(wanted, row.route(), false);
             admits = new Admits(
                     Transition.OFF, Transition.settled(!route.sharedTags().isUsed()));
@@ -182,8 +234,9 @@ public final class TableBuilder {
     /** An enforcing CEP does not go on admitting plain frames for a publisher that it cannot reach. */
     private Admits admits(
             @Nullable Admits before, boolean plain, boolean sharedTags, OptionalLong publisher, Stage stage) {
-        long agreed =
-                before == null || publisher.isEmpty() ? Long.MAX_VALUE : peers.agreedSerial(publisher.getAsLong());
+        long agreed = before == null
+                ? Long.MAX_VALUE
+                : team(publisher).stream().mapToLong(peers::agreedSerial).min().orElse(Long.MAX_VALUE);
         Admits from = before == null ? Admits.NEITHER : before;
         long plainAgreed = Math.max(agreed, stage == Stage.ENFORCE ? peers.overdueSerial() : 0);
         return new Admits(
@@ -196,7 +249,9 @@ public final class TableBuilder {
                 ? Transition.settled(true)
                 : before.follow(false, plan.directory().serial(), agreed);
         if (next.sinceSerial() != 0) {
-            publisher.ifPresent(awaited::add);
+            team(publisher).stream()
+                    .filter(cepId -> peers.agreedSerial(cepId) < next.sinceSerial())
+                    .forEach(awaited::add);
         }
         return next;
     }

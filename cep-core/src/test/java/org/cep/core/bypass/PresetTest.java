@@ -65,6 +65,8 @@ class PresetTest {
     void protocolsWithoutACaptureMatchToo() {
         admits(Preset.ARP, frame("ffffffffffff", "0806 0001 0800 0604 0001" + zeros(20)));
         admits(Preset.LLDP, frame("0180c200000e", "88cc 0207 04" + zeros(40)));
+        admits(Preset.EAPOL, frame("0180c2000003", "888e 0201 0000"));
+        admits(Preset.EAPOL, frame("020000000001", "888e 0200 0005 0101 0005 01" + zeros(37)));
         admits(Preset.MRP, frame("01154e000001", "88e3 0001 0212" + zeros(40)));
         admits(Preset.PTP, frame(ipv4(UDP, udp(319, 319, PTP))));
         admits(Preset.PTP, frame(ipv6(UDP, udp(320, 320, PTP))));
@@ -78,7 +80,15 @@ class PresetTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"011b19000000", "0180c200000e", "0180c2000000", "01154e000001", "01154e000100", "ffffffffffff"})
+            strings = {
+                "011b19000000",
+                "0180c200000e",
+                "0180c2000000",
+                "0180c2000003",
+                "01154e000001",
+                "01154e000100",
+                "ffffffffffff"
+            })
     void gooseMatchesNoPresetWhateverItsAddressTagsOrTrailer(String destination) {
         refuses(frame(destination, GOOSE));
         refuses(frame(destination, GOOSE + PRP_TRAILER));

@@ -46,12 +46,16 @@ public final class Rig {
 
     /** Binds a CEP with one device in the authority's directory. It does not run yet, and nobody is told. */
     public Cep enrol(String name, String identityAlgorithm) {
+        return enrol(name, identityAlgorithm, Role.of(name, List.of(new MacAddress(0x0200_0000_0001L + ceps.size()))));
+    }
+
+    public Cep enrol(String name, String identityAlgorithm, Role role) {
         Signer signer = signer(identityAlgorithm);
         int number = ceps.size() + 1;
         Binding binding = new Binding(
                 name,
                 signer.identity().cepId(),
-                Role.of(name, List.of(new MacAddress(0x0200_0000_0000L + number))),
+                role,
                 signer.identity(),
                 0,
                 Endpoint.parse("192.0.2." + number + ":61851"),

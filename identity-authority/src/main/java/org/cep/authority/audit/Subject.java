@@ -15,6 +15,7 @@ import org.cep.core.crypto.Hashes;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
+import org.cep.core.directory.Lan;
 import org.cep.core.directory.LearnedStream;
 import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Role;
@@ -116,7 +117,8 @@ public final class Subject {
     }
 
     public Subject with(Role role) {
-        return with("devices", role.devices()).with("IEDs", role.ieds()).with("stage", role.stage());
+        with("devices", role.devices()).with("IEDs", role.ieds()).with("stage", role.stage());
+        return role.lan() == Lan.BOTH ? this : with("LAN", role.lan());
     }
 
     private Subject with(String name, Suite suite) {
@@ -138,7 +140,9 @@ public final class Subject {
         if (!title.equals(old.title)) {
             parts.add("was " + old.title);
         }
-        facts.forEach((name, now) -> {
+        Map<String, List<String>> all = new LinkedHashMap<>(facts);
+        old.facts.keySet().forEach(name -> all.putIfAbsent(name, List.of()));
+        all.forEach((name, now) -> {
             List<String> was = old.facts.getOrDefault(name, List.of());
             if (was.size() <= 1 && now.size() <= 1 && !was.equals(now)) {
                 parts.add(name + " " + listed(was) + " -> " + listed(now));

@@ -12,6 +12,7 @@ import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
 import org.cep.authority.store.Settings;
 import org.cep.core.control.Token;
+import org.cep.core.directory.Lan;
 import org.cep.core.directory.Role;
 import org.cep.core.directory.Stage;
 import org.cep.core.frame.MacAddress;
@@ -46,9 +47,16 @@ final class InviteCommand extends StateCommand {
     private @Nullable String bus;
 
     @Option(
+            names = "--lan",
+            paramLabel = "LAN",
+            description =
+                    "With PRP, a or b for each of a doubly attached device's two CEPs. The default, both, is for a CEP behind a RedBox, and for a bus without PRP.")
+    private @Nullable Lan lan;
+
+    @Option(
             names = "--replace",
             description =
-                    "Invite a spare for the CEP of this name, on the same bus and by default with the same devices, IEDs and stage. The old one is revoked when the spare enrols.")
+                    "Invite a spare for the CEP of this name, on the same bus and by default with the same devices, IEDs, LAN and stage. The old one is revoked when the spare enrols.")
     private boolean replace;
 
     @Option(
@@ -109,6 +117,7 @@ final class InviteCommand extends StateCommand {
         return new Role(
                 devices.isEmpty() ? role.devices() : devices,
                 ieds.isEmpty() ? role.ieds() : ieds,
-                Objects.requireNonNullElse(stage, role.stage()));
+                Objects.requireNonNullElse(stage, role.stage()),
+                Objects.requireNonNullElse(lan, role.lan()));
     }
 }

@@ -11,6 +11,7 @@ import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Lan;
 import org.cep.core.directory.Role;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Problem;
@@ -43,6 +44,8 @@ final class ListCommand extends StateCommand {
                     name,
                     "bus",
                     bus,
+                    "lan",
+                    role.lan(),
                     "state",
                     state,
                     "devices",
@@ -129,7 +132,7 @@ final class ListCommand extends StateCommand {
         for (Row row : rows) {
             table.row(
                     row.name,
-                    row.bus,
+                    row.bus + (row.role.lan() == Lan.BOTH ? "" : "/" + row.role.lan()),
                     row.state,
                     row.role.stage(),
                     String.join(" ", row.role.ieds()),

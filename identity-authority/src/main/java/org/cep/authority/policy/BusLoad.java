@@ -91,7 +91,7 @@ public final class BusLoad {
     }
 
     private static boolean sharesTags(StreamPolicy stream, Directory directory) {
-        return stream.subscribers().size() > SubscriberTag.GROUPS
+        return 2 * stream.subscribers().size() > SubscriberTag.GROUPS
                 && Audience.sharesTags(stream, subscribingCeps(stream, directory));
     }
 

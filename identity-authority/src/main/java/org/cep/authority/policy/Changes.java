@@ -21,6 +21,7 @@ final class Changes {
             Role old = before.byCepId(binding.cepId()).orElse(binding).role();
             List<String> parts = new ArrayList<>();
             compare(parts, "stage", old.stage(), binding.stage());
+            compare(parts, "LAN", old.lan(), binding.lan());
             compare(
                     parts,
                     "IEDs",

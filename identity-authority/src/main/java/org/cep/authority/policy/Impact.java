@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.core.directory.Lan;
 import org.cep.core.directory.Role;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamPolicy;
@@ -124,6 +125,10 @@ final class Impact {
             old.ieds().stream()
                     .filter(ied -> inPolicy.contains(ied) && !after.hasCep(ied))
                     .forEach(ied -> losses.add(ied + " would lose its streams if it is still behind CEP " + cep));
+            if (role.lan() != old.lan() && role.lan() != Lan.BOTH) {
+                losses.add("CEP " + cep + " would no longer deal with the CEPs on LAN "
+                        + (role.lan() == Lan.A ? "B" : "A"));
+            }
             old.devices().stream()
                     .filter(device -> !role.devices().contains(device))
                     .forEach(device -> losses.add("CEP " + cep + " would no longer speak for " + device));

@@ -133,7 +133,7 @@ public record Review(List<String> changes, List<String> warnings, List<String> l
         }
         return streamsByMix.entrySet().stream()
                 .map(mix -> mix.getKey() + "; with PRP, that defeats duplicate discard and redundancy for "
-                        + PolicyText.some(mix.getValue()))
+                        + PolicyText.some(mix.getValue()) + "; put both LANs on one bus, with --lan a and --lan b")
                 .toList();
     }
 }

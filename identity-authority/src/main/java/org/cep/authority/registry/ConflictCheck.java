@@ -1,7 +1,10 @@
 package org.cep.authority.registry;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.cep.authority.store.Database;
 import org.cep.core.directory.Binding;
@@ -21,7 +24,8 @@ final class ConflictCheck {
         Role role = new Role(
                 typed.devices().stream().distinct().toList(),
                 typed.ieds().stream().distinct().map(Names::checkIed).toList(),
-                typed.stage());
+                typed.stage(),
+                typed.lan());
         if (role.devices().isEmpty()
                 || role.devices().size() > Role.MAX_DEVICES
                 || role.ieds().size() > Role.MAX_DEVICES) {
@@ -33,17 +37,36 @@ final class ConflictCheck {
                 throw new Problem(device + " is a multicast address; give the device's own source address");
             }
         }
-        Stream.concat(
+        List<Map.Entry<String, Role>> others = Stream.concat(
                         database.directory(bus).bindings().stream().map(bound -> Map.entry(bound.name(), bound.role())),
                         database.openInvitations().stream()
                                 .filter(open -> open.bus().equals(bus))
                                 .map(open -> Map.entry(open.name(), open.role())))
                 .filter(other -> !other.getKey().equals(name))
-                .forEach(other -> role.overlap(other.getValue()).ifPresent(claim -> {
-                    throw new Problem(claim + " already belongs to " + other.getKey() + " on bus " + bus
-                            + "; revoke that CEP first, or take it away with assign");
-                }));
+                .toList();
+        others.forEach(other -> role.overlap(other.getValue()).ifPresent(claim -> {
+            throw new Problem(
+                    claim + " already belongs to " + other.getKey() + " on bus " + bus
+                            + "; revoke that CEP first, or take it away with assign; with PRP, give one CEP --lan a and the other --lan b");
+        }));
+        onePartner(name, role, others);
         return role;
+    }
+
+    private static void onePartner(String name, Role role, List<Map.Entry<String, Role>> others) {
+        Set<String> joined = new TreeSet<>();
+        for (var partner : others) {
+            if (role.isPartnerOf(partner.getValue())) {
+                joined.add(partner.getKey());
+                others.stream()
+                        .filter(other -> other.getValue().isPartnerOf(partner.getValue()))
+                        .forEach(other -> joined.add(other.getKey()));
+            }
+        }
+        if (joined.size() > 1) {
+            throw new Problem(name + " would share devices or IEDs with " + String.join(" and ", joined)
+                    + "; a CEP has one partner on the other LAN, with the same --device and --ied");
+        }
     }
 
     /** The next directory, with this binding in it and any CEP that it replaces revoked. */

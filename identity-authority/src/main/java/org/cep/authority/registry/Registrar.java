@@ -232,7 +232,8 @@ public final class Registrar {
                                         ? spare.role().devices()
                                         : role.devices(),
                                 old.ieds().equals(role.ieds()) ? spare.role().ieds() : role.ieds(),
-                                old.stage() == role.stage() ? spare.role().stage() : role.stage()))));
+                                old.stage() == role.stage() ? spare.role().stage() : role.stage(),
+                                old.lan() == role.lan() ? spare.role().lan() : role.lan()))));
             }
         }
         return database.put(after.withSerial(now.serial() + 1));

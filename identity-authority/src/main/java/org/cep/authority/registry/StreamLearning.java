@@ -32,6 +32,7 @@ public final class StreamLearning {
     private static Optional<Directory> next(Directory directory, List<Claim> claims) {
         Map<StreamName, StreamPublishers.Entry> publishers = StreamPublishers.of(directory);
         Map<StreamName, List<Claim>> byName = claims.stream()
+                .map(claim -> new Claim(first(directory, claim.cepId), claim.publication, claim.due))
                 .filter(claim -> counts(claim, directory, publishers.get(claim.publication.name())))
                 .collect(Collectors.groupingBy(
                         claim -> claim.publication.name(), LinkedHashMap::new, Collectors.toList()));
@@ -70,7 +71,7 @@ public final class StreamLearning {
     private static boolean counts(Claim claim, Directory directory, StreamPublishers.@Nullable Entry entry) {
         return directory
                         .byDevice(claim.publication.device())
-                        .filter(cep -> cep.cepId() == claim.cepId)
+                        .filter(cep -> first(directory, cep.cepId()) == claim.cepId)
                         .isPresent()
                 && (entry == null
                         ? !isAnothersAddress(claim, directory)
@@ -84,7 +85,15 @@ public final class StreamLearning {
         return !covering.isEmpty()
                 && covering.stream()
                         .flatMap(stream -> directory.byIed(stream.publisher()).stream())
-                        .noneMatch(cep -> cep.cepId() == claim.cepId);
+                        .noneMatch(cep -> first(directory, cep.cepId()) == claim.cepId);
+    }
+
+    /** Partners are no rivals: both claim in the name of the one on LAN A. */
+    private static long first(Directory directory, long cepId) {
+        return directory
+                .byCepId(cepId)
+                .map(cep -> directory.withPartner(cep).getFirst().cepId())
+                .orElse(cepId);
     }
 
     /** Learning must never leave a directory too full for a revocation. */

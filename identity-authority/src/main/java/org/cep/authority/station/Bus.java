@@ -20,6 +20,7 @@ import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Lan;
 import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Stage;
 import org.jspecify.annotations.Nullable;
@@ -129,28 +130,47 @@ public final class Bus {
         ceps().forEach(health -> health.flows().forEach(flow -> flows.put(Part.of(health, flow), flow)));
         return directory.streams().stream().flatMap(stream -> {
             long id = stream.id();
-            End from = end(stream.publisher(), true, id, flows);
             return stream.subscribers().stream()
-                    .map(ied -> Delivery.of(stream.name(), stream.stage(), from, end(ied, false, id, flows)));
+                    .flatMap(ied -> lansOf(ied)
+                            .map(lan -> Delivery.of(
+                                    stream.name(),
+                                    stream.stage(),
+                                    end(stream.publisher(), lan, true, id, flows),
+                                    end(ied, lan, false, id, flows))));
         });
     }
 
-    private End end(String ied, boolean sending, long stream, Map<Part, Flow> flows) {
-        Optional<Binding> cep = directory.byIed(ied);
+    /** A doubly attached subscriber has a delivery on each PRP LAN. */
+    private Stream<Lan> lansOf(String ied) {
+        return directory
+                .byIed(ied)
+                .map(cep -> directory.withPartner(cep).stream().map(Binding::lan))
+                .orElseGet(() -> Stream.of(Lan.BOTH));
+    }
+
+    private End end(String ied, Lan lan, boolean sending, long stream, Map<Part, Flow> flows) {
+        Optional<Binding> cep = directory.byIed(ied, lan);
         return new End(
                 ied,
-                directory.isRevokedIed(ied),
+                directory.isRevokedIed(ied, lan),
                 cep.map(binding -> healths.get(binding.cepId())),
                 cep.map(binding -> flows.get(new Part(binding.cepId(), sending, stream, ""))));
     }
 
     private Stream<Delivery> unlisted() {
-        Map<String, End> senders = new HashMap<>();
-        unlistedEnds(true).forEach(end -> senders.put(end.flow().orElseThrow().name(), end));
+        Map<String, List<End>> senders = unlistedEnds(true)
+                .collect(Collectors.groupingBy(end -> end.flow().orElseThrow().name()));
         return unlistedEnds(false).flatMap(to -> {
             String name = to.flow().orElseThrow().name();
-            return Stream.ofNullable(senders.get(name)).map(from -> Delivery.of(name, Stage.ENFORCE, from, to));
+            return senders.getOrDefault(name, List.of()).reversed().stream()
+                    .filter(from -> lan(from).meets(lan(to)))
+                    .limit(1)
+                    .map(from -> Delivery.of(name, Stage.ENFORCE, from, to));
         });
+    }
+
+    private static Lan lan(End end) {
+        return end.cep().orElseThrow().binding().lan();
     }
 
     /** Nothing says which of several IEDs is meant, so such a CEP goes by its own name. */

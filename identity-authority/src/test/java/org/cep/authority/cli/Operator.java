@@ -64,11 +64,14 @@ final class Operator {
     }
 
     void enrols(String name, String ied, Stage stage, String bus) {
+        enrols(name, bus, new Role(List.of(new MacAddress(0x0200_0000_0000L | (enrolled + 1))), List.of(ied), stage));
+    }
+
+    void enrols(String name, String bus, Role role) {
         enrolled++;
         try (Database database = open()) {
             Registrar registrar = new Registrar(database, new SecureRandom());
-            Invitation invitation = registrar.invite(
-                    name, bus, new Role(List.of(new MacAddress(0x0200_0000_0000L | enrolled)), List.of(ied), stage));
+            Invitation invitation = registrar.invite(name, bus, role);
             registrar.enrol(
                     invitation.id(),
                     new Identity("ML-DSA-65", Bytes.random(32, new SecureRandom())),
