@@ -22,6 +22,7 @@ import picocli.CommandLine.Command;
             StreamCommand.class,
             TransitCommand.class,
             FloodCommand.class,
+            SaturateCommand.class,
             MicroCommand.class,
             StartCommand.class,
             PausesCommand.class,

@@ -12,7 +12,6 @@ import org.cep.bench.devices.MergingUnit;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
-import org.cep.bench.lab.Host;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Status;
 import org.cep.bench.soak.Finding.Bound;
@@ -77,7 +76,10 @@ public final class FaultTimings {
                 begin("TCP");
                 transfer(ends, near, far);
                 begin("TCP at 100 Mbit/s");
-                shape(near.host());
+                near.configure(settings.with("ports", "bus-speed: 100"));
+                near.daemon().kill();
+                near.daemon().start();
+                near.awaitReady();
                 transfer(ends, near, far);
             }
         }
@@ -167,14 +169,6 @@ public final class FaultTimings {
                 "MB",
                 Bound.atMost(192));
         add("logged", victim.daemon().log().length() - logBefore, "bytes", Bound.NONE);
-    }
-
-    /** The queue at the bus port serves priorities, as that of a real interface does by default. */
-    private static void shape(Host host) {
-        host.run(
-                "tc", "qdisc", "add", "dev", "bus0", "root", "handle", "1:", "tbf", "rate", "100mbit", "burst", "16k",
-                "limit", "1m");
-        host.run("tc", "qdisc", "add", "dev", "bus0", "parent", "1:1", "pfifo_fast");
     }
 
     private void transfer(BulkTransfer.Ends ends, Box near, Box far) {

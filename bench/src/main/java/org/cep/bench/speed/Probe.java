@@ -48,6 +48,14 @@ final class Probe implements AutoCloseable {
         return new Flow(from, to, frames, rate.framesPerSecond(), ticks);
     }
 
+    /** GOOSE frames on a schedule, with a VLAN tag or without. */
+    Delivery goose(boolean tagged, int perSecond, Duration time) {
+        System.gc();
+        ProbeFrame frame = ProbeFrame.goose(source, 0);
+        long ticks = Math.max(1, time.toMillis() * perSecond / 1000);
+        return new Flow(from, to, List.of(tagged ? frame : frame.untagged()), perSecond, ticks).await();
+    }
+
     /** Collects this process's garbage first, so that none is collected meanwhile. */
     Delivery samples(int streams, Rate rate, Duration time) {
         System.gc();

@@ -10,6 +10,7 @@ import org.cep.bench.devices.StreamAddress;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.BigEndian;
+import org.cep.core.wire.WireWriter;
 
 /**
  * A well-formed frame with eight bytes that a probe may overwrite: a GOOSE's time, or an SV frame's last channel.
@@ -22,12 +23,14 @@ final class ProbeFrame {
     private static final int TIME_HEADER = 0x8408;
 
     private final byte[] own;
+    private final int payload;
 
     // Counted from behind the EtherType, because a switch may strip the tag.
     private final int stampAt;
 
     private ProbeFrame(byte[] own, int stampAt) {
         this.own = own;
+        payload = new Frame().wrap(own, own.length).payloadOffset();
         this.stampAt = stampAt;
     }
 
@@ -64,9 +67,18 @@ final class ProbeFrame {
                 new MacAddress(firstGroup + number), source, StreamAddress.PRIORITY_TAG, firstAppId + number);
     }
 
+    ProbeFrame untagged() {
+        return new ProbeFrame(
+                new WireWriter()
+                        .fixed(own, 0, Frame.ADDRESSES)
+                        .fixed(own, payload - 2, own.length)
+                        .toArray(),
+                stampAt);
+    }
+
     /** The one array of this frame, with the stamp written into it. */
     byte[] with(long stamp) {
-        BigEndian.put64(own, PAYLOAD + stampAt, stamp);
+        BigEndian.put64(own, payload + stampAt, stamp);
         return own;
     }
 
@@ -75,8 +87,8 @@ final class ProbeFrame {
         int at = frame.payloadOffset();
         boolean ours = frame.length() >= at + stampAt + Long.BYTES
                 && frame.destination() == BigEndian.u48(own, 0)
-                && frame.etherType() == BigEndian.u16(own, PAYLOAD - 2)
-                && BigEndian.i32(frame.bytes(), at) == BigEndian.i32(own, PAYLOAD);
+                && frame.etherType() == BigEndian.u16(own, payload - 2)
+                && BigEndian.i32(frame.bytes(), at) == BigEndian.i32(own, payload);
         return ours ? BigEndian.i64(frame.bytes(), at + stampAt) : -1;
     }
 }

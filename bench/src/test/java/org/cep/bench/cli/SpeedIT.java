@@ -131,6 +131,19 @@ class SpeedIT {
     }
 
     @Test
+    void saturateLosesNoTripBesideBulkInBothDirections() throws IOException {
+        JsonNode section = run(bench("saturate", "--peers", "none", "--duration", "200ms")
+                        .with(QUICK.toArray()))
+                .get(0);
+
+        assertThat(column(section, "load")).containsExactly("none", "bulk", "bulk");
+        assertPositive(section, "p99Micros");
+        assertThat(List.of("outPercent", "backPercent"))
+                .allSatisfy(key ->
+                        assertThat(section.at("/rows/1/" + key).asDouble()).isPositive());
+    }
+
+    @Test
     void microSealsAndOpensUnderKeysFromRealHandshakes() throws IOException {
         JsonNode sections = run(bench("micro", "--only", "envelopes", "--algorithm", "AES-256-GCM")
                 .with(BRIEF.toArray()));

@@ -24,6 +24,8 @@ import org.cep.host.yaml.Yaml;
 public final class ConfigFile {
     private static final int VERSION = 1;
     private static final int MAX_CPU = 1023;
+    private static final int MIN_MEGABITS = 10;
+    private static final int MAX_MEGABITS = 25_000;
 
     // What Linux's dev_valid_name() allows, kept to ASCII and without the quotes that would need care in scripts.
     private static final Pattern INTERFACE = Pattern.compile("(?!\\.{1,2}$|-)[\\w.+=-]{1,15}");
@@ -100,7 +102,7 @@ public final class ConfigFile {
     }
 
     private static PortSettings ports(Node node) {
-        Mapping ports = node.mapping("device", "bus", "capture", "follow-link");
+        Mapping ports = node.mapping("device", "bus", "capture", "follow-link", "device-speed", "bus-speed");
         String device = interfaceName(ports.require("device"));
         String bus = interfaceName(ports.require("bus"));
         if (device.equals(bus)) {
@@ -113,7 +115,15 @@ public final class ConfigFile {
                 ports.get("capture")
                         .map(name -> name.oneOf("capture", List.of(Capture.values()), Capture::toString))
                         .orElse(Capture.AF_PACKET),
-                ports.get("follow-link").map(Node::flag).orElse(true));
+                ports.get("follow-link").map(Node::flag).orElse(true),
+                megabits(ports, "device-speed"),
+                megabits(ports, "bus-speed"));
+    }
+
+    private static OptionalInt megabits(Mapping ports, String key) {
+        return ports.get(key).stream()
+                .mapToInt(speed -> (int) speed.integer(MIN_MEGABITS, MAX_MEGABITS))
+                .findAny();
     }
 
     private static String interfaceName(Node node) {

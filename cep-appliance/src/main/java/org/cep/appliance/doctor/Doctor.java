@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.port.Adapter;
+import org.cep.appliance.port.Driver;
 import org.cep.appliance.port.Inspection;
 import org.cep.appliance.state.CepState;
 import org.cep.appliance.status.AdminSocket;
@@ -46,6 +47,7 @@ public record Doctor(Config config, Path sys, Path proc) {
                                 "without Nettle 3.8 or later, AES-GCM, AES-GMAC and ChaCha20 are slower, whether this CEP or a peer chooses them",
                                 "apt install libnettle8"));
         findings.addAll(new PortChecks(config.ports(), running, Inspection::of).check());
+        findings.addAll(new DriverChecks(config.ports(), running, Driver::of).check());
         HardwareChecks hardware = new HardwareChecks(sys, proc);
         for (String name : List.of(config.ports().device(), config.ports().bus())) {
             if (Adapter.find(name).isPresent()) {

@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
@@ -19,8 +18,9 @@ import org.cep.host.linux.Libc;
  * flags that an ioctl returns can lag a lost carrier by a second.
  *
  * @param name the interface's main name, even if it was found by an alternative one
+ * @param queueing the kind of its root queueing discipline
  */
-record Link(String name, int index, int type, int flags, int mtu, long address) {
+record Link(String name, int index, int type, int flags, int mtu, long address, String queueing) {
     static final int IFF_UP = 0x1;
     static final int IFF_NOARP = 0x80;
     static final int IFF_PROMISC = 0x100;
@@ -29,17 +29,15 @@ record Link(String name, int index, int type, int flags, int mtu, long address) 
     private static final int IFF_RUNNING = 0x40;
     private static final int IFF_LOWER_UP = 0x10000;
     private static final int ARPHRD_ETHER = 1;
-    private static final short NLMSG_ERROR = 2;
     private static final short RTM_GETLINK = 18;
-    private static final short NLM_F_REQUEST = 1;
     private static final short IFLA_ADDRESS = 1;
     private static final short IFLA_IFNAME = 3;
     private static final short IFLA_MTU = 4;
+    private static final short IFLA_QDISC = 6;
 
     // | nlmsghdr (16) | ifinfomsg (16) | attributes, each: length (2), type (2), value, padding to 4
-    private static final int BODY = 16;
+    private static final int BODY = Netlink.HEADER;
     private static final int ATTRIBUTES = 32;
-    private static final int MAX_REPLY = 16_384;
 
     private static final Pattern NAME = Pattern.compile("(?!\\.\\.?$)[^/:\\s\\p{Cntrl}]+");
 
@@ -56,29 +54,20 @@ record Link(String name, int index, int type, int flags, int mtu, long address) 
 
     static Optional<Link> find(String name) {
         checkName(name);
-        int socket = Libc.socket(Libc.AF_NETLINK, Libc.SOCK_RAW);
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment request = arena.allocate(ATTRIBUTES + 4 + MAX_NAME_BYTES + 1, 4);
-            request.set(JAVA_INT, 0, (int) request.byteSize());
-            request.set(JAVA_SHORT, 4, RTM_GETLINK);
-            request.set(JAVA_SHORT, 6, NLM_F_REQUEST);
-            request.set(JAVA_SHORT, ATTRIBUTES, (short) (request.byteSize() - ATTRIBUTES));
-            request.set(JAVA_SHORT, ATTRIBUTES + 2, IFLA_IFNAME);
-            request.setString(ATTRIBUTES + 4, name);
-            Libc.call("send", socket, request, request.byteSize(), 0);
-            // The kernel has queued its answer by the time that send returns.
-            MemorySegment reply = arena.allocate(MAX_REPLY, 4);
-            long length = Libc.call("recv", socket, reply, MAX_REPLY, Libc.MSG_DONTWAIT);
-            if (reply.get(JAVA_SHORT, 4) != NLMSG_ERROR) {
-                return Optional.of(parse(name, reply.asSlice(0, length)));
-            }
-            int errno = -reply.get(JAVA_INT, BODY);
-            if (errno != Libc.ENODEV) {
-                throw new Problem("cannot read the state of interface " + Text.quote(name) + ": error " + errno);
+        try {
+            return Optional.of(parse(
+                    name,
+                    new Netlink(RTM_GETLINK, 0)
+                            .u32(0, 0, 0, 0)
+                            .attribute(IFLA_IFNAME, name)
+                            .send()));
+        } catch (Libc.Refusal refusal) {
+            if (refusal.errno != Libc.ENODEV) {
+                throw new Problem(
+                        "cannot read the state of interface " + Text.quote(name) + ": " + refusal.getMessage(),
+                        refusal);
             }
             return Optional.empty();
-        } finally {
-            Libc.close(socket);
         }
     }
 
@@ -86,6 +75,7 @@ record Link(String name, int index, int type, int flags, int mtu, long address) 
         String name = askedName;
         int mtu = 0;
         long address = -1;
+        String queueing = "";
         for (long at = ATTRIBUTES; at + 4 <= reply.byteSize(); ) {
             int length = Short.toUnsignedInt(reply.get(JAVA_SHORT, at));
             if (length < 4 || at + length > reply.byteSize()) {
@@ -96,12 +86,14 @@ record Link(String name, int index, int type, int flags, int mtu, long address) 
                 case IFLA_IFNAME -> name = value.getString(0);
                 case IFLA_MTU -> mtu = value.get(JAVA_INT, 0);
                 case IFLA_ADDRESS -> address = value.byteSize() == 6 ? BigEndian.u48(value.toArray(JAVA_BYTE), 0) : -1;
+                case IFLA_QDISC -> queueing = value.getString(0);
                 default -> {}
             }
             at += (length + 3) & ~3;
         }
         int type = Short.toUnsignedInt(reply.get(JAVA_SHORT, BODY + 2));
-        return new Link(name, reply.get(JAVA_INT, BODY + 4), type, reply.get(JAVA_INT, BODY + 8), mtu, address);
+        return new Link(
+                name, reply.get(JAVA_INT, BODY + 4), type, reply.get(JAVA_INT, BODY + 8), mtu, address, queueing);
     }
 
     boolean isUp() {

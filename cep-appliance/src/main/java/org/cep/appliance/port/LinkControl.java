@@ -1,5 +1,6 @@
 package org.cep.appliance.port;
 
+import static java.lang.foreign.ValueLayout.JAVA_CHAR;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
@@ -55,6 +56,18 @@ final class LinkControl implements AutoCloseable {
             return true;
         } catch (Libc.Refusal refusal) {
             return refusal.errno != Libc.EPERM;
+        }
+    }
+
+    /** As {@link Phy.Ioctls}. The four numbers take the place of the request's value. */
+    static Phy.Access mii(String name, int code, Phy.Access access) {
+        try (LinkControl control = new LinkControl(name)) {
+            MemorySegment data = control.request.asSlice(VALUE, 4L * Character.BYTES);
+            data.copyFrom(MemorySegment.ofArray(
+                    new char[] {(char) access.address(), (char) access.register(), (char) access.written(), 0}));
+            control.ioctl(code);
+            char[] answer = data.toArray(JAVA_CHAR);
+            return new Phy.Access(answer[0], answer[1], answer[2], answer[3]);
         }
     }
 

@@ -18,8 +18,8 @@ public final class PortPair implements AutoCloseable {
     private boolean closed;
 
     private PortPair(PortSettings settings, Consumer<String> log) {
-        device = new PortReopener(Side.DEVICE, settings.device(), settings.capture(), log);
-        bus = new PortReopener(Side.BUS, settings.bus(), settings.capture(), log);
+        device = new PortReopener(Side.DEVICE, settings, LinkControl::mii, log);
+        bus = new PortReopener(Side.BUS, settings, LinkControl::mii, log);
         followLink = settings.followLink();
     }
 

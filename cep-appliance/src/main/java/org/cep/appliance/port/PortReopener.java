@@ -20,6 +20,8 @@ final class PortReopener {
     private final Side side;
     private final Capture capture;
     private final Consumer<String> log;
+    private final Phy phy;
+    private final QueueKeeper queues;
 
     private volatile PortState state;
     private int index = NO_INDEX;
@@ -31,13 +33,15 @@ final class PortReopener {
     private int checksToSkip;
     private String lastNews = "";
 
-    PortReopener(Side side, String name, Capture capture, Consumer<String> log) {
+    PortReopener(Side side, PortSettings settings, Phy.Ioctls ioctls, Consumer<String> log) {
         this.side = side;
-        this.name = name;
-        this.capture = capture;
+        name = side == Side.DEVICE ? settings.device() : settings.bus();
+        capture = settings.capture();
 
         String prefix = (side == Side.DEVICE ? "device" : "bus") + " port " + Text.quote(name) + ": ";
         this.log = message -> log.accept(prefix + message);
+        phy = new Phy(ioctls, this.log);
+        queues = new QueueKeeper(side == Side.DEVICE ? settings.deviceMegabits() : settings.busMegabits(), this.log);
         state = new PortState(name, false, false, false, Ports.STANDARD_MTU, -1, 0);
     }
 
@@ -106,6 +110,8 @@ final class PortReopener {
             prepare(found);
         }
         Link link = raiseOrLower(found, holdDown);
+        phy.follow(link, holdDown, holdDown && found.isUp());
+        queues.follow(link);
         if (link.isUp() && !port.isAttached()) {
             port.attach(Ports.open(link, capture, false));
             socketMtu = link.mtu();
@@ -127,9 +133,11 @@ final class PortReopener {
 
     private Link raiseOrLower(Link link, boolean holdDown) {
         boolean change = holdDown ? link.isUp() : oursToRaise && !link.isUp();
+
         if (change) {
             LinkControl.setFlag(link.name(), Link.IFF_UP, !holdDown);
         }
+
         oursToRaise = holdDown && (oursToRaise || change);
         return change ? Link.find(name).filter(now -> now.index() == index).orElse(link) : link;
     }

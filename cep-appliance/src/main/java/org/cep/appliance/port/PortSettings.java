@@ -1,8 +1,22 @@
 package org.cep.appliance.port;
 
+import java.util.OptionalInt;
+
 /**
  * The two interfaces and how to use them.
  *
  * @param followLink whether loss of the bus link is passed on to the device
+ * @param deviceMegabits the speed in Mbit/s, where it is lower than the interface reports; likewise for the bus
  */
-public record PortSettings(String device, String bus, Capture capture, boolean followLink) {}
+public record PortSettings(
+        String device,
+        String bus,
+        Capture capture,
+        boolean followLink,
+        OptionalInt deviceMegabits,
+        OptionalInt busMegabits) {
+    /** At the speeds that the interfaces report. */
+    public PortSettings(String device, String bus, Capture capture, boolean followLink) {
+        this(device, bus, capture, followLink, OptionalInt.empty(), OptionalInt.empty());
+    }
+}

@@ -77,11 +77,13 @@ class ConfigFileTest {
     @Test
     void settingsAreReadInAnyLetterCase() {
         Config config = with("""
-                ports: {Device: enP1s0, BUS: eth0.5, capture: AF_PACKET, follow_link: No}
+                ports: {Device: enP1s0, BUS: eth0.5, capture: AF_PACKET, follow_link: No, Bus-Speed: 100}
                 protection: {algorithm: [chacha20-poly1305, AES-256-GCM], rekey-after-frames: 1000}
                 tuning: {cpus: [3, 2], realtime-priority: 50, busy-poll: true}
                 """);
-        assertThat(config.ports()).isEqualTo(new PortSettings("enP1s0", "eth0.5", Capture.AF_PACKET, false));
+        assertThat(config.ports())
+                .isEqualTo(new PortSettings(
+                        "enP1s0", "eth0.5", Capture.AF_PACKET, false, OptionalInt.empty(), OptionalInt.of(100)));
         assertThat(config.protection().algorithms())
                 .map(Algorithm::name)
                 .containsExactly("ChaCha20-Poly1305", "AES-256-GCM");
@@ -135,7 +137,8 @@ class ConfigFileTest {
                     protection: {rekey-after: 0s}                   | from 1s to 365d
                     protection: {rekey-after: 365d1s}               | from 1s to 365d
                     protection: {rekey-after-frames: 999}           | a whole number from 1000
-                    tuning: {cpus: [1, 2, 3]}                       | at most 2 entries
+                    ports: {device: a, bus: b, bus-speed: 1}        | from 10 to 25000
+                    tuning: {cpus: [1, 2, 3]}                        | at most 2 entries
                     tuning: {realtime-priority: 100}                | from 0 to 99
                     tuning: {busy-poll: maybe}                      | true or false
                     tuning: {spin-microseconds: 1001}               | from 0 to 1000

@@ -49,7 +49,7 @@ public final class Libc {
     public static final class Refusal extends Problem {
         public final int errno;
 
-        private Refusal(String function, int errno) {
+        public Refusal(String function, int errno) {
             super(function + ": " + describe(errno));
             this.errno = errno;
         }

@@ -1,0 +1,93 @@
+package org.cep.appliance.port;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
+import org.cep.host.linux.Libc;
+
+/**
+ * One request to the kernel's routing netlink, built field by field.
+ *
+ * <pre>
+ * | length (4) | type (2) | flags (2) | sequence (4) | port (4) | fields | attributes: length (2), type (2), value, padding |
+ * </pre>
+ */
+final class Netlink {
+    static final int HEADER = 16;
+
+    /** A request that changes something is answered only with this. */
+    static final int NLM_F_ACK = 0x4;
+
+    static final int NLM_F_REPLACE = 0x100;
+    static final int NLM_F_EXCL = 0x200;
+    static final int NLM_F_CREATE = 0x400;
+
+    private static final int NLM_F_REQUEST = 0x1;
+    private static final short NLMSG_ERROR = 2;
+    private static final int MAX_REQUEST = 256;
+    private static final int MAX_REPLY = 16_384;
+
+    private final ByteBuffer request = ByteBuffer.allocate(MAX_REQUEST).order(ByteOrder.nativeOrder());
+
+    Netlink(int type, int flags) {
+        request.putInt(0)
+                .putShort((short) type)
+                .putShort((short) (flags | NLM_F_REQUEST))
+                .putLong(0);
+    }
+
+    Netlink u8(int value) {
+        request.put((byte) value);
+        return this;
+    }
+
+    Netlink u16(int value) {
+        request.putShort((short) value);
+        return this;
+    }
+
+    Netlink u32(long... values) {
+        for (long value : values) {
+            request.putInt((int) value);
+        }
+        return this;
+    }
+
+    Netlink attribute(int type, Consumer<Netlink> value) {
+        int start = request.position();
+        value.accept(u16(0).u16(type));
+        request.putShort(start, (short) (request.position() - start));
+        request.position((request.position() + 3) & ~3);
+        return this;
+    }
+
+    Netlink attribute(int type, String text) {
+        return attribute(
+                type, _ -> request.put(text.getBytes(StandardCharsets.UTF_8)).put((byte) 0));
+    }
+
+    /** Returns the answer with its header, or throws a {@link Libc.Refusal}. */
+    MemorySegment send() {
+        request.putInt(0, request.position());
+        int socket = Libc.socket(Libc.AF_NETLINK, Libc.SOCK_RAW);
+        try (Arena arena = Arena.ofConfined()) {
+            Libc.call("send", socket, arena.allocateFrom(JAVA_BYTE, request.array()), request.position(), 0);
+            // The kernel has queued its answer by the time that send returns.
+            MemorySegment reply = arena.allocate(MAX_REPLY, 4);
+            long length = Libc.call("recv", socket, reply, MAX_REPLY, Libc.MSG_DONTWAIT);
+            if (reply.get(JAVA_SHORT, 4) == NLMSG_ERROR && reply.get(JAVA_INT, HEADER) != 0) {
+                throw new Libc.Refusal("netlink", -reply.get(JAVA_INT, HEADER));
+            }
+            return MemorySegment.ofArray(reply.asSlice(0, length & ~3).toArray(JAVA_INT));
+        } finally {
+            Libc.close(socket);
+        }
+    }
+}
