@@ -8,10 +8,11 @@ listen:
   - '192.0.2.1:61850'     # on LAN A
   - '198.51.100.1:61850'  # on LAN B, where there is PRP
 
-# The read-only page. Without this section it is at http://127.0.0.1:61880/, or on any free port if that is taken.
+# The page. Without this section it is at http://127.0.0.1:61880/, or on any free port if that is taken.
 web:
   enabled: true
   listen: '127.0.0.1:61880'
+  token: true               # cep-authority page prints the link; with false, any user of this host can read the page
   # Any other address than loopback needs TLS, and a login from cep-authority login NAME.
   # certificate: page.crt   # PEM; a relative path starts at this file's folder
   # key: page.key           # PEM, PKCS #8, not encrypted

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import org.cep.bench.lab.Authority;
@@ -32,9 +33,10 @@ class WatchIT {
             authority.daemon().start();
             Box box = lab.addBox("relay", ThreeBays.QUICK);
             lab.protect();
+            String token = authority.command("page").output().replaceFirst(".*#token=", "");
             Await.until(
                     "a healthy CEP",
-                    () -> station(authority)
+                    () -> station(authority, token)
                             .at("/bus/ceps/items/0/grade")
                             .asText()
                             .equals("ok"));
@@ -42,28 +44,30 @@ class WatchIT {
             box.daemon().kill();
             Await.until(
                     "its loss",
-                    () -> station(authority)
-                            .at("/bus/alarms/items/0/finding/kind")
+                    () -> station(authority, token)
+                            .at("/bus/alarms/items/0/alarm/kind")
                             .asText()
                             .equals("not-reporting"));
 
-            String head = station(authority).path("auditHead").asText();
+            String head = station(authority, token).path("auditHead").asText();
             authority.daemon().signal("TERM");
             assertThat(authority.daemon().awaitExit()).isZero();
             assertThat(authority.state().resolve("events.jsonl"))
                     .content()
-                    .contains(head, "cep-authority invite relay");
+                    .contains(head, "cep-authority invite relay")
+                    .doesNotContain(token);
+            assertThat(authority.daemon().log()).contains("cep-authority page").doesNotContain(token);
             assertThat(authority.command("audit", "--head", head).output())
                     .contains("passes through every expected head");
         }
     }
 
-    private static JsonNode station(Authority authority) {
+    private static JsonNode station(Authority authority, String token) {
         return authority.host().inside(() -> {
-            try (InputStream in = URI.create("http://127.0.0.1:61880/data/station")
-                    .toURL()
-                    .openConnection(Proxy.NO_PROXY)
-                    .getInputStream()) {
+            URLConnection page =
+                    URI.create("http://127.0.0.1:61880/data/station").toURL().openConnection(Proxy.NO_PROXY);
+            page.setRequestProperty("Authorization", "Bearer " + token);
+            try (InputStream in = page.getInputStream()) {
                 return JSON.readTree(in);
             }
         });

@@ -32,6 +32,7 @@ import picocli.CommandLine.Command;
             RulesCommand.class,
             PublicKeyCommand.class,
             AuditCommand.class,
+            PageCommand.class,
             LoginCommand.class,
             AlgorithmsCommand.class,
             RotateKeyCommand.class,

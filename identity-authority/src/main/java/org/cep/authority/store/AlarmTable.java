@@ -62,6 +62,13 @@ public final class AlarmTable {
                 limit);
     }
 
+    /** The alarms that follow from this one, however indirectly, the oldest first. */
+    public List<AlarmRecord> consequences(long id) {
+        return sql.query("""
+                WITH RECURSIVE folded(member) AS (VALUES (?1) UNION SELECT id FROM alarm, folded WHERE cause = member)
+                """ + SELECT + "WHERE id IN folded AND id != ?1 ORDER BY id", AlarmTable::alarm, id);
+    }
+
     /** The oldest first. {@link AttackSample#pcapng} makes a file of them. */
     public List<AttackSample> samples(long alarm) {
         return sql.query(

@@ -4,16 +4,19 @@ import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.cep.authority.audit.Actor;
 import org.cep.authority.audit.AuditEntry;
 import org.cep.authority.audit.Change;
 import org.cep.authority.audit.Head;
 import org.cep.authority.audit.Subject;
 import org.cep.core.wire.Text;
+import org.cep.host.cli.Json;
 
 /** The hash-chained record of changes. An entry is written in the transaction that makes its change. */
 public final class AuditLog {
@@ -72,13 +75,38 @@ public final class AuditLog {
         }
     }
 
-    /** The newest entries that mention a text, whatever its case in ASCII. Long details are cut, for display. */
-    public List<AuditEntry> latest(String text, int limit) {
-        return sql.query("""
+    /** The newest entries that match. Long details are cut, for display. */
+    public List<AuditEntry> latest(AuditQuery query, int limit) {
+        return sql.query(
+                """
                 SELECT number, hash, time, actor, kind, summary, bus, digest, iif(length(details) > 8000,
                     substr(details, 1, 8000) || '... (cep-authority audit has the rest)', details) AS details
-                FROM audit WHERE ?1 = '' OR instr(lower(actor || ' ' || summary || ' ' || audit.details), lower(?1))
-                ORDER BY number DESC LIMIT ?2""", AuditLog::entry, text, limit);
+                FROM audit WHERE number < ?1 AND substr(time, 1, 10) BETWEEN ?2 AND ?3
+                    AND (?4 = '' OR instr(lower(actor || ' ' || summary || ' ' || audit.details), lower(?4)))
+                    AND (?5 = '' OR lower(' ' || summary || ' ' || audit.details || ' ')
+                        GLOB '*[^a-z0-9._-]' || lower(?5) || '[^a-z0-9._-]*')
+                    AND (?6 IN ('', kind)
+                        OR EXISTS (SELECT 1 FROM json_each(?7) WHERE instr(char(10) || audit.details, value)))
+                ORDER BY number DESC LIMIT ?8""",
+                AuditLog::entry,
+                query.before(),
+                query.from().map(LocalDate::toString).orElse("0000"),
+                query.to().map(LocalDate::toString).orElse("9999-99"),
+                query.text(),
+                query.cep().replaceAll("[*?\\[]", "[$0]"),
+                query.action(),
+                Json.write(AuditQuery.DIRECTORY_ACTIONS.getOrDefault(query.action(), List.of())),
+                limit);
+    }
+
+    /** What a query can ask for: each kind of entry that the log has, and the changes of a directory. */
+    public List<String> actions() {
+        return Stream.concat(
+                        sql.query("SELECT DISTINCT kind FROM audit", row -> row.getString(1)).stream(),
+                        AuditQuery.DIRECTORY_ACTIONS.keySet().stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** Words what became of an invitation, which is nothing like its token. */

@@ -12,15 +12,16 @@ import org.cep.host.yaml.Node;
  *
  * @param listen empty if the operator has chosen no address
  * @param pem present if the page is served over TLS, and so demands a login
+ * @param token whether the page demands the access token where it demands no login
  */
-public record WebSettings(boolean enabled, Optional<Endpoint> listen, Optional<Pem> pem) {
-    public static final WebSettings DEFAULT = new WebSettings(true, Optional.empty(), Optional.empty());
+public record WebSettings(boolean enabled, Optional<Endpoint> listen, Optional<Pem> pem, boolean token) {
+    public static final WebSettings DEFAULT = new WebSettings(true, Optional.empty(), Optional.empty(), true);
 
     /** The files of a certificate chain and its key. */
     public record Pem(Path certificate, Path key) {}
 
     static WebSettings read(Node section, Path file) {
-        Mapping web = section.mapping("enabled", "listen", "certificate", "key");
+        Mapping web = section.mapping("enabled", "listen", "certificate", "key", "token");
         Optional<Endpoint> listen = web.get("listen").map(address -> address.as(Endpoint::parse));
         Optional<Pem> pem = web.get("certificate")
                 .or(() -> web.get("key"))
@@ -33,6 +34,14 @@ public record WebSettings(boolean enabled, Optional<Endpoint> listen, Optional<P
                     .problem("away from loopback the page demands TLS and a login: set"
                             + " 'certificate' and 'key' here, and run cep-authority login NAME");
         }
-        return new WebSettings(web.get("enabled").map(Node::flag).orElse(true), listen, pem);
+        return new WebSettings(
+                web.get("enabled").map(Node::flag).orElse(true),
+                listen,
+                pem,
+                web.get("token").map(Node::flag).orElse(true));
+    }
+
+    public boolean needsToken() {
+        return token && pem.isEmpty();
     }
 }

@@ -2,53 +2,69 @@ package org.cep.authority.web;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.cep.authority.station.CepHealth;
 import org.cep.authority.station.Finding;
 import org.cep.authority.station.HealthLevel;
-import org.cep.core.control.Health;
+import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Stage;
-import org.cep.core.envelope.Drop;
 
 /**
  * A CEP's line in the table.
  *
- * @param trouble the kinds of its findings
- * @param dropped frames since it started, without those that a healthy CEP drops all day
+ * @param trouble the kinds of its own findings
+ * @param affected whether it suffers from a fault that is named elsewhere
+ * @param doubt why its grade is unknown, or empty
  * @param ageMillis the time since its last report, or -1
  */
 record CepRow(
         String name,
         HealthLevel grade,
         List<String> trouble,
+        boolean affected,
+        String doubt,
         Stage stage,
         List<String> ieds,
         boolean heard,
         long sent,
         long received,
-        long dropped,
+        Drops.Refusals refusals,
         String rollCall,
         long ageMillis) {
-    private static final Set<String> ROUTINE =
-            Stream.of(Drop.values()).filter(Drop::isRoutine).map(Drop::label).collect(Collectors.toSet());
-
-    static CepRow of(CepHealth cep) {
+    static CepRow of(CepHealth cep, Drops drops) {
         return new CepRow(
                 cep.name(),
                 cep.grade(),
-                cep.findings().stream().map(Finding::kind).distinct().toList(),
+                cep.findings().stream()
+                        .filter(found -> !cep.isConsequence(found))
+                        .map(Finding::kind)
+                        .distinct()
+                        .toList(),
+                cep.isAffected(),
+                cep.doubt(),
                 cep.binding().stage(),
                 cep.binding().role().ieds(),
                 cep.isHeard(),
                 cep.framesPerSecond(true),
                 cep.framesPerSecond(false),
-                cep.lastReport().dropped().stream()
-                        .filter(count -> !ROUTINE.contains(count.reason()))
-                        .mapToLong(Health.Count::frames)
-                        .sum(),
+                drops.refusalsAt(cep.name()),
                 cep.rollCall().name().toLowerCase(Locale.ROOT).replace('_', ' '),
                 cep.ageMillis());
+    }
+
+    static CepRow of(Revocation gone, Drops drops) {
+        return new CepRow(
+                gone.name(),
+                HealthLevel.REVOKED,
+                List.of(),
+                false,
+                "",
+                gone.role().stage(),
+                gone.role().ieds(),
+                false,
+                0,
+                0,
+                drops.refusalsAt(gone.name()),
+                "",
+                -1);
     }
 }

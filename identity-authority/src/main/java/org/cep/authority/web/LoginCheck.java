@@ -68,7 +68,7 @@ final class LoginCheck implements Function<Request, Response> {
         PasswordHash hash = stored.orElse(decoy);
         byte[] quick = Hashes.hmacSha256(pepper, credentials[1].getBytes(StandardCharsets.UTF_8));
         if (Hashes.equal(quick, proven.getOrDefault(hash, new byte[0]))) {
-            return site.apply(request);
+            return site.apply(request.by(credentials[0]));
         }
         // An unknown name may be a password in the wrong field.
         Map<String, String> who = Map.of(
@@ -80,7 +80,7 @@ final class LoginCheck implements Function<Request, Response> {
         if (tried && hash.matches(credentials[1])) {
             proven.put(hash, quick);
             events.accept(new Event(Event.Severity.INFO, "login", "a password for the page was accepted", who));
-            return site.apply(request);
+            return site.apply(request.by(credentials[0]));
         }
         failures.putLast(request.source(), new Failed(times + 1, now));
         if (failures.size() > SOURCES) {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.cep.authority.station.Delivery;
 import org.cep.authority.station.HealthLevel;
@@ -30,6 +31,7 @@ record Matrix(List<Row> rows, List<String> subscribers, int pairs) {
      * Every stream between two IEDs: the worst grade, the earliest stage and the sum of the rates.
      *
      * @param received frames a second, or -1 if that is not known
+     * @param attacked whether forged frames claim one of the streams at the subscriber
      */
     record Cell(
             int column,
@@ -38,8 +40,9 @@ record Matrix(List<Row> rows, List<String> subscribers, int pairs) {
             List<String> algorithms,
             int streams,
             long received,
-            String note) {
-        static Cell of(int column, List<Delivery> deliveries) {
+            String note,
+            boolean attacked) {
+        static Cell of(int column, List<Delivery> deliveries, Predicate<Delivery> attacked) {
             Delivery worst = Collections.min(deliveries, Comparator.comparing(Delivery::grade));
             return new Cell(
                     column,
@@ -56,17 +59,18 @@ record Matrix(List<Row> rows, List<String> subscribers, int pairs) {
                             .filter(rate -> rate >= 0)
                             .reduce(Long::sum)
                             .orElse(-1),
-                    worst.note());
+                    worst.note(),
+                    deliveries.stream().anyMatch(attacked));
         }
     }
 
-    static Matrix of(List<Delivery> deliveries) {
+    static Matrix of(List<Delivery> deliveries, Predicate<Delivery> attacked) {
         Map<String, Map<String, List<Delivery>>> pairs = deliveries.stream()
                 .collect(Collectors.groupingBy(Delivery::publisher, Collectors.groupingBy(Delivery::subscriber)));
         List<String> publishers = new ArrayList<>();
         List<Delivery> shown = new ArrayList<>();
         int cells = 0;
-        for (String publisher : troubleFirst(deliveries, Delivery::publisher)) {
+        for (String publisher : troubleFirst(deliveries, Delivery::publisher, attacked)) {
             Map<String, List<Delivery>> row = requireNonNull(pairs.get(publisher));
             cells += Math.min(row.size(), MAX_SIDE);
             if (cells > MAX_CELLS) {
@@ -75,32 +79,39 @@ record Matrix(List<Row> rows, List<String> subscribers, int pairs) {
             publishers.add(publisher);
             row.values().forEach(shown::addAll);
         }
-        List<String> subscribers = troubleFirst(shown, Delivery::subscriber);
+        List<String> subscribers = troubleFirst(shown, Delivery::subscriber, attacked);
         return new Matrix(
                 publishers.stream()
-                        .map(publisher -> row(publisher, requireNonNull(pairs.get(publisher)), subscribers))
+                        .map(publisher -> row(publisher, requireNonNull(pairs.get(publisher)), subscribers, attacked))
                         .filter(row -> !row.cells.isEmpty())
                         .toList(),
                 subscribers,
                 pairs.values().stream().mapToInt(Map::size).sum());
     }
 
-    private static Row row(String publisher, Map<String, List<Delivery>> bySubscriber, List<String> subscribers) {
+    private static Row row(
+            String publisher,
+            Map<String, List<Delivery>> bySubscriber,
+            List<String> subscribers,
+            Predicate<Delivery> attacked) {
         List<Cell> cells = new ArrayList<>();
         for (int column = 0; column < subscribers.size(); column++) {
             List<Delivery> deliveries = bySubscriber.get(subscribers.get(column));
             if (deliveries != null) {
-                cells.add(Cell.of(column, deliveries));
+                cells.add(Cell.of(column, deliveries, attacked));
             }
         }
         return new Row(publisher, cells);
     }
 
     /** Apart from trouble the order is by name, so that it holds still while someone reads. */
-    private static List<String> troubleFirst(List<Delivery> deliveries, Function<Delivery, String> side) {
+    private static List<String> troubleFirst(
+            List<Delivery> deliveries, Function<Delivery, String> side, Predicate<Delivery> attacked) {
         Map<String, HealthLevel> worst = new HashMap<>();
-        deliveries.forEach(delivery ->
-                worst.merge(side.apply(delivery), delivery.grade().worse(HealthLevel.IDLE), HealthLevel::worse));
+        deliveries.forEach(delivery -> worst.merge(
+                side.apply(delivery),
+                delivery.grade().worse(attacked.test(delivery) ? HealthLevel.FAULT : HealthLevel.UNKNOWN),
+                HealthLevel::worse));
         return worst.entrySet().stream()
                 .sorted(Map.Entry.<String, HealthLevel>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .limit(MAX_SIDE)

@@ -2,6 +2,7 @@ package org.cep.authority.web;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.Console;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.cep.authority.store.AuditLog;
 import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Logins;
+import org.cep.authority.store.PageAccess;
 import org.cep.authority.store.Settings;
 import org.cep.authority.store.WebSettings;
 import org.cep.core.wire.Endpoint;
@@ -37,6 +39,8 @@ public final class MonitoringServices implements AutoCloseable {
     private final Supplier<StationSnapshot> surveyor;
     private final Consumer<String> log;
     private final Consumer<Throwable> fault;
+    private final Optional<Consumer<String>> terminal =
+            Optional.ofNullable(System.console()).filter(Console::isTerminal).map(console -> console.writer()::println);
     private final Deque<Runnable> endings = new ArrayDeque<>();
 
     /** {@code surveyor} is called on those threads, and may wait for the control thread. */
@@ -72,16 +76,18 @@ public final class MonitoringServices implements AutoCloseable {
             throw new Problem(
                     "over TLS the page demands a login, and there is none; make one with cep-authority login NAME");
         }
-        PageRoutes site = new PageRoutes(surveyor, database.audit());
-        Function<Request, Response> guarded =
-                tls.isPresent() ? new LoginCheck(site, logins, events, System::nanoTime) : site;
+        PageRoutes site = new PageRoutes(surveyor, database);
+        PageAccess access = new PageAccess(home.folder());
+        Function<Request, Response> guarded = tls.isPresent()
+                ? new LoginCheck(site, logins, events, System::nanoTime)
+                : web.needsToken() ? new TokenCheck(site, access) : site;
         // An address that nobody chose is no reason to leave the CEPs without their authority.
         List<Endpoint> candidates =
                 web.listen().map(List::of).orElse(List.of(DEFAULT_ADDRESS, new Endpoint(DEFAULT_ADDRESS.host(), 0)));
         for (Endpoint listen : candidates) {
             try {
-                log.accept("the page is at " + (tls.isPresent() ? "https" : "http") + "://"
-                        + serve(listen, tls, guarded) + "/");
+                String address = (tls.isPresent() ? "https" : "http") + "://" + serve(listen, tls, guarded) + "/";
+                announce(address, web, access);
                 return;
             } catch (Problem e) {
                 if (web.listen().isPresent()) {
@@ -89,6 +95,21 @@ public final class MonitoringServices implements AutoCloseable {
                 }
                 log.accept("the page " + e.getMessage() + "; web.listen in authority.yaml gives it another address");
             }
+        }
+    }
+
+    /** Logs are read by more people than the page is meant for, so the token goes to the terminal alone. */
+    private void announce(String address, WebSettings web, PageAccess access) {
+        log.accept("the page is at " + address
+                + (web.needsToken() ? " and needs the link that cep-authority page prints" : ""));
+        try {
+            access.announce(address);
+            endings.push(access::withdraw);
+            if (web.needsToken()) {
+                terminal.ifPresent(screen -> screen.accept("Open " + access.link(address)));
+            }
+        } catch (Problem e) {
+            log.accept("cep-authority page will have no link to print: " + e.getMessage());
         }
     }
 

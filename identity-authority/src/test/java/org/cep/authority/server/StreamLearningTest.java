@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.cep.authority.registry.Proposal;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.registry.StreamLearning;
+import org.cep.authority.store.AuditQuery;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
 import org.cep.core.control.Coverage;
@@ -67,7 +68,7 @@ class StreamLearningTest {
 
         assertThat(learned()).containsExactlyInAnyOrder(TRIP + " relay", "second relay", "third other");
         assertThat(send(other, other.address(), TRIP)).isEqualTo(Drop.FOREIGN_STREAM);
-        assertThat(database.audit().latest(TRIP, 5)).hasSize(1);
+        assertThat(database.audit().latest(AuditQuery.of(TRIP), 5)).hasSize(1);
         run(12);
         assertThat(directory().serial()).isEqualTo(before + 1);
     }

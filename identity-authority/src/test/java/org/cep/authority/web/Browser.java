@@ -30,6 +30,7 @@ final class Browser implements WebSocket.Listener, AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final long PATIENCE_SECONDS = 60;
 
+    private final Path folder;
     private final Process process;
     private final HttpClient client = HttpClient.newHttpClient();
     private final WebSocket socket;
@@ -39,6 +40,7 @@ final class Browser implements WebSocket.Listener, AutoCloseable {
     private String session = "";
 
     Browser(Path folder) throws IOException, InterruptedException {
+        this.folder = folder;
         List<String> command = new ArrayList<>(List.of(
                 "chromium",
                 "--headless",
@@ -75,15 +77,64 @@ final class Browser implements WebSocket.Listener, AutoCloseable {
                 .asText();
         call("Runtime.enable", Map.of());
         call("Log.enable", Map.of());
+        call("Page.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", folder.toString()));
+    }
+
+    void resize(int width, int height) throws IOException, InterruptedException {
         call(
                 "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 1366, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", width < height));
+    }
+
+    /** With the mouse, so whatever covers the element gets the click instead. */
+    void click(String selector) throws IOException, InterruptedException {
+        String element = "document.querySelector(" + JSON.writeValueAsString(selector) + ")";
+        await(element + "?.checkVisibility()");
+        JsonNode box =
+                JSON.readTree(value(element + ".scrollIntoView({block: 'nearest', inline: 'nearest'}); JSON.stringify("
+                        + element + ".getClientRects()[0])"));
+        for (String type : List.of("mousePressed", "mouseReleased")) {
+            call(
+                    "Input.dispatchMouseEvent",
+                    Map.of(
+                            "type",
+                            type,
+                            "button",
+                            "left",
+                            "clickCount",
+                            1,
+                            "x",
+                            box.path("x").asDouble() + 8,
+                            "y",
+                            box.path("y").asDouble() + 8));
+        }
+    }
+
+    /** Replaces the text of a field, a character at a time. */
+    void type(String selector, String text) throws IOException, InterruptedException {
+        click(selector);
+        value("document.activeElement.select()");
+        for (char letter : text.toCharArray()) {
+            call("Input.insertText", Map.of("text", String.valueOf(letter)));
+        }
+    }
+
+    /** Waits for a file that the page has offered. It gets this name only once it is whole. */
+    byte[] download(String name) throws IOException, InterruptedException {
+        for (int i = 0; i < PATIENCE_SECONDS * 20 && !Files.exists(folder.resolve(name)); i++) {
+            Thread.sleep(50);
+        }
+        return Files.readAllBytes(folder.resolve(name));
+    }
+
+    void pressEscape() throws IOException, InterruptedException {
+        call("Input.dispatchKeyEvent", Map.of("type", "keyDown", "key", "Escape"));
     }
 
     void open(String url) throws IOException, InterruptedException {
         call("Page.navigate", Map.of("url", url));
-        await("location.href.startsWith('" + url
-                + "') && document.getElementById('pulse')?.textContent.startsWith('Live')");
+        await("location.origin === new URL('" + url
+                + "').origin && /^(Live|Locked)/.test(document.getElementById('pulse')?.textContent)");
         complaints.clear();
     }
 

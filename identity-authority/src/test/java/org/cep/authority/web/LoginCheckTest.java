@@ -86,7 +86,8 @@ class LoginCheckTest {
     }
 
     private int status(String authorization, int source) {
-        return gate.apply(new Request("/", Map.of(), authorization, InetAddress.ofLiteral("192.0.2." + source)))
+        return gate.apply(new Request(
+                        "/", Map.of(), authorization, InetAddress.ofLiteral("192.0.2." + source), false, ""))
                 .status();
     }
 

@@ -19,6 +19,7 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -41,6 +42,7 @@ class MonitoringServicesTest {
     Path folder;
 
     private final List<String> log = new ArrayList<>();
+    private final StringWriter printed = new StringWriter();
     private final List<AutoCloseable> running = new ArrayList<>();
 
     @BeforeEach
@@ -68,8 +70,45 @@ class MonitoringServicesTest {
                 .contains("default-src 'none'")
                 .doesNotContain("unsafe");
         for (String path : List.of("metrics", "%2e%2e/Site.class", "none.js")) {
-            assertThat(get(second + path, "").statusCode()).isEqualTo(404);
+            assertThat(get(second + path, "Bearer " + token(second)).statusCode())
+                    .isEqualTo(404);
         }
+    }
+
+    @Test
+    void stationIsShownOnlyForTheTokenThatTheCommandPrints() throws Exception {
+        assertThat(command("", "page")).as("nothing is served").isOne();
+        String page = start("web: {listen: '127.0.0.1:PORT'}");
+        Files.writeString(folder.resolve("page.token"), "");
+        for (String path : List.of("station", "cep", "pair", "history", "alarm", "samples", "audit", "acknowledge")) {
+            for (String header : List.of("", "Bearer", "Bearer " + "0".repeat(64))) {
+                assertThat(get(page + "data/" + path, header).statusCode()).isEqualTo(401);
+            }
+        }
+        String token = token(page);
+        assertThat(token(page)).isEqualTo(token);
+        assertThat(get(page + "data/station", "Bearer " + token).body()).contains("cep-0001");
+        assertThat(Files.getPosixFilePermissions(folder.resolve("page.token")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+
+        String renewed = token(page, "--renew");
+        assertThat(get(page + "data/station", "Bearer " + token).statusCode()).isEqualTo(401);
+        assertThat(get(page + "data/audit", "Bearer " + renewed).body() + log)
+                .contains("renewed the page's access token", "cep-authority page")
+                .doesNotContain(token, renewed);
+    }
+
+    @Test
+    void withoutATokenThePageIsOpenButChangesNothing() throws Exception {
+        String page = start("web: {listen: '127.0.0.1:PORT', token: no}");
+        assertThat(get(page + "data/station", "").body()).contains("\"mayAcknowledge\":false");
+        HttpRequest.Builder post = HttpRequest.newBuilder(URI.create(page + "data/acknowledge?alarm=1"))
+                .POST(HttpRequest.BodyPublishers.noBody());
+        assertThat(send(post).statusCode())
+                .as("as another site's form would send it")
+                .isEqualTo(405);
+        assertThat(send(post.header("X-Requested-With", "test")).statusCode()).isEqualTo(403);
+        assertThat(get(page + "data/acknowledge?alarm=1", "").statusCode()).isEqualTo(404);
     }
 
     @Test
@@ -148,23 +187,31 @@ class MonitoringServicesTest {
         running.add(monitoring);
         monitoring.start(
                 AuthorityState.at(folder).settings(), new Events(EventSettings.NONE, "test", "test", log::add));
-        return log.getLast().substring(log.getLast().indexOf("http"));
+        return log.getLast().replaceFirst(".*(http\\S+).*", "$1");
+    }
+
+    private String token(String page, String... options) {
+        assertThat(command(
+                        "", Stream.concat(Stream.of("page"), Stream.of(options)).toArray(String[]::new)))
+                .isZero();
+        assertThat(printed.toString()).startsWith(page + "#token=");
+        return printed.toString().strip().replaceFirst(".*=", "");
     }
 
     private HttpResponse<String> get(String address, String authorization) throws IOException, InterruptedException {
+        return send(HttpRequest.newBuilder(URI.create(address)).header("Authorization", authorization));
+    }
+
+    private HttpResponse<String> send(HttpRequest.Builder request) throws IOException, InterruptedException {
         HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
-        if (address.startsWith("https")) {
+        if (request.build().uri().getScheme().equals("https")) {
             builder.sslContext(((JdkSslContext) SslContextBuilder.forClient()
                             .trustManager(folder.resolve("a.crt").toFile())
                             .build())
                     .context());
         }
         try (HttpClient client = builder.build()) {
-            return client.send(
-                    HttpRequest.newBuilder(URI.create(address))
-                            .header("Authorization", authorization)
-                            .build(),
-                    HttpResponse.BodyHandlers.ofString());
+            return client.send(request.build(), HttpResponse.BodyHandlers.ofString());
         }
     }
 
@@ -181,10 +228,11 @@ class MonitoringServicesTest {
     private int command(String input, String... words) {
         InputStream original = System.in;
         System.setIn(new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)));
-        try (PrintWriter ignored = new PrintWriter(new StringWriter())) {
+        printed.getBuffer().setLength(0);
+        try (PrintWriter screen = new PrintWriter(printed)) {
             return CepAuthority.commandLine()
-                    .setOut(ignored)
-                    .setErr(ignored)
+                    .setOut(screen)
+                    .setErr(screen)
                     .execute(Stream.concat(Stream.of(words), Stream.of("--state", folder.toString()))
                             .toArray(String[]::new));
         } finally {

@@ -13,12 +13,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.cep.authority.server.SessionState;
 import org.cep.authority.station.StationSnapshot;
+import org.cep.core.alarm.Attack;
 import org.cep.core.control.Episode;
 import org.cep.core.control.Health;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
+import org.cep.core.directory.Revocation;
 import org.cep.core.directory.Role;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
@@ -32,7 +34,8 @@ import org.cep.core.wire.Endpoint;
 final class Substation {
     private final List<String> ieds;
     private final int reach;
-    private final Directory directory;
+    private volatile Directory directory;
+    private final Set<Integer> attacked = new CopyOnWriteArraySet<>();
     private final Set<Integer> dead = new CopyOnWriteArraySet<>();
 
     Substation(String bus, List<String> ieds, int streamsEach, int reach) {
@@ -89,12 +92,46 @@ final class Substation {
         dead.add(index);
     }
 
+    /** Forged frames claim the first stream of the relay before this one. */
+    void attack(int index) {
+        attacked.add(index);
+    }
+
+    void revoke(int index) {
+        directory = directory.with(Revocation.of(directory.byName(cep(index)).orElseThrow()));
+    }
+
     void switchOn(int index) {
         dead.remove(index);
     }
 
     private IntStream subscribers(int publisher) {
         return IntStream.rangeClosed(1, reach).map(step -> (publisher + step) % ieds.size());
+    }
+
+    private Stream<Episode> streamAlarms(String ied, List<Flow> flows) {
+        int index = ieds.indexOf(ied);
+        Stream<Episode> silences = flows.stream()
+                .filter(flow -> !flow.trouble().isEmpty())
+                .map(flow -> new Episode(
+                        "stream-silent",
+                        flow.name(),
+                        cep(ieds.indexOf(flow.name().replaceFirst("/PROT/Trip.$", ""))),
+                        flow.name() + ": nothing arrives",
+                        0,
+                        Optional.empty()));
+        String claimed = ieds.get(Math.max(0, index - 1)) + "/PROT/Trip0";
+        Attack frames = new Attack(List.of("02:66:00:00:00:66"), List.of("unprotected"), 100, 0, 0, 0);
+        return Stream.concat(
+                silences,
+                Stream.of(new Episode(
+                                "stream-attacked",
+                                claimed,
+                                "",
+                                "frames claim to be " + claimed,
+                                0,
+                                Optional.of(frames)))
+                        .filter(_ -> attacked.contains(index)));
     }
 
     private Stream<SessionState> presences(long nowNanos) {
@@ -131,7 +168,9 @@ final class Substation {
                     ied,
                     "",
                     3,
-                    alarms.stream().filter(_ -> !silent.contains(ied)).toList(),
+                    Stream.concat(alarms.stream(), streamAlarms(ied, flows.getOrDefault(ied, List.of())))
+                            .filter(_ -> !silent.contains(ied))
+                            .toList(),
                     List.of(new Health.Count("replay", 2)),
                     flows.getOrDefault(ied, List.of()));
             return new SessionState(

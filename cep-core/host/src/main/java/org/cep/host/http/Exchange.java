@@ -70,8 +70,10 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
                     "This is not HTTP, or its first line is over " + HttpServer.MAX_LINE_BYTES
                             + " bytes, or its headers are over " + HttpServer.MAX_HEADER_BYTES + ".");
         }
-        if (!head.method().equals(HttpMethod.GET) && !head.method().equals(HttpMethod.HEAD)) {
-            return Response.line(405, "Nothing can be changed here.").with("Allow", "GET, HEAD");
+        // A browser lets another site's page send this header only after a preflight request, which is refused here.
+        boolean posted = head.method().equals(HttpMethod.POST) && head.headers().contains("X-Requested-With");
+        if (!posted && !head.method().equals(HttpMethod.GET) && !head.method().equals(HttpMethod.HEAD)) {
+            return Response.READ_ONLY;
         }
         if (localNamesOnly
                 && !LOCAL_NAME.matcher(head.headers().get("Host", "localhost")).matches()) {
@@ -82,7 +84,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
             QueryStringDecoder target = new QueryStringDecoder(head.uri());
             Map<String, String> query = new HashMap<>();
             target.parameters().forEach((name, values) -> query.put(name, values.getFirst()));
-            request = new Request(target.path(), query, head.headers().get("Authorization", ""), source);
+            request = new Request(target.path(), query, head.headers().get("Authorization", ""), source, posted, "");
         } catch (IllegalArgumentException e) {
             return Response.line(400, "The address has a malformed % escape.");
         }

@@ -11,6 +11,9 @@ import java.util.function.Supplier;
 public record Monitoring(Supplier<Metrics> metrics, Supplier<String> notReady) implements Function<Request, Response> {
     @Override
     public Response apply(Request request) {
+        if (request.posted()) {
+            return Response.READ_ONLY;
+        }
         return switch (request.path()) {
             case "/metrics" ->
                 Response.of(200, "text/plain; version=0.0.4", metrics.get().toString());

@@ -8,6 +8,9 @@ import org.cep.core.wire.Text;
 
 /** An answer. The server adds the headers that every answer has. */
 public record Response(int status, String type, Bytes body, Map<String, String> headers) {
+    public static final Response READ_ONLY =
+            line(405, "Nothing can be changed here.").with("Allow", "GET, HEAD");
+
     public static Response of(int status, String type, String body) {
         return new Response(
                 status, type + "; charset=utf-8", Bytes.of(body.getBytes(StandardCharsets.UTF_8)), Map.of());

@@ -1,75 +1,161 @@
-// @ts-check
-// What the drawer shows of one CEP, or of the streams between two IEDs.
+// The details of one CEP, or of the streams between two IEDs.
+import { viewAddress } from './address.js';
+import { alarmList } from './alarms.js';
 import { element, plain } from './dom.js';
-import { ago, badge, finding, mark, notice, number, rate, remainder, table } from './parts.js';
+import {
+  ago,
+  facts,
+  GRADES,
+  gradeBadge,
+  mark,
+  names,
+  notice,
+  number,
+  rate,
+  remainder,
+  several,
+  stageBadge,
+  table,
+  tone,
+} from './parts.js';
 
-/** @typedef {import('./dom.js').Child} Child */
-/** @typedef {{name: string, sending: boolean, algorithm: string, framesPerSecond: number, quietMillis: number, trouble: string}} Flow */
+/** @import {Excerpt, Grade, Stage} from './parts.js' */
 /**
- * @typedef {{stream: string, grade: import('./parts.js').Grade, stage: string, algorithm: string, sent: number,
- *   received: number, note: string}} Delivery
+ * @typedef {{name: string, sending: boolean, algorithm: string, framesPerSecond: number, quietMillis: number,
+ *   trouble: string}} Flow
+ * @typedef {{cep: string, reason: string, routine: boolean, dropped: number, spared: number, meaning: string,
+ *   advice: string}} Drop
+ * @typedef {{control: string, identity: string, release: string, rekeys: number, unprotected: string[],
+ *   rules: {version: string, refusing: boolean, takesBypass: boolean, fileRules: number, fileKeys: string[]},
+ *   latestRules: string,
+ *   flows: Flow[]}} Enrolled
+ * @typedef {{row: import('./station.js').CepRow, devices: string[], alarms: import('./alarms.js').Alarm[],
+ *   dropped: Drop[], enrolled: Enrolled | null}} CepDetail
+ * @typedef {{stream: string, grade: Grade, stage: Stage, algorithm: string, sent: number, received: number,
+ *   note: string}} Delivery
  */
-
-/** @param {Record<string, Child>} values */
-const facts = (values) => plain('dl', Object.entries(values).map(([name, value]) => [plain('dt', name), plain('dd', value || '–')]));
 
 /** @param {Flow} flow */
 function flowRow(flow) {
-  const grade = flow.trouble !== '' ? 'fault' : flow.quietMillis < 0 ? 'idle' : 'ok';
+  const grade = flow.trouble !== '' ? 'fault' : flow.quietMillis < 0 ? 'unknown' : 'ok';
+  const how = `${flow.sending ? 'out' : 'in'} · ${flow.algorithm || (grade === 'ok' ? 'plain' : GRADES[grade].toLowerCase())}`;
   return element(
     'tr',
     { 'data-key': flow.name },
-    plain('td.text', mark(grade), ' ', plain('bdi', flow.name), flow.trouble !== '' && plain('p.cause', flow.trouble)),
-    plain('td', flow.sending ? 'out' : 'in'),
-    plain('td', flow.algorithm || (grade === 'ok' ? 'plain' : '–')),
+    plain(
+      'td.text',
+      grade !== 'ok' && [mark(grade), ' '],
+      plain('bdi', flow.name),
+      plain('p.faint', how),
+      flow.trouble !== '' && plain('p.cause', flow.trouble),
+    ),
     plain('td.number', rate(flow.framesPerSecond, grade === 'ok')),
     plain('td.number', ago(flow.quietMillis)),
   );
 }
 
-/**
- * @param {{row: import('./overview.js').CepRow, devices: string[], control: string, identity: string, release: string,
- *   rekeys: number, findings: import('./parts.js').Finding[], flows: Flow[],
- *   dropped: {reason: string, frames: number, meaning: string, advice: string}[]}} cep
- */
-export function cepDetail(cep) {
-  const losses = cep.dropped.map((loss) =>
-    plain('tr', plain('td', loss.reason), plain('td.number', number(loss.frames)), plain('td.text.faint', loss.meaning, loss.advice !== '' && plain('p', `→ ${loss.advice}`))),
-  );
+/** @param {Drop} drop */
+export const dropCells = ({ reason, meaning, advice, dropped, spared }) => [
+  plain(
+    'td.text',
+    plain('strong', reason),
+    plain('p.faint', meaning),
+    advice !== '' && plain('p.faint', `→ ${advice}`),
+  ),
+  plain('td.number', number(dropped)),
+  plain('td.number', number(spared)),
+];
+
+/** @param {Drop[]} drops */
+function dropTables(drops) {
+  const refused = drops.filter((drop) => !drop.routine).map((drop) => plain('tr', dropCells(drop)));
+  const routine = drops.filter((drop) => drop.routine && drop.dropped > 0);
   return [
-    plain('h2', cep.row.name, ' ', badge(cep.row.grade)),
-    plain('ul.findings', cep.findings.map((found) => finding(found, null))),
-    facts({
-      Stage: cep.row.stage,
-      IEDs: plain('span.names', cep.row.ieds.map((ied) => plain('bdi', ied))),
-      Devices: cep.devices.join(', '),
-      'Control address': cep.control,
-      'Identity key': plain('code', cep.identity),
-      'Roll call': cep.row.rollCall,
-      'Last report': ago(cep.row.ageMillis),
-      Release: cep.release,
-      Rekeys: number(cep.rekeys),
-    }),
-    plain('h3', 'Streams'),
-    cep.flows.length === 0 ? notice('None is reported now.') : table(['Stream', 'Way', 'Algorithm', '#Rate', '#Last frame'], cep.flows.map(flowRow)),
-    plain('h3', 'Dropped since it started'),
-    losses.length === 0 ? notice('No drop was reported.') : table(['Reason', '#Frames', 'Meaning'], losses),
+    plain('h3', 'Refused in the last 24 h'),
+    refused.length === 0 ? notice('Nothing.') : table(['Reason', '#Dropped', '#Would drop'], refused),
+    routine.length > 0 &&
+      notice(`Routine filtering: ${routine.map((drop) => `${number(drop.dropped)} ${drop.reason}`).join(', ')}.`),
   ];
 }
 
-/** @param {string} publisher @param {string} subscriber @param {import('./parts.js').Excerpt<Delivery>} deliveries */
+/** @param {Enrolled} cep */
+function ruleSections({ unprotected, rules, latestRules }) {
+  const behind =
+    rules.version !== latestRules &&
+    plain('span.cause', ` (${rules.refusing ? 'it refused' : 'it lacks'} ${latestRules})`);
+  return [
+    plain('h3', 'Crosses unprotected'),
+    unprotected.length === 0
+      ? notice('No rule or exception lets plain frames cross.')
+      : plain(
+          'ul.rules',
+          unprotected.map((rule) => plain('li', rule)),
+        ),
+    plain('h3', 'Where its rules come from'),
+    facts({
+      Central: [
+        rules.version === 'none' ? 'none' : `version ${rules.version}`,
+        behind,
+        !rules.takesBypass && '; its file refuses central bypass rules',
+      ],
+      'Its own file': [several(rules.fileRules, 'rule'), ...rules.fileKeys.map((key) => `protection.${key}`)].join(
+        ', ',
+      ),
+    }),
+  ];
+}
+
+/** @param {CepDetail} cep */
+export function cepDetail({ row, devices, alarms, dropped, enrolled }) {
+  const search = { at: row.name };
+  return [
+    plain('h2', row.name, ' ', gradeBadge(row.grade, row.stage)),
+    row.doubt !== '' && plain('p.lead', `Unknown, because ${row.doubt}.`),
+    enrolled === null && plain('p.lead', 'No CEP takes its frames. To bring its devices back, invite a CEP for them.'),
+    alarmList(alarms),
+    facts({
+      Stage: enrolled !== null && stageBadge(row.stage),
+      IEDs: names(row.ieds),
+      Devices: devices.join(', '),
+      ...(enrolled && {
+        'Control address': enrolled.control,
+        'Identity key': plain('code', enrolled.identity),
+        'Roll call': row.rollCall,
+        'Last report': row.ageMillis < 0 ? 'none since the authority started' : ago(row.ageMillis),
+        Release: enrolled.release,
+        Rekeys: number(enrolled.rekeys),
+      }),
+      See: [
+        element('a', { href: viewAddress('history', search) }, 'its history'),
+        ', ',
+        element('a', { href: viewAddress('audit', search) }, 'its changes'),
+      ],
+    }),
+    enrolled !== null && [
+      plain('h3', 'Streams'),
+      enrolled.flows.length === 0
+        ? notice('None is reported now.')
+        : table(['Stream', '#Rate', '#Last frame'], enrolled.flows.map(flowRow)),
+      row.ageMillis >= 0 && ruleSections(enrolled),
+    ],
+    dropTables(dropped),
+  ];
+}
+
+/** @param {string} publisher @param {string} subscriber @param {Excerpt<Delivery>} deliveries */
 export function pairDetail(publisher, subscriber, deliveries) {
   const items = deliveries.items.map((one) =>
     element(
-      `li.${one.grade}`,
+      `li.${tone(one.grade, one.stage)}`,
       { 'data-key': one.stream },
-      plain('div', badge(one.grade), plain('strong', plain('bdi', one.stream))),
+      plain('div', gradeBadge(one.grade, one.stage), plain('strong', plain('bdi', one.stream))),
       one.note !== '' && plain('p', one.note),
       facts({
-        Stage: one.stage,
-        Algorithm: one.algorithm || (one.grade === 'ok' && 'plain'),
+        Stage: [stageBadge(one.stage), one.stage !== 'enforce' && ' a forged frame may get in'],
+        Algorithm: one.algorithm || (one.grade === 'ok' ? 'plain' : ''),
         Published: rate(one.sent, one.grade === 'ok'),
         Received: rate(one.received, one.grade === 'ok'),
+        See: element('a', { href: viewAddress('history', { q: one.stream }) }, 'its alarms'),
       }),
     ),
   );

@@ -1,18 +1,18 @@
-// @ts-check
 // Builds elements from text, never from markup, and updates the page in place so that scroll and focus survive.
+
+const SVG = 'http://www.w3.org/2000/svg';
 
 /** @typedef {Node | string | number | false | null | Child[]} Child */
 
 /**
- * @param {string} tag a name with any classes, such as "td.number"
+ * @param {string} tag a name with any classes, such as "td.number" or "svg:rect.fault"
  * @param {Record<string, string | number>} attributes
  * @param {...Child} children
- * @returns {HTMLElement}
  */
 export function element(tag, attributes, ...children) {
   const [name, ...classes] = tag.split('.');
-  const made = document.createElement(name);
-  if (classes.length > 0) made.className = classes.join(' ');
+  const made = name.startsWith('svg:') ? document.createElementNS(SVG, name.slice(4)) : document.createElement(name);
+  if (classes.length > 0) made.setAttribute('class', classes.join(' '));
   for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
   append(made, children);
   return made;
@@ -34,7 +34,7 @@ export function show(id, ...children) {
 
 /** @param {Element} parent @param {Child} child */
 function append(parent, child) {
-  if (Array.isArray(child)) child.forEach((each) => append(parent, each));
+  if (Array.isArray(child)) for (const each of child) append(parent, each);
   else if (child instanceof Node) parent.append(child);
   else if (child !== false && child !== null && child !== '') parent.append(String(child));
 }
@@ -56,7 +56,7 @@ function keyed(parent) {
 function patchChildren(shown, wanted) {
   const old = keyed(shown);
   const next = keyed(wanted);
-  old.forEach((child, key) => next.has(key) || child.remove());
+  for (const [key, child] of old) if (!next.has(key)) child.remove();
   /** @type {Node | null} */
   let place = shown.firstChild;
   next.forEach((child, key) => {

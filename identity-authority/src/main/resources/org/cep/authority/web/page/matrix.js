@@ -1,36 +1,58 @@
-// @ts-check
 // Publishers down, subscribers across. A run of empty cells is one element, so a sparse bus costs little.
 import { element, plain } from './dom.js';
-import { GRADES, mark, notice, number, rate, several } from './parts.js';
+import { detailLink, GRADES, mark, notice, number, rate, several, tone } from './parts.js';
 
+/** @import {Grade, Stage} from './parts.js' */
 /**
- * @typedef {{column: number, grade: import('./parts.js').Grade, stage: string, algorithms: string[], streams: number,
- *   received: number, note: string}} Cell
+ * @typedef {{column: number, grade: Grade, stage: Stage, algorithms: string[], streams: number, received: number,
+ *   note: string, attacked: boolean}} Cell
  * @typedef {{publisher: string, cells: Cell[]}} Row
  * @typedef {{rows: Row[], subscribers: string[], pairs: number}} Matrix
  */
 
+/** @type {[Grade | Stage, string][]} */
+const LEGEND = [
+  ['ok', 'Protected'],
+  ['permissive', 'Permissive'],
+  ['monitor', 'Monitor'],
+  ['warning', 'Attacked'],
+  ['fault', GRADES.fault],
+  ['unknown', GRADES.unknown],
+  ['idle', GRADES.idle],
+];
+
 /** @param {Matrix} matrix @param {boolean} compact @param {boolean} filtered */
 export function matrixTable({ rows, subscribers }, compact, filtered) {
   if (rows.length === 0) {
-    return notice(filtered ? 'No stream matches the filter.' : 'No stream is known yet. cep-authority import-scl says who subscribes to what.');
+    return notice(
+      filtered
+        ? 'No stream matches the filter.'
+        : 'No stream is known yet. cep-authority import-scl says who subscribes to what.',
+    );
   }
-  const headings = subscribers.map((ied) => element('th', { scope: 'col', title: ied, 'data-key': ied }, plain('bdi', ied)));
+  const headings = subscribers.map((ied) =>
+    element('th', { scope: 'col', title: ied, 'data-key': ied }, plain('bdi', ied)),
+  );
   return plain(
     compact ? 'table.matrix.compact' : 'table.matrix',
-    plain('thead', plain('tr', plain('td.corner', plain('span', 'Subscriber →'), plain('span', 'Publisher ↓')), headings)),
-    plain('tbody', rows.map((row) => matrixRow(row, subscribers, compact))),
+    plain(
+      'thead',
+      plain('tr', plain('td.corner', plain('span', 'Subscriber →'), plain('span', 'Publisher ↓')), headings),
+    ),
+    plain(
+      'tbody',
+      rows.map((row) => matrixRow(row, subscribers, compact)),
+    ),
   );
 }
 
-/** @param {Matrix} matrix @param {boolean} compact */
-export function legend({ rows, pairs }, compact) {
+/** @param {Matrix} matrix */
+export function legend({ rows, pairs }) {
   const shown = rows.reduce((count, row) => count + row.cells.length, 0);
   return [
-    Object.entries(GRADES).map(([grade, word]) => plain('span', mark(/** @type {Cell['grade']} */ (grade)), word)),
-    compact && plain('span', 'E enforce, P permissive, M monitor'),
-    plain('span', 'Select a cell for its streams'),
-    shown < pairs && plain('strong', `Showing ${number(shown)} of ${number(pairs)} pairs, trouble first: filter for the rest`),
+    LEGEND.map(([state, word]) => plain('span', mark(state), word)),
+    shown < pairs &&
+      plain('strong', `Showing ${number(shown)} of ${number(pairs)} pairs, trouble first: filter for the rest`),
   ];
 }
 
@@ -51,12 +73,22 @@ function matrixRow({ publisher, cells }, subscribers, compact) {
 /** @param {Cell} cell @param {string} publisher @param {string} subscriber @param {boolean} compact */
 function matrixCell(cell, publisher, subscriber, compact) {
   const alive = cell.grade === 'ok';
+  const attacked = cell.attacked && cell.grade !== 'fault';
+  const state = attacked ? (cell.stage === 'enforce' ? 'warning' : 'fault') : tone(cell.grade, cell.stage);
+  const word = attacked ? 'Attacked' : GRADES[cell.grade];
   const algorithms = cell.algorithms.map((name) => name || (alive ? 'plain' : '–')).join(', ');
   const traffic = several(cell.streams, 'stream') + (cell.received < 0 ? '' : ` · ${rate(cell.received, alive)}`);
-  const title = `${publisher} → ${subscriber}\n${GRADES[cell.grade]} · ${cell.stage} · ${algorithms}\n${traffic}\n${cell.note}`.trim();
+  const title =
+    `${publisher} → ${subscriber}\n${word} · ${cell.stage} · ${algorithms}\n${traffic}\n${cell.note}`.trim();
   const face = compact
-    ? [mark(cell.grade), cell.stage[0].toUpperCase()]
-    : [plain('span', plain('strong', mark(cell.grade), GRADES[cell.grade]), ` ${cell.stage}`), plain('span', algorithms), plain('span', traffic)];
-  const attributes = { type: 'button', title, 'aria-label': title, 'data-publisher': publisher, 'data-subscriber': subscriber };
-  return element('td', { 'data-key': subscriber }, element(`button.${cell.grade}`, attributes, face));
+    ? mark(state)
+    : [
+        plain('span', plain('strong', mark(state), word), ` ${cell.stage}`),
+        plain('span', algorithms),
+        plain('span', traffic),
+      ];
+  const link = detailLink(`a.${state}`, { publisher, subscriber }, face);
+  link.setAttribute('title', title);
+  link.setAttribute('aria-label', title);
+  return element('td', { 'data-key': subscriber }, link);
 }

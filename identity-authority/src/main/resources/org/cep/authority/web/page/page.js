@@ -1,127 +1,165 @@
-// @ts-check
-// Asks the authority every two seconds. What is chosen lives in the address after #, so a view can be passed on.
-import { cepDetail, pairDetail } from './details.js';
-import { byId, show } from './dom.js';
+// Follows the address, asks the authority every two seconds, and says so when it does not answer.
+import { chosen, view, viewAddress } from './address.js';
+import { standingAlarms } from './alarms.js';
+import { auditTable } from './audit.js';
+import { ask, keepToken, Refusal, takeTokenFromAddress } from './authority.js';
+import { byId, element, plain, show } from './dom.js';
 import { legend, matrixTable } from './matrix.js';
-import { alarms, auditTable, cepTable, tabs, totals } from './overview.js';
-import { notice } from './parts.js';
+import { askDetail, placePanel, watchPanel } from './panel.js';
+import { offer, restoreControls, watchControls } from './search.js';
+import { cepTable, tabs, totals } from './station.js';
+import { chart, pastAlarms, refusals } from './timeline.js';
+
+/** @import {Station} from './station.js' */
 
 const PERIOD_MILLIS = 2000;
-const PATIENCE_MILLIS = 8000;
-const ROOMY_COLUMNS = 12;
-const NO_DETAIL = { cep: '', publisher: '', subscriber: '' };
+const HISTORY_MILLIS = 10_000;
+const TYPING_MILLIS = 150;
+const ROOMY_COLUMN_PIXELS = 110;
+const TITLES = { station: 'Station', history: 'History', audit: 'Audit log' };
+const HINTS = {
+  station: 'Filter by CEP, stream, alarm, stage or address',
+  history: 'Search the alarms',
+  audit: 'Search the entries',
+};
+const NOTHING = { items: [], total: 0 };
 
-let choice = new URLSearchParams();
 let round = 0;
 let timer = 0;
-let auditShown = '';
 let answered = '';
-/** @type {HTMLElement | null} */
-let opener = null;
+/** What the history or the audit log was last fetched for. Searching them costs the authority more than the rest. */
+let searched = '';
 
-/** @param {string} name */
-const chosen = (name) => choice.get(name) ?? '';
-
-/** @param {Record<string, string>} changes */
-function choose(changes) {
-  Object.entries(changes).forEach(([name, value]) => (value === '' ? choice.delete(name) : choice.set(name, value)));
-  history.replaceState(null, '', `#${choice}`);
-  refresh();
-}
-
-/** Null if there is no such thing. @param {string} name */
-async function ask(name) {
-  const address = new URL(`data/${name}?${choice}`, location.origin + location.pathname);
-  const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
-  if (response.ok) return response.json();
-  if (response.status === 404) return null;
-  throw new RangeError(await response.text());
-}
-
-async function detail() {
-  if (chosen('cep') === '' && chosen('publisher') === '') return null;
-  const found = await ask(chosen('cep') !== '' ? 'cep' : 'pair');
-  if (found === null) return notice('This is no longer on the bus.');
-  return found.row ? cepDetail(found) : pairDetail(chosen('publisher'), chosen('subscriber'), found);
-}
-
-/** @param {any} station the record of that name in Site.java */
-function showStation({ buses, bus, auditHead }) {
+/** @param {Station} station */
+function showStation({ bus }) {
   const filtered = chosen('q') !== '' || chosen('trouble') !== '';
   const matrix = bus?.matrix ?? { rows: [], subscribers: [], pairs: 0 };
-  const compact = chosen('compact') === '' ? matrix.subscribers.length > ROOMY_COLUMNS : chosen('compact') === 'true';
-  const troubled = buses.reduce((/** @type {number} */ count, /** @type {any} */ tab) => count + tab.troubled, 0);
-  document.title = `${troubled > 0 ? `(${troubled}) ` : ''}CEP authority`;
+  const crowded = matrix.subscribers.length * ROOMY_COLUMN_PIXELS > innerWidth;
+  const compact = chosen('compact') === '' ? crowded : chosen('compact') === 'true';
   byId('compact').checked = compact;
-  show('buses', tabs(buses, bus?.name));
   show('totals', bus && totals(bus.totals));
-  show('alarms', alarms(bus?.alarms ?? { items: [], total: 0 }, filtered));
+  show('alarms', standingAlarms(bus?.alarms ?? NOTHING, chosen('q') !== ''));
   show('matrix', matrixTable(matrix, compact, filtered));
-  show('legend', legend(matrix, compact));
-  show('ceps', cepTable(bus?.ceps ?? { items: [], total: 0 }, filtered));
+  show('legend', legend(matrix));
+  show('ceps', cepTable(bus?.ceps ?? NOTHING, filtered));
+}
+
+/** @param {import('./timeline.js').Timeline} history */
+function showHistory(history) {
+  offer('kind', history.kinds);
+  show('chart', chart(history));
+  show('past', pastAlarms(history));
+  show('refused', refusals(history));
+}
+
+/** @param {import('./audit.js').AuditPage} page */
+function showAudit(page) {
+  offer('action', page.actions);
+  show('audit', auditTable(page));
+}
+
+/** @param {Station} station */
+function showHeader({ buses, bus, auditHead }) {
+  const alarms = buses.reduce((count, tab) => count + tab.alarms, 0);
+  const place = chosen('cep') || (chosen('alarm') && `Alarm ${chosen('alarm')}`) || TITLES[view()];
+  document.title = `${alarms > 0 ? `(${alarms}) ` : ''}${place} · CEP authority`;
+  show('buses', tabs(buses, bus?.name ?? ''));
   show('head', `head ${auditHead}`);
+  show('names', bus?.ceps.items.map(({ name }) => element('option', { value: name })) ?? []);
+}
+
+/** Says why there is nothing to show, in place of the view. @param {string} reason */
+function showMistake(reason) {
+  byId('mistake').hidden = reason === '';
+  byId('results').hidden = reason !== '';
+  show('mistake', plain('p', reason), element('a', { href: viewAddress(view(), { bus: '' }) }, 'Start again'));
 }
 
 /** Old figures must never pass for live ones. @param {string} outage */
 function showContact(outage) {
-  if (outage === '') answered = new Date().toLocaleTimeString('en-GB');
-  else document.title = 'No contact: CEP authority';
+  if (outage !== '') document.title = 'No contact · CEP authority';
   document.body.classList.toggle('stale', outage !== '');
   byId('outage').hidden = outage === '';
   show('outage', outage !== '' && `${outage} ${answered && `What you see is from ${answered}.`}`);
   show('pulse', outage === '' ? `Live ${answered}` : 'No contact');
 }
 
+/** @param {boolean} locked */
+function showLock(locked) {
+  byId('lock').hidden = !locked;
+  byId('content').hidden = locked;
+  if (!locked) return;
+  showContact('');
+  document.title = 'Locked · CEP authority';
+  show('pulse', 'Locked');
+  show('buses');
+}
+
+/** @param {Station} station */
+function searchFor({ auditHead, buses }) {
+  const time = view() === 'history' && [buses, Math.floor(Date.now() / HISTORY_MILLIS)];
+  return JSON.stringify([location.hash, auditHead, time]);
+}
+
 async function refresh() {
   clearTimeout(timer);
   const mine = ++round;
   try {
-    const [station, details] = await Promise.all([ask('station'), detail()]);
-    const auditWanted = `${station.auditHead} ${chosen('q')}`;
-    const entries = auditWanted === auditShown ? null : await ask('audit');
+    const [station, detail] = await Promise.all([
+      /** @type {Promise<Station | Refusal>} */ (ask('station')),
+      askDetail(),
+    ]);
+    if (station instanceof Refusal) throw station;
+    const search = searchFor(station);
+    const found = view() === 'station' || search === searched ? null : await ask(view());
     if (mine !== round) return;
-    showStation(station);
-    if (entries) show('audit', auditTable(entries));
-    auditShown = auditWanted;
-    const opening = byId('drawer').hidden && details !== null;
-    byId('drawer').hidden = details === null;
-    show('detail', details);
-    if (opening) byId('close').focus();
+    answered = station.now;
+    searched = found instanceof Refusal ? '' : search;
+    const noBus = station.bus === null && chosen('bus') !== '' && view() !== 'audit';
+    showLock(false);
+    showHeader(station);
+    showMistake(noBus ? `There is no bus named “${chosen('bus')}”.` : found instanceof Refusal ? found.message : '');
+    if (view() === 'station') showStation(station);
+    else if (found !== null && !(found instanceof Refusal)) (view() === 'history' ? showHistory : showAudit)(found);
+    show('detail', detail(station.mayAcknowledge));
     showContact('');
   } catch (failure) {
     if (mine !== round) return;
-    showContact(failure instanceof RangeError ? failure.message : 'The authority does not answer. CEPs forward without it.');
+    if (failure instanceof Refusal && failure.wantsToken) showLock(true);
+    else
+      showContact(
+        failure instanceof Refusal ? failure.message : 'The authority does not answer. CEPs forward without it.',
+      );
   }
   timer = setTimeout(refresh, PERIOD_MILLIS);
 }
 
-function closeDrawer() {
-  byId('drawer').hidden = true;
-  opener?.focus({ preventScroll: true });
-  choose(NO_DETAIL);
-}
-
 function followAddress() {
-  choice = new URLSearchParams(location.hash.slice(1));
-  byId('filter').value = chosen('q');
-  byId('trouble').checked = chosen('trouble') !== '';
+  takeTokenFromAddress();
+  document.body.dataset.view = view();
+  const links = Object.entries(TITLES).map(([name, title]) =>
+    element('a', { href: viewAddress(name), 'aria-current': String(name === view()) }, title),
+  );
+  show('views', links);
+  byId('filter').placeholder = HINTS[view()];
+  restoreControls();
+  placePanel();
   refresh();
 }
 
-document.addEventListener('click', ({ target }) => {
-  const button = target instanceof Element ? target.closest('button') : null;
-  const { bus, cep = '', publisher = '', subscriber = '' } = button?.dataset ?? {};
-  if (bus) {
-    choose({ ...NO_DETAIL, bus });
-  } else if (cep || publisher) {
-    opener = button;
-    choose({ cep, publisher, subscriber });
-  }
+watchControls(() => {
+  placePanel();
+  round++;
+  clearTimeout(timer);
+  timer = setTimeout(refresh, TYPING_MILLIS);
 });
-document.addEventListener('keydown', ({ key }) => key === 'Escape' && !byId('drawer').hidden && closeDrawer());
-byId('close').addEventListener('click', closeDrawer);
-byId('filter').addEventListener('input', () => choose({ q: byId('filter').value }));
-byId('trouble').addEventListener('change', () => choose({ trouble: byId('trouble').checked ? 'true' : '' }));
-byId('compact').addEventListener('change', () => choose({ compact: String(byId('compact').checked) }));
+watchPanel(refresh);
+byId('lock').addEventListener('submit', (event) => {
+  event.preventDefault();
+  keepToken(byId('token').value);
+  byId('token').value = '';
+  byId('token').placeholder = 'That was not the current token';
+  refresh();
+});
 window.addEventListener('hashchange', followAddress);
 followAddress();
