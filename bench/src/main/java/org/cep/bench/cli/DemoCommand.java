@@ -1,7 +1,11 @@
 package org.cep.bench.cli;
 
+import java.io.IOException;
+import java.util.List;
 import org.cep.bench.demo.Demo;
 import org.cep.bench.demo.DemoReport;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -18,8 +22,20 @@ final class DemoCommand extends LabCommand {
     @Mixin
     private ProtectionOptions options = new ProtectionOptions();
 
+    @ArgGroup(exclusive = false)
+    private @Nullable LiveOptions live;
+
     @Override
-    boolean runInLab() {
+    List<String> prepareOutside() throws IOException {
+        return live == null ? List.of() : live.prepareOutside();
+    }
+
+    @Override
+    boolean runInLab() throws IOException {
+        if (live != null) {
+            live.run(options, out());
+            return true;
+        }
         DemoReport report = new Demo(options.algorithm(), options.capture(), this::progress).run();
         show(report.screen());
         return report.shortfalls().isEmpty();

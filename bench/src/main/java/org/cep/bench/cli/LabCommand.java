@@ -3,6 +3,8 @@ package org.cep.bench.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,11 @@ abstract class LabCommand implements Callable<Integer> {
     /** Refuses whatever would look different from inside the namespaces. */
     void checkOutside() throws IOException {}
 
+    /** Sets up whatever must be outside the namespaces, and returns more arguments for the process inside. */
+    List<String> prepareOutside() throws IOException {
+        return List.of();
+    }
+
     /** Returns whether the outcome was as promised. */
     abstract boolean runInLab() throws IOException;
 
@@ -24,8 +31,10 @@ abstract class LabCommand implements Callable<Integer> {
     public final Integer call() throws IOException, InterruptedException {
         if (!Isolation.entered()) {
             checkOutside();
-            return Isolation.rerun(
+            List<String> arguments = new ArrayList<>(
                     requireNonNull(spec).root().commandLine().getParseResult().originalArgs());
+            arguments.addAll(prepareOutside());
+            return Isolation.rerun(arguments);
         }
         return runInLab() ? 0 : 1;
     }
@@ -34,8 +43,12 @@ abstract class LabCommand implements Callable<Integer> {
         requireNonNull(spec).commandLine().getErr().println(line);
     }
 
+    final PrintWriter out() {
+        return requireNonNull(spec).commandLine().getOut();
+    }
+
     final void show(List<String> screen) {
         progress("");
-        screen.forEach(requireNonNull(spec).commandLine().getOut()::println);
+        screen.forEach(out()::println);
     }
 }
