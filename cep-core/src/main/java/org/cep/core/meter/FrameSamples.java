@@ -46,12 +46,12 @@ public final class FrameSamples {
     private final IpHeader ip = new IpHeader();
 
     /**
-     * Notes {@code count} frames like this one, unless they were sealed, opened or bypassed. A repeat allocates nothing.
+     * Notes {@code count} frames like this one, if they were dropped, plain or twinned. A repeat allocates nothing.
      *
      * @param sparedReason why an enforcing CEP would have dropped the frame, if only the stage let it by
      */
     public void record(Lookup lookup, Verdict verdict, @Nullable Drop sparedReason, long count, long nowNanos) {
-        if (verdict != Passed.PLAIN && !(verdict instanceof Drop)) {
+        if (verdict != Passed.PLAIN && verdict != Passed.TWINNED && !(verdict instanceof Drop)) {
             return;
         }
         Frame frame = lookup.frame();
@@ -60,7 +60,9 @@ public final class FrameSamples {
         int kind = index(verdict);
         long id = QuickHash.mix(QuickHash.mix(lookup.flow(), frame.source()), frame.etherType());
         id = QuickHash.mix(QuickHash.mix(id, protocol), port);
-        id = QuickHash.mix(QuickHash.mix(id, kind), sparedReason == null ? PLAIN : index(sparedReason));
+        id = QuickHash.mix(
+                QuickHash.mix(id, verdict == Passed.TWINNED ? PLAIN + 1 : kind),
+                sparedReason == null ? PLAIN : index(sparedReason));
 
         int free = -1;
         for (int probe = 0; probe < PROBES; probe++) {
