@@ -1,5 +1,7 @@
 package org.cep.system.faults;
 
+import org.cep.core.control.TrafficReport;
+
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
@@ -73,6 +75,11 @@ final class Insider implements Keying.Output, AutoCloseable {
 
     @Override
     public void directoryChanged(SignedDirectory directory) {}
+
+@Override
+public TrafficReport traffic(long startedNanos, long nowNanos) {
+return new TrafficReport(List.of(), true, 0);
+}
 
     @Override
     public void attested(Attestation attestation) {}

@@ -1,5 +1,10 @@
 package org.cep.core.datapath;
 
+import org.cep.core.bypass.Classifier;
+import org.cep.core.meter.RecentTraffic;
+import org.cep.core.bypass.Side;
+import org.cep.core.control.TrafficReport;
+
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.function.Consumer;
@@ -52,11 +57,25 @@ public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
             @Override
             public void attested(Attestation attestation) {
                 evidence.accept(attestation);
-            }
+}
+
+@Override
+public TrafficReport traffic(long startedNanos, long nowNanos) {
+return recentTraffic(nowNanos).report(startedNanos);
+}
         };
     }
 
-    /** The count of a verdict over both directions. */
+    /** What both ports have lately seen. Any thread may call. */
+public RecentTraffic recentTraffic(long nowNanos) {
+CountedRules rules = snapshots.rules();
+Classifier classifier = new Classifier();
+return new RecentTraffic((port, frame) -> rules.takes(classifier, port, frame), nowNanos)
+.add(Side.DEVICE, outbound.samples(), outbound.meters())
+.add(Side.BUS, inbound.samples(), inbound.meters());
+}
+
+/** The count of a verdict over both directions. */
     public long count(Verdict verdict) {
         return outbound.counts().count(verdict) + inbound.counts().count(verdict);
     }

@@ -23,9 +23,7 @@ public final class AuthorityConnection {
                 context.replica(),
                 true,
                 (session, hello, now) -> new Subscription(
-                        context.self(),
-                        context.replica(),
-                        context.algorithms().inForce().kems().getFirst(),
+                        context, context.algorithms().inForce().kems().getFirst(),
                         session,
                         hello,
                         now),

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The handshake with the authority, and what the CEP tells it afterwards. The authority pushes directories. */
 final class Subscription implements Session.Topic {
-    private final LocalCep self;
+    private final HandshakeContext context;
+private final LocalCep self;
     private final DirectoryReplica replica;
     private final Signer signer;
     private final Session session;
@@ -44,9 +45,10 @@ final class Subscription implements Session.Topic {
     private long reportedNanos;
     private long authoritySerial;
 
-    Subscription(LocalCep self, DirectoryReplica replica, Kem kem, Session session, Hello hello, long nowNanos) {
-        this.self = self;
-        this.replica = replica;
+    Subscription(HandshakeContext context, Kem kem, Session session, Hello hello, long nowNanos) {
+this.context = context;
+self = context.self();
+replica = context.replica();
         this.kem = kem;
         this.session = session;
         signer = self.credentials().forSubscription();
@@ -71,6 +73,8 @@ final class Subscription implements Session.Topic {
             session.whenSettled(now -> welcomed(signed, now), nowNanos);
         } else if (session.isEstablished() && message instanceof RollCall call) {
             session.channel().send(respondent.answer(call));
+} else if (session.isEstablished() && message instanceof Message.WantTraffic) {
+session.channel().send(new Message.TrafficSeen(context.traffic(nowNanos)));
         } else {
             throw message.unexpected();
         }

@@ -1,5 +1,7 @@
 package org.cep.core.keying;
 
+import org.cep.core.control.TrafficReport;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -51,7 +53,10 @@ public final class Keying implements Listener, HandshakeContext {
 
         /** A key that signs frames was made here, or granted to us. */
         void attested(Attestation attestation);
-    }
+
+/** What the data path has seen since the process started. */
+TrafficReport traffic(long startedNanos, long nowNanos);
+}
 
     /**
      * A table costs as much as it has peers and streams. After tables of this many in all, what further messages change
@@ -62,6 +67,7 @@ public final class Keying implements Listener, HandshakeContext {
     private final LocalCep self;
     private final Dialer dialer;
     private final Output output;
+private final long startedNanos;
     private final DirectoryReplica replica;
     private final FrameSequence sequence;
     private final Subscribers subscribers;
@@ -83,6 +89,7 @@ public final class Keying implements Listener, HandshakeContext {
         this.self = self;
         this.dialer = dialer;
         this.output = output;
+startedNanos = nowNanos;
         algorithms = EffectiveAlgorithms.of(protection, stored.directory(), self.algorithms());
         replica = new DirectoryReplica(self, stored, this::directoryChanged, nowNanos);
         sequence = new FrameSequence(nowNanos);
@@ -100,7 +107,12 @@ public final class Keying implements Listener, HandshakeContext {
         return new Receiving(this, link, nowNanos);
     }
 
-    /** Must be called every {@link Timing#TICK_NANOS}. */
+    @Override
+public TrafficReport traffic(long nowNanos) {
+return output.traffic(startedNanos, nowNanos);
+}
+
+/** Must be called every {@link Timing#TICK_NANOS}. */
     public void tick(long nowNanos) {
         rowsSinceTick = 0;
         // No key is made for a plan that is about to be replaced.

@@ -1,5 +1,10 @@
 package org.cep.authority.cli;
 
+import java.util.HashMap;
+import java.util.Map;
+import org.cep.authority.policy.TrafficImpact;
+import org.cep.core.control.TrafficReport;
+
 import java.io.Console;
 import java.io.PrintWriter;
 import java.security.SecureRandom;
@@ -21,15 +26,16 @@ final class ChangeConfirmation {
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Go ahead even if a subscriber would lose a stream, or a CEP be stranded.")
+            description = "Go ahead even if traffic would stop, or a CEP be stranded.")
     private boolean yes;
 
     /** @param described IEDs whose subscriptions are known to be complete */
-    int apply(Subcommand command, Database database, List<Proposal> proposals, Set<String> described) {
-        return store(command, database, proposals, show(command, database, proposals, described));
+    int apply(StateCommand command, Database database, List<Proposal> proposals, Set<String> described) {
+        boolean byPolicy = show(command, database, proposals, described);
+return store(command, database, proposals, showTraffic(command, proposals) || byPolicy);
     }
 
-    /** Returns whether anyone would lose frames. */
+    /** Returns whether anyone would lose frames, going by the policy. */
     boolean show(Subcommand command, Database database, List<Proposal> proposals, Set<String> described) {
         boolean loses = false;
         for (Proposal proposal : proposals) {
@@ -43,11 +49,41 @@ final class ChangeConfirmation {
         out.println("Bus " + bus + (review.changes().isEmpty() ? ": no change." : ":"));
         review.changes().forEach(change -> out.println("  " + Text.printable(change)));
         review.warnings().forEach(command::warn);
-        review.losses().forEach(loss -> command.err().println("Loss: " + Text.printable(loss) + "."));
+        showLosses(command, review.losses());
         return !review.losses().isEmpty();
     }
 
-    /** Stores a change that has been shown. */
+    /** Returns whether a change of stage would stop traffic that the CEPs have seen. */
+static boolean showTraffic(StateCommand command, List<Proposal> proposals) {
+boolean loses = false;
+for (Proposal proposal : proposals) {
+loses |= TrafficImpact.changesAStage(proposal) && showTraffic(command, proposal);
+}
+return loses;
+}
+
+private static boolean showTraffic(StateCommand command, Proposal proposal) {
+Map<Long, TrafficReport> reports = new HashMap<>();
+try {
+for (AuthoritySocket.Seen seen : AuthoritySocket.traffic(command.home(), proposal.before().bindings())) {
+reports.put(seen.cepId(), seen.traffic());
+String cep = proposal.before().byCepId(seen.cepId()).orElseThrow().name();
+seen.troubles().forEach(trouble -> command.warn(cep + " has lost " + trouble));
+}
+} catch (Problem problem) {
+command.warn("the CEPs cannot be asked what flows: " + problem.getMessage());
+}
+TrafficImpact impact = new TrafficImpact(proposal, reports);
+impact.warnings().forEach(command::warn);
+showLosses(command, impact.losses());
+return !impact.losses().isEmpty();
+}
+
+private static void showLosses(Subcommand command, List<String> losses) {
+losses.forEach(loss -> command.err().println("Loss: " + Text.printable(loss) + "."));
+}
+
+/** Stores a change that has been shown. */
     int store(Subcommand command, Database database, List<Proposal> proposals, boolean loses) {
         return store(command, database, proposals, loses, () -> {});
     }

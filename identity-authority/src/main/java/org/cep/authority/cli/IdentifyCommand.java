@@ -23,9 +23,6 @@ import picocli.CommandLine.Parameters;
         description =
                 "Have the serving authority call on a CEP to prove that it holds its roll-call key, as it does each minute.")
 final class IdentifyCommand extends StateCommand {
-    private static final String SOCKET = "authority.sock";
-    private static final String REQUEST = "identify ";
-    private static final int PATIENCE_SECONDS = 5;
 
     @Parameters(paramLabel = "NAME", description = "The CEP's name.")
     private String name = "";
@@ -41,39 +38,11 @@ final class IdentifyCommand extends StateCommand {
                             "no enrolled CEP is named " + Text.quote(name) + "; cep-authority list shows them"))
                     .binding();
         }
-        Reply reply = CommandSocket.ask(
-                home.folder().file(SOCKET), "authority", "cep-authority serve", REQUEST + cep.cepId());
+        Reply reply = AuthoritySocket.identify(home, cep);
         if (reply.status() != 0) {
             throw new Problem(cep.name() + " " + reply.err());
         }
         out().println(cep.name() + " " + reply.out() + ".");
         return 0;
-    }
-
-    /** The serving side. Everything else works without it, so a socket that cannot be made is only logged. */
-    static void answerFrom(AuthorityState home, Authority authority, ControlNetwork network, Consumer<String> log) {
-        try {
-            CommandSocket socket = CommandSocket.open(home.folder().file(SOCKET));
-            Thread.ofPlatform()
-                    .name("commands")
-                    .daemon()
-                    .start(() -> socket.serve(request -> answer(request, authority, network)));
-        } catch (Problem problem) {
-            log.accept("cep-authority identify will not work: " + problem.getMessage());
-        }
-    }
-
-    private static Reply answer(String request, Authority authority, ControlNetwork network) {
-        long cepId;
-        try {
-            cepId = Long.parseLong(request.replaceFirst("^" + REQUEST, ""));
-        } catch (NumberFormatException e) {
-            return new Reply(1, "", "cannot be called by this release");
-        }
-        CompletableFuture<Answer> asked = new CompletableFuture<>();
-        network.execute(() -> authority.identify(cepId, asked::complete, System.nanoTime()));
-        Answer answer = asked.completeOnTimeout(Answer.SILENT, PATIENCE_SECONDS, TimeUnit.SECONDS)
-                .join();
-        return answer == Answer.IDENTIFIED ? new Reply(0, answer.words(), "") : new Reply(1, "", answer.words());
     }
 }

@@ -54,7 +54,7 @@ final class ServeCommand extends StateCommand {
             settings.listen().forEach(endpoint -> network.listen(endpoint, authority));
             network.every(Authority.POLL_NANOS, authority::poll);
             network.every(Authority.TIDY_NANOS, authority::tidy);
-            IdentifyCommand.answerFrom(home, authority, network, log);
+            AuthoritySocket.serve(home, authority, network, log);
             try (Database historyDatabase = home.open();
                     StationService station = new StationService(
                             authority, network, historyDatabase.history(), log, lifetime::controlFault);

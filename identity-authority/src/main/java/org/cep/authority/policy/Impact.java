@@ -117,7 +117,7 @@ final class Impact {
         boolean stranger = !inPolicy.isEmpty() && role.ieds().stream().noneMatch(inPolicy::contains);
         if (stranger && !role.equals(old)) {
             String text = "CEP " + cep + " is tied to " + PolicyText.some(role.ieds())
-                    + ", which no stream of the policy names, so past monitor it can neither publish nor receive one";
+                    + ", which no stream of the policy names, so under enforce it can neither publish nor receive one";
             (old != null && old.stage() == Stage.MONITOR && role.stage() != Stage.MONITOR ? losses : warnings)
                     .add(text);
         }

@@ -1,5 +1,9 @@
 package org.cep.authority.server;
 
+import java.util.function.BiConsumer;
+import org.cep.core.control.Health;
+import org.cep.core.control.TrafficReport;
+
 import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.Comparator;
@@ -164,7 +168,17 @@ public final class Authority implements Listener {
         }
     }
 
-    Signer signer() {
+    /** Asks a CEP what it has lately seen, and returns whether it is connected. {@code asker} hears nothing if the connection ends first. */
+public boolean askForTraffic(long cepId, BiConsumer<TrafficReport, Health> asker) {
+CepSession cep = subscribers.get(cepId);
+if (cep == null || !cep.isConnected()) {
+return false;
+}
+cep.askForTraffic(asker);
+return true;
+}
+
+Signer signer() {
         return signer;
     }
 

@@ -1,5 +1,10 @@
 package org.cep.authority.server;
 
+import java.util.ArrayDeque;
+import java.util.function.BiConsumer;
+import java.util.Queue;
+import org.cep.core.control.TrafficReport;
+
 import java.util.function.Consumer;
 import org.cep.authority.registry.BindingUpdate;
 import org.cep.core.control.DirectoryExchange;
@@ -27,7 +32,8 @@ final class CepSession {
 
     private final RollCallVerifier rollCalls;
     private final Consumer<Problem> refuse;
-    private boolean connected = true;
+    private final Queue<BiConsumer<TrafficReport, Health>> awaitingTraffic = new ArrayDeque<>();
+private boolean connected = true;
     private long directorySerial;
     private Health health = Health.UNKNOWN;
     private long reportedNanos;
@@ -63,6 +69,7 @@ final class CepSession {
         switch (message) {
             case Beat beat -> answer(beat, nowNanos);
             case RollCall call -> rollCalls.received(call, nowNanos);
+case Message.TrafficSeen seen when !awaitingTraffic.isEmpty() -> awaitingTraffic.remove().accept(seen.report(), health);
             case Report report -> {
                 health = report.health();
                 if (!health.journal().isEmpty()) {
@@ -91,7 +98,12 @@ final class CepSession {
         }
     }
 
-    void close() {
+    void askForTraffic(BiConsumer<TrafficReport, Health> asker) {
+awaitingTraffic.add(asker);
+link.send(new Message.WantTraffic().encode());
+}
+
+void close() {
         link.close();
     }
 
