@@ -74,7 +74,7 @@ public record Misplacement(Kind kind, String words) {
         }
         return found(
                 Kind.WRONG_ADDRESS,
-                "%s is bound to %s, but its device port hears %s instead; if that is its device, run: cep-authority assign %s --device %s",
+                "%s is bound to %s, but its device port hears %s instead; if that is its device, run: cep-authority assign %s --device %s --yes",
                 cep.name(),
                 some(unheard),
                 some(strangers),

@@ -173,7 +173,7 @@ final class Forecast {
     }
 
     /** The device sends only streams that the policy gives to other IEDs. */
-    private Optional<String> wrongIed(Binding cep) {
+    Optional<String> wrongIed(Binding cep) {
         return wrongIeds.computeIfAbsent(cep.cepId(), _ -> {
             List<String> ieds = seen.at(cep).stream()
                     .filter(traffic -> traffic.port() == Side.DEVICE && cep.devices().contains(traffic.source()))
@@ -186,7 +186,9 @@ final class Forecast {
                     ? Optional.empty()
                     : Optional.of(cep.name() + " is tied to the IED " + PolicyText.some(cep.role().ieds())
                             + ", but its device sends the streams of " + PolicyText.some(ieds)
-                            + "; if that is its IED, run: cep-authority assign " + cep.name() + " --ied "
+                            + "; if that is its IED, "
++ ieds.stream().flatMap(ied -> directory.byIed(ied).stream()).map(holder -> "assign " + holder.name() + " another one, then ").findFirst().orElse("")
++ "run: cep-authority assign " + cep.name() + " --ied "
                             + String.join(" --ied ", ieds));
         });
     }

@@ -118,7 +118,7 @@ final class Impact {
         if (stranger && !role.equals(old)) {
             String text = "CEP " + cep + " is tied to " + PolicyText.some(role.ieds())
                     + ", which no stream of the policy names, so under enforce it can neither publish nor receive one";
-            (old != null && old.stage() == Stage.MONITOR && role.stage() != Stage.MONITOR ? losses : warnings)
+            (old != null && old.stage() != Stage.ENFORCE && role.stage() == Stage.ENFORCE ? losses : warnings)
                     .add(text);
         }
         if (old != null) {

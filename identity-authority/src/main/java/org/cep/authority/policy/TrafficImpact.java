@@ -54,8 +54,7 @@ public final class TrafficImpact {
         for (Binding cep : proposal.after().bindings()) {
             seen.misplacement(cep)
                     .filter(found -> found.kind() != Misplacement.Kind.NOT_IN_CABLE || cep.stage() != Stage.MONITOR)
-                    .map(Misplacement::words)
-                    .filter(words -> !causes.contains(words))
+                    .map(Misplacement::words).or(() -> after.wrongIed(cep)).filter(words -> !causes.contains(words))
                     .ifPresent(warnings::add);
         }
         if (stageSteps(proposal).anyMatch(step -> step > 0)) {
@@ -107,6 +106,7 @@ public final class TrafficImpact {
     /** Those who read the frames straight from the bus, where no CEP sees what they get. */
     private void followReaders(Traffic traffic, Binding sender) {
         Directory directory = proposal.before();
+List<String> hosts = seen.bareHosts().stream().map(MacAddress::toString).toList();
         Stream<Binding> addressees = traffic.isMulticast()
                 ? after.listed(traffic)
                         .map(stream -> stream.subscribers().stream().flatMap(ied -> directory.byIed(ied).stream()))
@@ -117,11 +117,10 @@ public final class TrafficImpact {
         addressees.filter(cep -> !cep.equals(sender)).forEach(cep -> seen.misplacement(cep)
                 .ifPresent(found ->
                         note("the device of " + cep.name() + " could no longer read", traffic, found.words(), true)));
-        if (traffic.isMulticast() && !seen.bareHosts().isEmpty()) {
+        // A stream may have a listener that never speaks, but any other protocol takes two.
+if (traffic.isMulticast() && (traffic.stream().isPresent() || !seen.bareHosts().isEmpty())) {
             note(
-                    "hosts with no CEP ("
-                            + PolicyText.some(seen.bareHosts().stream().map(MacAddress::toString).toList())
-                            + ") could no longer read",
+                    "hosts with no CEP" + (hosts.isEmpty() ? "" : ", such as " + PolicyText.some(hosts) + ",") + " could no longer read",
                     traffic,
                     sender.name() + " would send it only inside envelopes; if they need it, "
                             + (traffic.stream().isPresent()

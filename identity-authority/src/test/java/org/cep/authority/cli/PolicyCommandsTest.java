@@ -129,8 +129,9 @@ class PolicyCommandsTest {
     void enforcingTooEarlyNeedsConfirmation() {
         operator.does("import-scl", SCD);
         operator.enrols(Stage.MONITOR, "Q1_MU", "Q1_RELAY", "Q2_RELAY");
-        assertThat(operator.does("stage", "permissive", "--cep", "q1_relay").errors())
-                .isEmpty();
+        assertThat(operator.isAsked("stage", "permissive", "--cep", "q1_relay"))
+.contains("no authority is running", "any traffic may stop at Q1_RELAY,");
+operator.does("stage", "permissive", "--cep", "q1_relay", "--yes");
         assertThat(operator.isAsked("stage", "enforce", "--cep", "Q1_RELAY"))
                 .contains(
                         "Q1_RELAY would lose " + TRIP + ": its CEP enforces, and Q2_RELAY is in monitor",
@@ -139,7 +140,7 @@ class PolicyCommandsTest {
                         "such as MMS");
         operator.enrols(Stage.MONITOR, "Q3_RELAY");
         operator.does("stage", "monitor", "--stream", TRIP);
-        assertThat(operator.does("stage", "enforce", "--all").errors()).isEmpty();
+        assertThat(operator.does("stage", "enforce", "--all", "--yes").errors()).doesNotContain("would lose");
         assertThat(operator.directory().bindings()).extracting(Binding::stage).containsOnly(Stage.ENFORCE);
         assertThat(operator.stream(TRIP).stage()).isEqualTo(Stage.ENFORCE);
     }
@@ -214,8 +215,8 @@ class PolicyCommandsTest {
         operator.enrols(Stage.MONITOR, IEDS);
         operator.does("backup", folder.resolve("old.db"));
         operator.does("import-scl", SCD);
-        operator.does("stage", "enforce", "--all");
-        operator.does("assign", "Q1_MU", "--ied", "spare", "--yes");
+        operator.does("stage", "enforce", "--all", "--yes");
+operator.does("assign", "Q1_MU", "--ied", "spare", "--yes");
         operator.enrols("new-mu", "Q1_MU", Stage.ENFORCE, Registrar.DEFAULT_BUS);
         Operator restored = new Operator(folder.resolve("restored"));
         restored.does("restore", folder.resolve("old.db"));
