@@ -1,5 +1,10 @@
 package org.cep.appliance.cli;
 
+import java.util.Optional;
+import org.cep.core.bypass.RuleGaps;
+import java.util.stream.Stream;
+import org.cep.appliance.doctor.SwappedPorts;
+
 import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -32,12 +37,15 @@ final class CheckCommand extends ConfigCommand {
     @Override
     public Integer call() {
         Config config = ConfigFile.read(file);
-        out().println(file + " is valid: "
-                + config.protection().algorithms().getFirst().name() + " from "
-                + config.ports().device() + " to " + config.ports().bus() + " with "
-                + config.ports().capture() + ", " + config.rules().list().size() + " rules.");
-        List<String> warnings = new ArrayList<>(PortPair.problems(config.ports()));
-        EffectiveConfig settings = CentralFollower.offline(config, warnings::add);
+        Optional<String> swapped = SwappedPorts.find(config.ports(), config.listen());
+// With the ports swapped, the advice on the device port's address would cut this host off.
+List<String> warnings = new ArrayList<>(swapped.isPresent() ? List.of() : PortPair.problems(config.ports()));
+EffectiveConfig settings = CentralFollower.offline(config, warnings::add);
+List<String> faults = Stream.concat(swapped.stream(), RuleGaps.of(settings.config().rules()).stream()).toList();
+out().println(file + (faults.isEmpty() ? " is valid: " : " can be run, but would lose traffic: ")
++ config.protection().algorithms().getFirst().name() + " from "
++ config.ports().device() + " to " + config.ports().bus() + " with "
++ config.ports().capture() + ", " + config.rules().list().size() + " rules.");
         settings.summary().ifPresent(line -> out().println(line + "."));
         Exposure.of(settings.config().rules())
                 .forEach(exposure -> warnings.add("the rule "
@@ -62,6 +70,7 @@ final class CheckCommand extends ConfigCommand {
             warnings.add(Failures.describe(e));
         }
         warnings.forEach(warning -> err().println("Warning: " + warning));
-        return strict && !warnings.isEmpty() ? 1 : 0;
+        faults.forEach(fault -> err().println("Fault: " + fault + "."));
+return !faults.isEmpty() || (strict && !warnings.isEmpty()) ? 1 : 0;
     }
 }

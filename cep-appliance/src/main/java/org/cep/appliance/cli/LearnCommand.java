@@ -61,8 +61,11 @@ final class LearnCommand extends Subcommand {
             description = "An address behind this CEP. Repeat for each.")
     private List<MacAddress> devices = new ArrayList<>();
 
-    @Option(
-            names = {"-o", "--output"},
+    @Option(names = "--ied", paramLabel = "NAME", description = "The name that the SCD file gives an IED behind this CEP. Repeat for each.")
+private List<String> ieds = new ArrayList<>();
+
+@Option(
+names = {"-o", "--output"},
             paramLabel = "FILE",
             description = "Write the configuration to this new file, instead of printing it.")
     private @Nullable Path output;
@@ -123,7 +126,8 @@ final class LearnCommand extends Subcommand {
             Files.writeString(output, proposal.yaml(), StandardOpenOption.CREATE_NEW);
             out().println("Wrote " + Text.printable(output.toString()) + ".");
         }
-        out().println("On the authority, with its state folder for DIR, run:\n  " + proposal.invitation());
+        out().println("On the authority, with its state folder for DIR"
++ (ieds.isEmpty() ? " and the device's name in the SCD file for IED" : "") + ", run:\n  " + proposal.invitation());
         return 0;
     }
 
@@ -174,7 +178,8 @@ final class LearnCommand extends Subcommand {
                 : "cep-" + behind.getFirst().toString().replace(":", "");
         return new Proposal(
                 Objects.requireNonNullElse(name, made),
-                behind,
+behind,
+ieds,
                 state.toAbsolutePath(),
                 devicePort,
                 busPort,

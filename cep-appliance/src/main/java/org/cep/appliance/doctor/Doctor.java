@@ -1,5 +1,7 @@
 package org.cep.appliance.doctor;
 
+import org.cep.core.control.Misplacement;
+
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -48,7 +50,10 @@ public record Doctor(Config config, Path sys, Path proc) {
                                 "apt install libnettle8"));
         findings.addAll(new PortChecks(config.ports(), running, Inspection::of).check());
         findings.addAll(new DriverChecks(config.ports(), running, Driver::of).check());
-        HardwareChecks hardware = new HardwareChecks(sys, proc);
+        if (running) {
+findings.addAll(placement());
+}
+HardwareChecks hardware = new HardwareChecks(sys, proc);
         for (String name : List.of(config.ports().device(), config.ports().bus())) {
             if (Adapter.find(name).isPresent()) {
                 findings.addAll(hardware.adapter(name));
@@ -85,7 +90,22 @@ public record Doctor(Config config, Path sys, Path proc) {
         }
     }
 
-    private List<Finding> reach() {
+    /** The reply is the kind, then the evidence and the mending. A process of an earlier release gives none. */
+private List<Finding> placement() {
+Reply reply = AdminSocket.ask(config.state(), AdminSocket.PLACEMENT);
+if (reply.status() != 0) {
+return List.of();
+}
+if (reply.out().isEmpty()) {
+return List.of(Finding.ok("device", "what the ports hear agrees with the binding"));
+}
+String[] parts = reply.out().split("\n|; ", 3);
+return List.of(Misplacement.Kind.valueOf(parts[0]) == Misplacement.Kind.NOT_IN_CABLE
+? Finding.warning("device", parts[1], parts[2])
+: Finding.fault("device", parts[1], parts[2]));
+}
+
+private List<Finding> reach() {
         CepState.Stored stored;
         try {
             stored = CepState.at(config.state()).load(Algorithms.standard(), new SecureRandom());

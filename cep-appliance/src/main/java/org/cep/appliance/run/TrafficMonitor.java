@@ -1,5 +1,9 @@
 package org.cep.appliance.run;
 
+import java.util.function.Function;
+import org.cep.core.control.Misplacement;
+import java.util.Optional;
+
 import java.util.List;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
@@ -19,7 +23,8 @@ final class TrafficMonitor {
     private final StreamWatch inbound;
     private final List<Meters> meters;
     private final PublisherWatch publishers;
-    private final DropAlarms dropAlarms = new DropAlarms();
+    private final PlacementWatch placement = new PlacementWatch();
+private final DropAlarms dropAlarms = new DropAlarms();
 
     TrafficMonitor(Bridge bridge) {
         this.bridge = bridge;
@@ -34,12 +39,16 @@ final class TrafficMonitor {
         return new Status.Traffic(
                 flows(false, nowNanos),
                 meters.stream().mapToLong(Meters::unmetered).sum(),
-                Stream.concat(dropAlarms.observe(bridge, ports, nowNanos).stream(), seen.alarms().stream())
+                Stream.of(misplacement(nowNanos).flatMap(Misplacement::alarm).stream(), dropAlarms.observe(bridge, ports, nowNanos).stream(), seen.alarms().stream()).flatMap(Function.identity())
                         .toList(),
                 seen.claims());
     }
 
-    synchronized void forgetSilent(long nowNanos) {
+    synchronized Optional<Misplacement> misplacement(long nowNanos) {
+return placement.observe(bridge, nowNanos);
+}
+
+synchronized void forgetSilent(long nowNanos) {
         flows(true, nowNanos);
     }
 

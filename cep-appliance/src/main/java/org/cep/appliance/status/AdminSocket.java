@@ -10,7 +10,8 @@ public final class AdminSocket {
     public static final String STATUS_JSON = "status-json";
     public static final String RELOAD = "reload";
     public static final String FORGET_SILENT = "forget-silent";
-    public static final String RIGHTS = "rights";
+    public static final String PLACEMENT = "placement";
+public static final String RIGHTS = "rights";
 
     private AdminSocket() {}
 

@@ -1,5 +1,7 @@
 package org.cep.appliance.status;
 
+import org.cep.core.envelope.Drop;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +47,7 @@ record Diagnosis(
         Optional<String> obstacle = obstacle(flow);
         Optional<Flow.LastDrop> drop = flow.stoppedBy().filter(_ -> obstacle.isEmpty());
         String trouble = obstacle.or(() -> drop.map(last -> "frames from " + last.source() + " are dropped as "
-                        + last.reason().label() + ": " + last.reason().meaning()))
+                        + last.reason().label() + ": " + meaning(flow, last)))
                 .orElseGet(() -> flow.sending() ? "the device does not send it" : "nothing arrives; " + upstream(flow));
         return new StreamStatus(
                 flow,
@@ -55,7 +57,17 @@ record Diagnosis(
                 flow.sending() ? "" : publisherName(flow));
     }
 
-    private String publisherName(Flow flow) {
+    /** A publisher that has a CEP should not arrive plain. */
+private String meaning(Flow flow, Flow.LastDrop drop) {
+return publisher(flow)
+.filter(_ -> drop.reason() == Drop.UNPROTECTED)
+.map(cep -> cep.devices().contains(drop.source())
+? "its publisher's CEP " + cep.name() + " does not seal them; see its stage and its cables"
+: "its publisher's CEP " + cep.name() + " is not bound to that address; see cep status there")
+.orElse(drop.reason().meaning());
+}
+
+private String publisherName(Flow flow) {
         return publisher(flow)
                 .map(Binding::name)
                 .or(() -> directory.revocations().stream()

@@ -20,11 +20,13 @@ import org.cep.core.wire.Text;
  *
  * @param routedTo the destinations of R-GOOSE and R-SV
  * @param devices the addresses behind the CEP, or none if they are not known
+ * @param ieds their names in the SCD file, likewise
  */
 public record Proposal(
         String name,
         List<MacAddress> devices,
-        Path state,
+List<String> ieds,
+Path state,
         String devicePort,
         String busPort,
         Endpoint listen,
@@ -60,7 +62,8 @@ public record Proposal(
         String addresses = devices.isEmpty()
                 ? "ADDRESS"
                 : devices.stream().map(MacAddress::toString).collect(Collectors.joining(" --device "));
-        return "cep-authority invite " + Names.check(name) + " --device " + addresses + " --stage monitor --state DIR";
+        return "cep-authority invite " + Names.check(name) + " --device " + addresses + " --stage monitor --ied "
++ (ieds.isEmpty() ? "IED" : ieds.stream().map(Names::checkIed).collect(Collectors.joining(" --ied "))) + " --state DIR";
     }
 
     private String rules() {

@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum Drop implements Verdict {
     UNPROTECTED(
             "a plain frame came from the bus, and no rule lets it in",
-            "give the sender a CEP, or add a bypass rule; cep learn proposes one"),
+            "if the sender has a CEP, see cep status there; if not, add a bypass rule, or use cep allow for a test set"),
     RULE("a rule says to drop it", "if that is not meant, find the rule by its hits and change it"),
     MAC_CONTROL(
             "PAUSE and other frames of EtherType 0x8808 belong to one link, and are never forwarded",
@@ -27,7 +27,7 @@ public enum Drop implements Verdict {
 
     FOREIGN_STREAM(
             "the directory gives this stream to another publisher",
-            "correct the policy or the CEP's IEDs; if both are right, a device imitates another"),
+            "correct the policy or the CEP's IEDs, or use cep allow for a test set; otherwise a device imitates another"),
     DUPLICATE("the device already has this frame, as a plain twin or from the other PRP LAN", "nothing"),
     BAD_TAG(
             "the frame was forged or altered",

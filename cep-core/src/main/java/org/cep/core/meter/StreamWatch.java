@@ -1,5 +1,7 @@
 package org.cep.core.meter;
 
+import org.cep.core.table.Source;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -50,7 +52,7 @@ public final class StreamWatch {
             StreamRow entry = StreamTraits.row(lookup.of(table, meter.sample.bytes(), meter.sample.length()));
             Flow flow = flow(meter, entry, earlier.get(meter), wrapped, nowNanos);
             // After a change of policy, the stream's frames count under another id.
-            if (meter.id != StreamTraits.of(lookup) || isOver(flow, forget)) {
+            if (meter.id != StreamTraits.of(lookup) || isOver(flow, forget) || hasChangedSides(flow, table)) {
                 meters.remove(meter);
             } else {
                 flows.add(flow);
@@ -145,7 +147,16 @@ public final class StreamWatch {
         return drops.min(Comparator.comparingLong(Flow.LastDrop::agoNanos));
     }
 
-    private static boolean isOver(Flow flow, boolean forget) {
+    /** What a port heard before a cable was moved is not missing there now. */
+private boolean hasChangedSides(Flow flow, ForwardingTable table) {
+return flow.state() == Flow.State.SILENT
+&& flow.source()
+.map(source -> table.source(source.bits()))
+.filter(source -> sending ? source instanceof Source.Remote : source instanceof Source.Own)
+.isPresent();
+}
+
+private static boolean isOver(Flow flow, boolean forget) {
         if (flow.state() == Flow.State.FLOWING || forget) {
             return flow.state() != Flow.State.FLOWING;
         }

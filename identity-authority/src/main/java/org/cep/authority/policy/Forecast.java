@@ -87,7 +87,7 @@ final class Forecast {
     }
 
     /** What never reaches the bus is its sender's loss, and not each receiver's too. */
-    private Optional<String> notDelivered(Traffic traffic, Binding cep) {
+    Optional<String> notDelivered(Traffic traffic, Binding cep) {
         Sent sent = seen.sender(traffic)
                 .flatMap(directory::byCepId)
                 .map(sender -> sentBy(sender, traffic))

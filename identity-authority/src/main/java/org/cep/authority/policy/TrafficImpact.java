@@ -96,22 +96,27 @@ public final class TrafficImpact {
         Optional<String> obstacle = after.obstacle(traffic, cep.cepId());
         if (traffic.fate() == Traffic.Fate.DROPPED && obstacle.isPresent()) {
             note(cep.name() + " is already not " + verb, traffic, obstacle.get(), false);
-        } else if (obstacle.isPresent() && before.obstacle(traffic, cep.cepId()).isEmpty()) {
+        } else if (obstacle.isPresent() && before.obstacle(traffic, cep.cepId()).isEmpty() && !(sending && isLostOnArrival(traffic))) {
             note(cep.name() + " would stop " + verb, traffic, obstacle.get(), true);
         } else if (sending && after.wraps(traffic, cep.cepId()) && !before.wraps(traffic, cep.cepId())) {
             followReaders(traffic, cep);
         }
     }
 
-    /** Those who read the frames straight from the bus, where no CEP sees what they get. */
+    /** Unicast that its addressee's CEP does not deliver as it is. */
+private boolean isLostOnArrival(Traffic traffic) {
+return seen.inFrontOf(traffic.destination())
+.flatMap(cep -> before.notDelivered(traffic, cep))
+.isPresent();
+}
+
+/** Those who read the frames straight from the bus, where no CEP sees what they get. */
     private void followReaders(Traffic traffic, Binding sender) {
         Directory directory = proposal.before();
 List<String> hosts = seen.bareHosts().stream().map(MacAddress::toString).toList();
         Stream<Binding> addressees = traffic.isMulticast()
-                ? after.listed(traffic)
-                        .map(stream -> stream.subscribers().stream().flatMap(ied -> directory.byIed(ied).stream()))
-                        .orElseGet(() -> directory.bindings().stream())
-                        .filter(cep -> !seen.is(cep, Misplacement.Kind.WRONG_ADDRESS))
+                ? directory.bindings().stream()
+.filter(cep -> seen.is(cep, Misplacement.Kind.NOT_IN_CABLE) || seen.is(cep, Misplacement.Kind.PORTS_SWAPPED))
                 : directory.byDevice(traffic.destination()).stream()
                         .filter(cep -> !seen.inFrontOf(traffic.destination()).equals(Optional.of(cep)));
         addressees.filter(cep -> !cep.equals(sender)).forEach(cep -> seen.misplacement(cep)

@@ -1,5 +1,7 @@
 package org.cep.authority.store;
 
+import org.cep.authority.history.AlarmRecord;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -30,12 +32,14 @@ public final class History {
     private final Sql sql;
     private final AlarmTable alarms;
     private final CepTable ceps;
+private final ExceptionAudit exceptions;
 
     History(Database database, Sql sql) {
         this.database = database;
         this.sql = sql;
         alarms = new AlarmTable(database, sql);
         ceps = new CepTable(sql);
+exceptions = new ExceptionAudit(database, alarms);
     }
 
     public AlarmTable alarms() {
@@ -73,7 +77,10 @@ public final class History {
 
     public void store(HistoryBatch batch, Mark mark) {
         database.atomically(() -> {
-            batch.alarms().forEach(alarms::put);
+            for (AlarmRecord alarm : batch.alarms()) {
+exceptions.record(alarm, mark.time());
+alarms.put(alarm);
+}
             batch.samples().forEach(alarms::put);
             batch.counts().forEach(this::add);
             batch.ceps().forEach(ceps::put);

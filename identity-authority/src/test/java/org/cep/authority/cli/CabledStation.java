@@ -100,7 +100,7 @@ final class CabledStation implements AutoCloseable {
         String ied = publisher.binding().name();
         var address = new StreamAddress(EtherType.GOOSE, new MacAddress(Frames.MULTICAST), (int) publisher.address());
         return new StreamPolicy(
-                ied + "/Trip", address, ied + "/LLN0$GO$Trip", ied, List.of(subscribers), Stage.ENFORCE, false, "");
+                ied + "/Trip", address, ied + "/Trip", ied, List.of(subscribers), Stage.ENFORCE, false, "");
     }
 
     void start(String algorithm) {
@@ -131,7 +131,7 @@ final class CabledStation implements AutoCloseable {
 
     /** Lets every CEP follow the directory. */
     void settle() {
-        for (int second = 0; second < 4; second++) {
+        for (int second = 0; second < 3; second++) {
             authority.poll();
             rig.passMillis(1000);
         }

@@ -99,24 +99,19 @@ class SlipsTest {
 
     @ParameterizedTest
     @MethodSource("table")
-    void changeAsksExactlyIfItStopsTrafficAndNamesThatWithItsCause(Slip slip, Way way) {
+    void changeNamesALossExactlyIfItStopsTrafficAndGivesTheCause(Slip slip, Way way) {
         slip.make.accept(station);
         station.start(way.algorithm);
         StringBuilder allLosses = new StringBuilder();
         Set<Arrival> before = station.round();
         for (String step : way.steps) {
-            List<String> losses = losses(step + " --dry-run");
-            Operator.Outcome unconfirmed = stage(step);
-            assertThat(unconfirmed.exitCode()).as(step).isEqualTo(losses.isEmpty() ? 0 : 1);
-            if (!losses.isEmpty()) {
-                assertThat(losses(step + " --yes")).isEqualTo(losses);
-            }
+            List<String> losses = losses(step + " --yes");
             station.settle();
 
             Set<Arrival> after = station.round();
             List<Arrival> stopped = before.stream().filter(arrival -> !after.contains(arrival)).toList();
-            String context = step + " stopped " + stopped + ", and said\n" + unconfirmed.errors();
-            if (System.getenv("SHOW") != null) System.out.println("## " + slip + " " + way + " " + context);
+            String context = step + " stopped " + stopped + ", and said\n" + String.join("\n", losses);
+            
             assertThat(losses.isEmpty()).as(context).isEqualTo(stopped.isEmpty());
             assertThat(stopped).as(context).allMatch(arrival -> losses.stream().anyMatch(loss -> names(loss, arrival)));
             losses.forEach(allLosses::append);
@@ -126,7 +121,19 @@ class SlipsTest {
     }
 
     @Test
-    void commandThatIsGivenForAWrongAddressMendsIt() {
+void lossNeedsYesAndADryRunNamesTheSame() {
+Slip.MISSING_RULE.make.accept(station);
+station.start("HMAC-SHA256");
+station.round();
+
+assertThat(station.operator.isAsked("stage", "enforce", "--all").lines())
+.containsAll(losses("enforce --all --dry-run"))
+.anyMatch(line -> line.startsWith("Loss: A would stop delivering mms from 192.0.2.1"));
+assertThat(stage("permissive --all").exitCode()).isZero();
+}
+
+@Test
+void commandThatIsGivenForAWrongAddressMendsIt() {
         Slip.WRONG_MAC.make.accept(station);
         station.start("HMAC-SHA256");
         Set<Arrival> all = station.round();
