@@ -1,7 +1,5 @@
 package org.cep.system.faults;
 
-import org.cep.core.control.TrafficReport;
-
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +7,7 @@ import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.state.CepState;
 import org.cep.bench.lab.Box;
 import org.cep.core.control.Timing;
+import org.cep.core.control.TrafficReport;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.envelope.Envelope;
@@ -76,10 +75,10 @@ final class Insider implements Keying.Output, AutoCloseable {
     @Override
     public void directoryChanged(SignedDirectory directory) {}
 
-@Override
-public TrafficReport traffic(long startedNanos, long nowNanos) {
-return new TrafficReport(List.of(), true, 0);
-}
+    @Override
+    public TrafficReport traffic(long startedNanos, long nowNanos) {
+        return new TrafficReport(List.of(), true, 0);
+    }
 
     @Override
     public void attested(Attestation attestation) {}

@@ -1,23 +1,22 @@
 package org.cep.appliance.cli;
 
-import java.util.Optional;
-import org.cep.core.bypass.RuleGaps;
-import java.util.stream.Stream;
-import org.cep.appliance.doctor.SwappedPorts;
-
 import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.cep.appliance.central.CentralFollower;
 import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.config.EffectiveConfig;
 import org.cep.appliance.doctor.ReachabilityChecks;
+import org.cep.appliance.doctor.SwappedPorts;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.state.CepState;
 import org.cep.core.bypass.Exposure;
+import org.cep.core.bypass.RuleGaps;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Binding;
@@ -38,14 +37,16 @@ final class CheckCommand extends ConfigCommand {
     public Integer call() {
         Config config = ConfigFile.read(file);
         Optional<String> swapped = SwappedPorts.find(config.ports(), config.listen());
-// With the ports swapped, the advice on the device port's address would cut this host off.
-List<String> warnings = new ArrayList<>(swapped.isPresent() ? List.of() : PortPair.problems(config.ports()));
-EffectiveConfig settings = CentralFollower.offline(config, warnings::add);
-List<String> faults = Stream.concat(swapped.stream(), RuleGaps.of(settings.config().rules()).stream()).toList();
-out().println(file + (faults.isEmpty() ? " is valid: " : " can be run, but would lose traffic: ")
-+ config.protection().algorithms().getFirst().name() + " from "
-+ config.ports().device() + " to " + config.ports().bus() + " with "
-+ config.ports().capture() + ", " + config.rules().list().size() + " rules.");
+        // With the ports swapped, the advice on the device port's address would cut this host off.
+        List<String> warnings = new ArrayList<>(swapped.isPresent() ? List.of() : PortPair.problems(config.ports()));
+        EffectiveConfig settings = CentralFollower.offline(config, warnings::add);
+        List<String> faults = Stream.concat(
+                        swapped.stream(), RuleGaps.of(settings.config().rules()).stream())
+                .toList();
+        out().println(file + (faults.isEmpty() ? " is valid: " : " can be run, but would lose traffic: ")
+                + config.protection().algorithms().getFirst().name() + " from "
+                + config.ports().device() + " to " + config.ports().bus() + " with "
+                + config.ports().capture() + ", " + config.rules().list().size() + " rules.");
         settings.summary().ifPresent(line -> out().println(line + "."));
         Exposure.of(settings.config().rules())
                 .forEach(exposure -> warnings.add("the rule "
@@ -71,6 +72,6 @@ out().println(file + (faults.isEmpty() ? " is valid: " : " can be run, but would
         }
         warnings.forEach(warning -> err().println("Warning: " + warning));
         faults.forEach(fault -> err().println("Fault: " + fault + "."));
-return !faults.isEmpty() || (strict && !warnings.isEmpty()) ? 1 : 0;
+        return !faults.isEmpty() || (strict && !warnings.isEmpty()) ? 1 : 0;
     }
 }

@@ -61,11 +61,14 @@ final class LearnCommand extends Subcommand {
             description = "An address behind this CEP. Repeat for each.")
     private List<MacAddress> devices = new ArrayList<>();
 
-    @Option(names = "--ied", paramLabel = "NAME", description = "The name that the SCD file gives an IED behind this CEP. Repeat for each.")
-private List<String> ieds = new ArrayList<>();
+    @Option(
+            names = "--ied",
+            paramLabel = "NAME",
+            description = "The name that the SCD file gives an IED behind this CEP. Repeat for each.")
+    private List<String> ieds = new ArrayList<>();
 
-@Option(
-names = {"-o", "--output"},
+    @Option(
+            names = {"-o", "--output"},
             paramLabel = "FILE",
             description = "Write the configuration to this new file, instead of printing it.")
     private @Nullable Path output;
@@ -127,7 +130,8 @@ names = {"-o", "--output"},
             out().println("Wrote " + Text.printable(output.toString()) + ".");
         }
         out().println("On the authority, with its state folder for DIR"
-+ (ieds.isEmpty() ? " and the device's name in the SCD file for IED" : "") + ", run:\n  " + proposal.invitation());
+                + (ieds.isEmpty() ? " and the device's name in the SCD file for IED" : "") + ", run:\n  "
+                + proposal.invitation());
         return 0;
     }
 
@@ -178,8 +182,8 @@ names = {"-o", "--output"},
                 : "cep-" + behind.getFirst().toString().replace(":", "");
         return new Proposal(
                 Objects.requireNonNullElse(name, made),
-behind,
-ieds,
+                behind,
+                ieds,
                 state.toAbsolutePath(),
                 devicePort,
                 busPort,

@@ -1,7 +1,5 @@
 package org.cep.appliance.doctor;
 
-import org.cep.core.control.Misplacement;
-
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -20,6 +18,7 @@ import org.cep.appliance.state.CepState;
 import org.cep.appliance.status.AdminSocket;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Membership;
+import org.cep.core.control.Misplacement;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Directory;
 import org.cep.core.wire.Endpoint;
@@ -48,12 +47,18 @@ public record Doctor(Config config, Path sys, Path proc) {
                                 "ciphers",
                                 "without Nettle 3.8 or later, AES-GCM, AES-GMAC and ChaCha20 are slower, whether this CEP or a peer chooses them",
                                 "apt install libnettle8"));
-        findings.addAll(new PortChecks(config.ports(), running, Inspection::of).check());
+        Optional<String[]> swapped =
+                SwappedPorts.find(config.ports(), config.listen()).map(words -> words.split("; ", 2));
+        swapped.ifPresent(words -> findings.add(Finding.fault("ports", words[0], words[1])));
+        new PortChecks(config.ports(), running, Inspection::of)
+                .check().stream()
+                        .filter(finding -> swapped.isEmpty() || !finding.check().equals("silence"))
+                        .forEach(findings::add);
         findings.addAll(new DriverChecks(config.ports(), running, Driver::of).check());
         if (running) {
-findings.addAll(placement());
-}
-HardwareChecks hardware = new HardwareChecks(sys, proc);
+            findings.addAll(placement());
+        }
+        HardwareChecks hardware = new HardwareChecks(sys, proc);
         for (String name : List.of(config.ports().device(), config.ports().bus())) {
             if (Adapter.find(name).isPresent()) {
                 findings.addAll(hardware.adapter(name));
@@ -91,21 +96,22 @@ HardwareChecks hardware = new HardwareChecks(sys, proc);
     }
 
     /** The reply is the kind, then the evidence and the mending. A process of an earlier release gives none. */
-private List<Finding> placement() {
-Reply reply = AdminSocket.ask(config.state(), AdminSocket.PLACEMENT);
-if (reply.status() != 0) {
-return List.of();
-}
-if (reply.out().isEmpty()) {
-return List.of(Finding.ok("device", "what the ports hear agrees with the binding"));
-}
-String[] parts = reply.out().split("\n|; ", 3);
-return List.of(Misplacement.Kind.valueOf(parts[0]) == Misplacement.Kind.NOT_IN_CABLE
-? Finding.warning("device", parts[1], parts[2])
-: Finding.fault("device", parts[1], parts[2]));
-}
+    private List<Finding> placement() {
+        Reply reply = AdminSocket.ask(config.state(), AdminSocket.PLACEMENT);
+        if (reply.status() != 0) {
+            return List.of();
+        }
+        if (reply.out().isEmpty()) {
+            return List.of(Finding.ok("device", "what the ports hear agrees with the binding"));
+        }
+        String[] parts = reply.out().split("\n|; ", 3);
+        return List.of(
+                Misplacement.Kind.valueOf(parts[0]) == Misplacement.Kind.NOT_IN_CABLE
+                        ? Finding.warning("device", parts[1], parts[2])
+                        : Finding.fault("device", parts[1], parts[2]));
+    }
 
-private List<Finding> reach() {
+    private List<Finding> reach() {
         CepState.Stored stored;
         try {
             stored = CepState.at(config.state()).load(Algorithms.standard(), new SecureRandom());

@@ -1,13 +1,12 @@
 package org.cep.appliance.doctor;
 
-import org.cep.core.wire.Endpoint;
-import org.cep.host.cli.Failures;
-import java.util.Optional;
-import org.cep.appliance.port.PortSettings;
-import org.cep.core.wire.Problem;
-
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.util.Optional;
+import org.cep.appliance.port.PortSettings;
+import org.cep.core.wire.Endpoint;
+import org.cep.core.wire.Problem;
+import org.cep.host.cli.Failures;
 
 /** Tells from the host's addresses that the file has the two ports the wrong way round. */
 public final class SwappedPorts {

@@ -28,7 +28,7 @@ final class DevicePortIsolation {
     static Optional<String> flaw(String name) {
         return LinkControl.hasIpv4Address(name)
                 ? Optional.of(
-                        "the host has an IPv4 address there, so the device can hear it. Keep DHCP clients off this"
+                        "the host has an IPv4 address there, so the device can hear it. Unless the two ports are swapped, keep DHCP clients off this"
                                 + " port and run: ip -4 address flush dev " + Text.printable(name))
                 : Optional.empty();
     }

@@ -209,10 +209,12 @@ public final class Appliance {
                 notice("silence-forgotten", "an operator had the silent streams forgotten", Map.of());
                 yield new Reply(0, "", "");
             }
-            case AdminSocket.PLACEMENT -> data.monitor().misplacement(KernelClock.rawNanos())
-.map(found -> new Reply(0, found.kind() + "\n" + found.words(), ""))
-.orElse(new Reply(0, "", ""));
-case AdminSocket.RIGHTS ->
+            case AdminSocket.PLACEMENT ->
+                data.monitor()
+                        .misplacement(KernelClock.rawNanos())
+                        .map(found -> new Reply(0, found.kind() + "\n" + found.words(), ""))
+                        .orElse(new Reply(0, "", ""));
+            case AdminSocket.RIGHTS ->
                 new Reply(
                         0,
                         ProcessRights.ofThisProcess(data.realTime(), memoryLocked)

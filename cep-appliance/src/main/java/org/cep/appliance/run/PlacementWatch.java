@@ -1,16 +1,16 @@
 package org.cep.appliance.run;
 
-import org.cep.core.directory.Binding;
-import org.cep.core.datapath.Bridge;
 import java.util.Collections;
 import java.util.List;
-import org.cep.core.frame.MacAddress;
-import org.cep.core.control.Misplacement;
-import org.cep.core.table.NameTable;
 import java.util.Optional;
-import org.cep.core.envelope.Passed;
 import org.cep.core.bypass.Side;
+import org.cep.core.control.Misplacement;
 import org.cep.core.control.TrafficReport;
+import org.cep.core.datapath.Bridge;
+import org.cep.core.directory.Binding;
+import org.cep.core.envelope.Passed;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.table.NameTable;
 
 /** Tells whether this CEP is between the bus and the devices that are bound to it. Not for two threads at once. */
 final class PlacementWatch {

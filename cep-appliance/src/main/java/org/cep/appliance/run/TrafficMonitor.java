@@ -1,14 +1,13 @@
 package org.cep.appliance.run;
 
-import java.util.function.Function;
-import org.cep.core.control.Misplacement;
-import java.util.Optional;
-
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.status.DropAlarms;
 import org.cep.appliance.status.Status;
+import org.cep.core.control.Misplacement;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.meter.Flow;
 import org.cep.core.meter.Meters;
@@ -24,7 +23,7 @@ final class TrafficMonitor {
     private final List<Meters> meters;
     private final PublisherWatch publishers;
     private final PlacementWatch placement = new PlacementWatch();
-private final DropAlarms dropAlarms = new DropAlarms();
+    private final DropAlarms dropAlarms = new DropAlarms();
 
     TrafficMonitor(Bridge bridge) {
         this.bridge = bridge;
@@ -39,16 +38,20 @@ private final DropAlarms dropAlarms = new DropAlarms();
         return new Status.Traffic(
                 flows(false, nowNanos),
                 meters.stream().mapToLong(Meters::unmetered).sum(),
-                Stream.of(misplacement(nowNanos).flatMap(Misplacement::alarm).stream(), dropAlarms.observe(bridge, ports, nowNanos).stream(), seen.alarms().stream()).flatMap(Function.identity())
+                Stream.of(
+                                misplacement(nowNanos).flatMap(Misplacement::alarm).stream(),
+                                dropAlarms.observe(bridge, ports, nowNanos).stream(),
+                                seen.alarms().stream())
+                        .flatMap(Function.identity())
                         .toList(),
                 seen.claims());
     }
 
     synchronized Optional<Misplacement> misplacement(long nowNanos) {
-return placement.observe(bridge, nowNanos);
-}
+        return placement.observe(bridge, nowNanos);
+    }
 
-synchronized void forgetSilent(long nowNanos) {
+    synchronized void forgetSilent(long nowNanos) {
         flows(true, nowNanos);
     }
 

@@ -11,7 +11,7 @@ public final class AdminSocket {
     public static final String RELOAD = "reload";
     public static final String FORGET_SILENT = "forget-silent";
     public static final String PLACEMENT = "placement";
-public static final String RIGHTS = "rights";
+    public static final String RIGHTS = "rights";
 
     private AdminSocket() {}
 

@@ -1,7 +1,5 @@
 package org.cep.appliance.status;
 
-import org.cep.core.envelope.Drop;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +9,7 @@ import org.cep.appliance.port.PortState;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Revocation;
+import org.cep.core.envelope.Drop;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keys.KeyStatus;
@@ -58,16 +57,16 @@ record Diagnosis(
     }
 
     /** A publisher that has a CEP should not arrive plain. */
-private String meaning(Flow flow, Flow.LastDrop drop) {
-return publisher(flow)
-.filter(_ -> drop.reason() == Drop.UNPROTECTED)
-.map(cep -> cep.devices().contains(drop.source())
-? "its publisher's CEP " + cep.name() + " does not seal them; see its stage and its cables"
-: "its publisher's CEP " + cep.name() + " is not bound to that address; see cep status there")
-.orElse(drop.reason().meaning());
-}
+    private String meaning(Flow flow, Flow.LastDrop drop) {
+        return publisher(flow)
+                .filter(_ -> drop.reason() == Drop.UNPROTECTED)
+                .map(cep -> cep.devices().contains(drop.source())
+                        ? "its publisher's CEP " + cep.name() + " does not seal them; see its stage and its cables"
+                        : "its publisher's CEP " + cep.name() + " is not bound to that address; see cep status there")
+                .orElse(drop.reason().meaning());
+    }
 
-private String publisherName(Flow flow) {
+    private String publisherName(Flow flow) {
         return publisher(flow)
                 .map(Binding::name)
                 .or(() -> directory.revocations().stream()

@@ -25,8 +25,8 @@ import org.cep.core.wire.Text;
 public record Proposal(
         String name,
         List<MacAddress> devices,
-List<String> ieds,
-Path state,
+        List<String> ieds,
+        Path state,
         String devicePort,
         String busPort,
         Endpoint listen,
@@ -57,13 +57,16 @@ Path state,
                         rules());
     }
 
-    /** For a shell. A name and an address hold nothing that needs quoting there. */
+    /** For a shell. */
     public String invitation() {
         String addresses = devices.isEmpty()
                 ? "ADDRESS"
                 : devices.stream().map(MacAddress::toString).collect(Collectors.joining(" --device "));
         return "cep-authority invite " + Names.check(name) + " --device " + addresses + " --stage monitor --ied "
-+ (ieds.isEmpty() ? "IED" : ieds.stream().map(Names::checkIed).collect(Collectors.joining(" --ied "))) + " --state DIR";
+                + (ieds.isEmpty()
+                        ? "IED"
+                        : ieds.stream().map(Proposal::shellWord).collect(Collectors.joining(" --ied ")))
+                + " --state DIR";
     }
 
     private String rules() {
@@ -85,7 +88,7 @@ Path state,
     private String rule(Preset preset) {
         return switch (preset) {
             case MMS, SSH -> """
-                      # Seen, but it can operate the device. If its client will have no CEP, put in the client's address:
+                      # Seen, but it can operate the device. If its client will have no CEP, put in the client's address, and bypass arp:
                       # - {preset: %s, match: {any: [src-ip: 192.0.2.200, dst-ip: 192.0.2.200]}}
                     """.formatted(preset);
             case R_GOOSE, R_SV ->
@@ -100,6 +103,10 @@ Path state,
                                         .collect(Collectors.joining(", ")));
             default -> "  - preset: " + preset + "\n";
         };
+    }
+
+    private static String shellWord(String ied) {
+        return Names.checkIed(ied).matches("\\w+") ? ied : "'" + ied.replace("'", "'\\''") + "'";
     }
 
     private static String scalar(String text) {

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.cep.core.bypass.Exposure;
 import org.cep.core.bypass.KernelShare;
+import org.cep.core.bypass.RuleGaps;
 import org.cep.core.bypass.Rules;
 import org.cep.core.wire.Problem;
 import org.cep.host.config.BypassSection;
@@ -43,6 +44,30 @@ class RuleAnalysisTest {
                         .flatMap(exposure -> exposure.protocols().stream())
                         .collect(Collectors.joining(" ")))
                 .isEqualTo(Objects.requireNonNullElse(protocols, ""));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            arp, mms, ssh                                                                                  |
+            ptp, ntp                                                                                       |
+            mms                                                                                            | needs ARP
+            mms, {preset: arp, from: bus}                                                                  | needs ARP
+            mms, {match: {ethertype: 0x0806, vlan: 5}}                                                     |
+            arp, {preset: mms, from: bus}                                                                  | one direction
+            arp, {preset: mms, from: device}                                                               | one direction
+            arp, {match: {dst-port: 102}}                                                                  | one direction
+            arp, {preset: mms, match: {src-ip: 192.0.2.7}}                                                 | one direction
+            arp, {preset: ssh, match: {src-mac: 02-00-00-00-00-07, vlan: 5}}                               | one direction
+            arp, {preset: mms, match: {any: [src-ip: 192.0.2.7, dst-ip: 192.0.2.7]}}                       |
+            arp, {preset: mms, from: bus}, {preset: mms, from: device, match: {dst-ip: 192.0.2.0/24}}      |
+            arp, {from: bus, match: {dst-port: 102}}, {from: device, match: {src-port: 102}}               |
+            arp, {preset: mms, from: bus}, {match: everything, from: device}                               |
+            {preset: mms, from: bus, action: drop}                                                         |
+            """)
+    void rulesThatCannotCarryAConnectionAreFound(String rules, @Nullable String gap) {
+        assertThat(RuleGaps.of(read(rules)))
+                .hasSize(gap == null ? 0 : 1)
+                .allMatch(words -> words.contains(String.valueOf(gap)));
     }
 
     @ParameterizedTest

@@ -25,7 +25,10 @@ import org.cep.appliance.tuning.RealTime;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health;
 import org.cep.core.directory.Revocation;
+import org.cep.core.directory.Stage;
 import org.cep.core.envelope.Drop;
+import org.cep.core.envelope.Passed;
+import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.Packets;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
@@ -69,6 +72,44 @@ class LostStreamTest {
                 .doesNotContain("NOT FLOWING", "ALARM");
         assertThat(Reports.flows(status()))
                 .containsExactly(new Health.Flow(0, "IED/LLN0$GO$trip", false, "AES-256-GCM", 1, 0, ""));
+    }
+
+    @Test
+    void wrongAddressIsAnAlarmWithItsMendingUntilItIsBound() {
+        MacAddress real = new MacAddress(0x0200_0000_0077L);
+        byte[] trip = Frames.withAddresses(Frames.goose(relay, 2, 0), Frames.MULTICAST, real.bits());
+        relay.fromDevice(trip);
+        assertThat(StatusText.of(status())).contains("wrong-device", "cep-authority assign relay --device " + real);
+
+        rig.tell(
+                relay,
+                rig.change(directory -> directory.with(
+                        relay.binding().withRole(relay.binding().role().withDevices(List.of(real))))));
+        assertThat(alarms()).doesNotContain(Alarm.Kind.WRONG_DEVICE);
+    }
+
+    @Test
+    void strangerBesideADeviceThatSpeaksIsNoWrongAddress() {
+        relay.fromDevice(Frames.unicast(relay, publisher, 60));
+        relay.fromDevice(Frames.of(Frames.MULTICAST, 0x0200_0000_0077L, "0806", 60));
+
+        assertThat(alarms()).isEmpty();
+    }
+
+    @Test
+    void ownStreamIsNotMissedOnTheBusOnceTheCableIsMoved() {
+        rig.tell(
+                relay,
+                rig.change(directory -> directory.with(
+                        relay.binding().withRole(relay.binding().role().withStage(Stage.MONITOR)))));
+        byte[] own = Frames.goose(relay, 2, LIFETIME_MILLIS);
+        for (int second = 0; second < 12; second++) {
+            rig.skipNanos(SECOND);
+            arrive(publisher.seal(Frames.goose(publisher, 1, LIFETIME_MILLIS)));
+            assertThat(second < 4 ? relay.fromBus(own) : relay.fromDevice(own)).isEqualTo(Passed.PLAIN);
+        }
+
+        assertThat(StatusText.of(status())).doesNotContain("NOT FLOWING", "ALARM");
     }
 
     @Test

@@ -75,12 +75,12 @@ public record Alarm(Kind kind, String detail, String subject, String peer, Optio
                 "let this CEP reach the authority, which catches up from it; find out who restored a backup"),
         PORT_DOWN("nothing crosses this CEP", "check the cable, the adapter and the far end"),
         PORTS_SWAPPED(
-"past monitor, frames are lost in both directions",
-"the device belongs on ports.device, and the switch on ports.bus"),
-WRONG_DEVICE(
-"this CEP does not seal that device's frames, so they are lost past monitor",
-"correct the address with cep-authority assign, or put the CEP into the right cable"),
-CONTROL_DOWN(
+                "past monitor, frames are lost in both directions",
+                "the device belongs on ports.device, and the switch on ports.bus"),
+        WRONG_DEVICE(
+                "this CEP does not seal that device's frames, so they are lost past monitor",
+                "correct the address with cep-authority assign, or put the CEP into the right cable"),
+        CONTROL_DOWN(
                 "peers cannot grant this CEP their keys",
                 "give the host the address in control.listen, or free the port"),
         STATE_UNWRITABLE(

@@ -52,22 +52,23 @@ public final class FrameDescription {
 
     public static Optional<String> ipAddress(Frame frame, Match.End end) {
         int version = new IpHeader().wrap(frame).version();
-if (version == Frame.ABSENT) {
-return Optional.empty();
-}
-int size = version == 4 ? 4 : 16;
-return address(frame, frame.payloadOffset() + (version == 4 ? 12 : 8) + (end == Match.End.SOURCE ? 0 : size), size);
-}
+        if (version == Frame.ABSENT) {
+            return Optional.empty();
+        }
+        int size = version == 4 ? 4 : 16;
+        return address(
+                frame, frame.payloadOffset() + (version == 4 ? 12 : 8) + (end == Match.End.SOURCE ? 0 : size), size);
+    }
 
-/** The IPv4 address of an ARP frame's sender or target. */
-public static Optional<String> arpAddress(Frame frame, Match.End end) {
-return frame.etherType() == EtherType.ARP && preset(frame).isPresent()
-? address(frame, frame.payloadOffset() + (end == Match.End.SOURCE ? 14 : 24), 4)
-: Optional.empty();
-}
+    /** The IPv4 address of an ARP frame's sender or target. */
+    public static Optional<String> arpAddress(Frame frame, Match.End end) {
+        return frame.etherType() == EtherType.ARP && preset(frame).isPresent()
+                ? address(frame, frame.payloadOffset() + (end == Match.End.SOURCE ? 14 : 24), 4)
+                : Optional.empty();
+    }
 
-private static Optional<String> address(Frame frame, int at, int size) {
-try {
+    private static Optional<String> address(Frame frame, int at, int size) {
+        try {
             return Optional.of(InetAddress.getByAddress(Arrays.copyOfRange(frame.bytes(), at, at + size))
                     .getHostAddress());
         } catch (UnknownHostException e) {

@@ -1,19 +1,18 @@
 package org.cep.core.bypass;
 
+import java.net.Inet4Address;
 import java.util.ArrayList;
-import org.cep.core.wire.BigEndian;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
-import java.util.HexFormat;
 import org.cep.core.frame.IpHeader;
-import java.util.List;
-import java.util.stream.Stream;
+import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Text;
-import java.util.TreeSet;
 import org.cep.core.wire.WireWriter;
-
-import java.net.Inet4Address;
-import java.util.SortedSet;
 
 /**
  * Finds rules that let through only a part of what a TCP connection over IPv4 needs. It tries them on segments that are

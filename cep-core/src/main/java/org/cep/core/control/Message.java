@@ -271,22 +271,22 @@ public sealed interface Message {
     }
 
     /** The authority asks a subscribed CEP what it has lately seen. */
-record WantTraffic() implements OnlyCounted {
-@Override
-public WireWriter write(WireWriter out) {
-return out.u8(60);
-}
-}
+    record WantTraffic() implements OnlyCounted {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(60);
+        }
+    }
 
-/** Answers a {@link WantTraffic}. */
-record TrafficSeen(TrafficReport report) implements OnlyCounted {
-@Override
-public WireWriter write(WireWriter out) {
-return report.write(out.u8(61));
-}
-}
+    /** Answers a {@link WantTraffic}. */
+    record TrafficSeen(TrafficReport report) implements OnlyCounted {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return report.write(out.u8(61));
+        }
+    }
 
-/** One of the four passes of an identification, from 1. The authority makes the odd ones. */
+    /** One of the four passes of an identification, from 1. The authority makes the odd ones. */
     record RollCall(int pass, Bytes content) implements OnlyCounted {
         @Override
         public WireWriter write(WireWriter out) {

@@ -105,8 +105,8 @@ final class MessageReader {
             case 53 -> new Amend(Abilities.read(in), Identity.read(in), in.blob());
             case 54 -> new RollCall(in.u8(), in.blob());
             case 60 -> new Message.WantTraffic();
-case 61 -> new Message.TrafficSeen(TrafficReport.read(in));
-default -> throw in.malformed("has the unknown type " + type);
+            case 61 -> new Message.TrafficSeen(TrafficReport.read(in));
+            default -> throw in.malformed("has the unknown type " + type);
         };
     }
 

@@ -1,15 +1,15 @@
 package org.cep.core.control;
 
-import org.cep.core.alarm.Alarm;
-import org.cep.core.directory.Binding;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import org.cep.core.directory.Directory;
 import java.util.List;
-import org.cep.core.frame.MacAddress;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.bypass.Side;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
+import org.cep.core.frame.MacAddress;
 
 /**
  * A CEP is not between the bus and the devices that are bound to it, going by which port hears which address.

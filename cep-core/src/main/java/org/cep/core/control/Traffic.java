@@ -1,10 +1,10 @@
 package org.cep.core.control;
 
-import org.cep.core.frame.EtherType;
-import org.cep.core.frame.MacAddress;
 import java.util.Optional;
 import org.cep.core.bypass.Side;
 import org.cep.core.directory.StreamAddress;
+import org.cep.core.frame.EtherType;
+import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
 

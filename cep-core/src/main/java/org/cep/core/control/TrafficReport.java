@@ -1,14 +1,13 @@
 package org.cep.core.control;
 
-import java.util.stream.Collectors;
 import java.util.List;
-import org.cep.core.frame.MacAddress;
-import org.cep.core.bypass.Side;
+import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.cep.core.bypass.Side;
+import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
-
-import java.util.SortedSet;
 
 /**
  * What a CEP has lately seen, from which the authority tells what a change would stop.

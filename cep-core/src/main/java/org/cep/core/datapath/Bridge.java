@@ -1,13 +1,11 @@
 package org.cep.core.datapath;
 
-import org.cep.core.bypass.Classifier;
-import org.cep.core.meter.RecentTraffic;
-import org.cep.core.bypass.Side;
-import org.cep.core.control.TrafficReport;
-
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.function.Consumer;
+import org.cep.core.bypass.Classifier;
+import org.cep.core.bypass.Side;
+import org.cep.core.control.TrafficReport;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.SealingKey;
@@ -16,6 +14,7 @@ import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.FrameSink;
 import org.cep.core.keying.Keying;
 import org.cep.core.keys.Attestation;
+import org.cep.core.meter.RecentTraffic;
 import org.cep.core.table.ForwardingTable;
 
 /** Both directions, and the one place where the control plane meets them. */
@@ -57,25 +56,25 @@ public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
             @Override
             public void attested(Attestation attestation) {
                 evidence.accept(attestation);
-}
+            }
 
-@Override
-public TrafficReport traffic(long startedNanos, long nowNanos) {
-return recentTraffic(nowNanos).report(startedNanos);
-}
+            @Override
+            public TrafficReport traffic(long startedNanos, long nowNanos) {
+                return recentTraffic(nowNanos).report(startedNanos);
+            }
         };
     }
 
     /** What both ports have lately seen. Any thread may call. */
-public RecentTraffic recentTraffic(long nowNanos) {
-CountedRules rules = snapshots.rules();
-Classifier classifier = new Classifier();
-return new RecentTraffic((port, frame) -> rules.takes(classifier, port, frame), nowNanos)
-.add(Side.DEVICE, outbound.samples(), outbound.meters())
-.add(Side.BUS, inbound.samples(), inbound.meters());
-}
+    public RecentTraffic recentTraffic(long nowNanos) {
+        CountedRules rules = snapshots.rules();
+        Classifier classifier = new Classifier();
+        return new RecentTraffic((port, frame) -> rules.takes(classifier, port, frame), nowNanos)
+                .add(Side.DEVICE, outbound.samples(), outbound.meters())
+                .add(Side.BUS, inbound.samples(), inbound.meters());
+    }
 
-/** The count of a verdict over both directions. */
+    /** The count of a verdict over both directions. */
     public long count(Verdict verdict) {
         return outbound.counts().count(verdict) + inbound.counts().count(verdict);
     }

@@ -38,12 +38,12 @@ public final class CountedRules {
     }
 
     /** Whether a rule keeps the frame from being protected. That is not counted as a hit. */
-boolean takes(Classifier classifier, Side side, Frame frame) {
-int index = classifier.first(rules, side, frame);
-return index >= 0 && actions[index] != Action.PROTECT;
-}
+    boolean takes(Classifier classifier, Side side, Frame frame) {
+        int index = classifier.first(rules, side, frame);
+        return index >= 0 && actions[index] != Action.PROTECT;
+    }
 
-/** The action of the first rule that matches, or {@code PROTECT}. */
+    /** The action of the first rule that matches, or {@code PROTECT}. */
     Action decide(Classifier classifier, Side side, Frame frame) {
         int index = classifier.first(rules, side, frame);
         if (index < 0) {

@@ -23,10 +23,7 @@ public final class AuthorityConnection {
                 context.replica(),
                 true,
                 (session, hello, now) -> new Subscription(
-                        context, context.algorithms().inForce().kems().getFirst(),
-                        session,
-                        hello,
-                        now),
+                        context, context.algorithms().inForce().kems().getFirst(), session, hello, now),
                 context::settleSoon,
                 nowNanos);
     }

@@ -1,7 +1,6 @@
 package org.cep.core.handshake;
 
 import org.cep.core.control.TrafficReport;
-
 import org.cep.core.envelope.FrameSequence;
 import org.cep.core.keys.KeyStatement;
 import org.cep.core.keys.LocalCep;
@@ -34,8 +33,7 @@ public interface HandshakeContext {
     /** A peer accepts other algorithms than the plan has assumed. */
     void planOutdated();
     /** What the data path has lately seen. */
-TrafficReport traffic(long nowNanos);
-
+    TrafficReport traffic(long nowNanos);
 
     /** Something that the table is built from has changed. */
     void tableOutdated();

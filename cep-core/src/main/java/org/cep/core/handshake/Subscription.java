@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The handshake with the authority, and what the CEP tells it afterwards. The authority pushes directories. */
 final class Subscription implements Session.Topic {
     private final HandshakeContext context;
-private final LocalCep self;
+    private final LocalCep self;
     private final DirectoryReplica replica;
     private final Signer signer;
     private final Session session;
@@ -46,9 +46,9 @@ private final LocalCep self;
     private long authoritySerial;
 
     Subscription(HandshakeContext context, Kem kem, Session session, Hello hello, long nowNanos) {
-this.context = context;
-self = context.self();
-replica = context.replica();
+        this.context = context;
+        self = context.self();
+        replica = context.replica();
         this.kem = kem;
         this.session = session;
         signer = self.credentials().forSubscription();
@@ -73,8 +73,8 @@ replica = context.replica();
             session.whenSettled(now -> welcomed(signed, now), nowNanos);
         } else if (session.isEstablished() && message instanceof RollCall call) {
             session.channel().send(respondent.answer(call));
-} else if (session.isEstablished() && message instanceof Message.WantTraffic) {
-session.channel().send(new Message.TrafficSeen(context.traffic(nowNanos)));
+        } else if (session.isEstablished() && message instanceof Message.WantTraffic) {
+            session.channel().send(new Message.TrafficSeen(context.traffic(nowNanos)));
         } else {
             throw message.unexpected();
         }

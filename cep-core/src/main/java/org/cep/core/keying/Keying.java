@@ -1,13 +1,12 @@
 package org.cep.core.keying;
 
-import org.cep.core.control.TrafficReport;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.cep.core.control.Health;
+import org.cep.core.control.TrafficReport;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
@@ -54,9 +53,9 @@ public final class Keying implements Listener, HandshakeContext {
         /** A key that signs frames was made here, or granted to us. */
         void attested(Attestation attestation);
 
-/** What the data path has seen since the process started. */
-TrafficReport traffic(long startedNanos, long nowNanos);
-}
+        /** What the data path has seen since the process started. */
+        TrafficReport traffic(long startedNanos, long nowNanos);
+    }
 
     /**
      * A table costs as much as it has peers and streams. After tables of this many in all, what further messages change
@@ -67,7 +66,7 @@ TrafficReport traffic(long startedNanos, long nowNanos);
     private final LocalCep self;
     private final Dialer dialer;
     private final Output output;
-private final long startedNanos;
+    private final long startedNanos;
     private final DirectoryReplica replica;
     private final FrameSequence sequence;
     private final Subscribers subscribers;
@@ -89,7 +88,7 @@ private final long startedNanos;
         this.self = self;
         this.dialer = dialer;
         this.output = output;
-startedNanos = nowNanos;
+        startedNanos = nowNanos;
         algorithms = EffectiveAlgorithms.of(protection, stored.directory(), self.algorithms());
         replica = new DirectoryReplica(self, stored, this::directoryChanged, nowNanos);
         sequence = new FrameSequence(nowNanos);
@@ -108,11 +107,11 @@ startedNanos = nowNanos;
     }
 
     @Override
-public TrafficReport traffic(long nowNanos) {
-return output.traffic(startedNanos, nowNanos);
-}
+    public TrafficReport traffic(long nowNanos) {
+        return output.traffic(startedNanos, nowNanos);
+    }
 
-/** Must be called every {@link Timing#TICK_NANOS}. */
+    /** Must be called every {@link Timing#TICK_NANOS}. */
     public void tick(long nowNanos) {
         rowsSinceTick = 0;
         // No key is made for a plan that is about to be replaced.

@@ -1,23 +1,23 @@
 package org.cep.core.meter;
 
 import java.util.ArrayList;
-import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
-import org.cep.core.envelope.Drop;
-import org.cep.core.frame.Frame;
-import org.cep.core.bypass.FrameDescription;
 import java.util.List;
-import org.cep.core.frame.MacAddress;
 import java.util.Map;
-import org.cep.core.bypass.Match;
 import java.util.Optional;
-import org.cep.core.envelope.Passed;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.cep.core.bypass.FrameDescription;
+import org.cep.core.bypass.Match;
 import org.cep.core.bypass.Side;
-import org.cep.core.frame.StreamHeader;
 import org.cep.core.control.Traffic;
 import org.cep.core.control.TrafficReport;
+import org.cep.core.envelope.Drop;
+import org.cep.core.envelope.Passed;
+import org.cep.core.frame.Frame;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.frame.StreamHeader;
 
 /** Gathers both directions' samples and stream meters into a {@link TrafficReport}. Any thread may. */
 public final class RecentTraffic {
@@ -88,14 +88,15 @@ public final class RecentTraffic {
             return;
         }
         Match.End far = port == Side.BUS ? Match.End.SOURCE : Match.End.DESTINATION;
-seen.add(new Traffic(
+        seen.add(new Traffic(
                 port,
                 new MacAddress(source),
                 new MacAddress(frame.destination()),
                 frame.etherType(),
                 new StreamHeader().wrap(frame).appId(),
                 frame.isStream() ? FrameDescription.streamName(frame).orElse("") : FrameDescription.protocol(frame),
-                FrameDescription.ipAddress(frame, far).or(() -> FrameDescription.arpAddress(frame, far))
+                FrameDescription.ipAddress(frame, far)
+                        .or(() -> FrameDescription.arpAddress(frame, far))
                         .orElse(""),
                 fate,
                 Math.max(0, nowNanos - lastNanos) / 1_000_000));

@@ -1,7 +1,5 @@
 package org.cep.core.meter;
 
-import org.cep.core.table.Source;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +17,7 @@ import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.StreamHeader;
 import org.cep.core.table.ForwardingTable;
 import org.cep.core.table.Lookup;
+import org.cep.core.table.Source;
 import org.cep.core.table.StreamRow;
 import org.jspecify.annotations.Nullable;
 
@@ -148,15 +147,15 @@ public final class StreamWatch {
     }
 
     /** What a port heard before a cable was moved is not missing there now. */
-private boolean hasChangedSides(Flow flow, ForwardingTable table) {
-return flow.state() == Flow.State.SILENT
-&& flow.source()
-.map(source -> table.source(source.bits()))
-.filter(source -> sending ? source instanceof Source.Remote : source instanceof Source.Own)
-.isPresent();
-}
+    private boolean hasChangedSides(Flow flow, ForwardingTable table) {
+        return flow.state() == Flow.State.SILENT
+                && flow.source()
+                        .map(source -> table.source(source.bits()))
+                        .filter(source -> sending ? source instanceof Source.Remote : source instanceof Source.Own)
+                        .isPresent();
+    }
 
-private static boolean isOver(Flow flow, boolean forget) {
+    private static boolean isOver(Flow flow, boolean forget) {
         if (flow.state() == Flow.State.FLOWING || forget) {
             return flow.state() != Flow.State.FLOWING;
         }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Queue;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Membership;
+import org.cep.core.control.TrafficReport;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.datapath.SignatureQueue;
 import org.cep.core.directory.Binding;
@@ -98,6 +99,11 @@ public final class Cep {
             @Override
             public void attested(Attestation attestation) {
                 output.attested(attestation);
+            }
+
+            @Override
+            public TrafficReport traffic(long startedNanos, long nowNanos) {
+                return output.traffic(startedNanos, nowNanos);
             }
         };
     }

@@ -1,28 +1,27 @@
 package org.cep.authority.cli;
 
 import java.util.ArrayList;
-import org.cep.authority.server.Authority;
-import org.cep.authority.store.AuthorityState;
-import org.cep.core.directory.Binding;
+import java.util.Base64;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import org.cep.host.net.CommandSocket;
-import java.util.function.Consumer;
-import java.util.concurrent.Executor;
-import org.cep.core.control.Health;
 import java.util.List;
 import java.util.Optional;
-import org.cep.core.wire.Problem;
-import org.cep.host.net.Reply;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import org.cep.authority.server.Authority;
+import org.cep.authority.server.SessionState.Answer;
+import org.cep.authority.store.AuthorityState;
+import org.cep.core.control.Health;
 import org.cep.core.control.TrafficReport;
+import org.cep.core.directory.Binding;
+import org.cep.core.wire.Problem;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
-
-import java.util.Base64;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Gatherers;
-import org.cep.authority.server.SessionState.Answer;
+import org.cep.host.net.CommandSocket;
+import org.cep.host.net.Reply;
 
 /** Both ends of the socket on which a command has the serving authority put a question to CEPs. */
 final class AuthoritySocket {
@@ -69,8 +68,10 @@ final class AuthoritySocket {
     /** Leaves out the CEPs that do not answer. Throws a {@code Problem} if the authority does not. */
     static List<Seen> traffic(AuthorityState home, Collection<Binding> ceps) {
         List<Seen> seen = new ArrayList<>();
-        for (List<Binding> some : ceps.stream().gather(Gatherers.windowFixed(CEPS_PER_REQUEST)).toList()) {
-            Reply reply = ask(home, some.stream().map(cep -> " " + cep.cepId()).collect(Collectors.joining("", TRAFFIC, "")));
+        for (List<Binding> some :
+                ceps.stream().gather(Gatherers.windowFixed(CEPS_PER_REQUEST)).toList()) {
+            Reply reply =
+                    ask(home, some.stream().map(cep -> " " + cep.cepId()).collect(Collectors.joining("", TRAFFIC, "")));
             if (reply.status() != 0) {
                 throw new Problem("the serving authority is of an earlier release; restart it");
             }
@@ -80,7 +81,9 @@ final class AuthoritySocket {
                     in -> in.list(
                             CEPS_PER_REQUEST,
                             item -> new Seen(
-                                    item.i64(), TrafficReport.read(item), item.list(Health.MAX_ITEMS, WireReader::text)))));
+                                    item.i64(),
+                                    TrafficReport.read(item),
+                                    item.list(Health.MAX_ITEMS, WireReader::text)))));
         }
         return seen;
     }
@@ -117,7 +120,9 @@ final class AuthoritySocket {
                 .flatMap(asked -> asked.join().stream())
                 .toList();
         WireWriter out = new WireWriter()
-                .list(seen, (item, one) -> one.traffic.write(item.i64(one.cepId)).list(one.troubles, WireWriter::remark));
+                .list(
+                        seen,
+                        (item, one) -> one.traffic.write(item.i64(one.cepId)).list(one.troubles, WireWriter::remark));
         return new Reply(0, Base64.getEncoder().encodeToString(out.toArray()), "");
     }
 
@@ -125,7 +130,8 @@ final class AuthoritySocket {
         CompletableFuture<Optional<Seen>> asked = new CompletableFuture<>();
         control.execute(() -> {
             boolean connected = authority.askForTraffic(
-                    cepId, (traffic, health) -> asked.complete(Optional.of(new Seen(cepId, traffic, troubles(health)))));
+                    cepId,
+                    (traffic, health) -> asked.complete(Optional.of(new Seen(cepId, traffic, troubles(health)))));
             if (!connected) {
                 asked.complete(Optional.empty());
             }

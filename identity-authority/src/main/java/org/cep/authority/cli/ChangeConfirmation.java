@@ -1,19 +1,18 @@
 package org.cep.authority.cli;
 
-import java.util.HashMap;
-import java.util.Map;
-import org.cep.authority.policy.TrafficImpact;
-import org.cep.core.control.TrafficReport;
-
 import java.io.Console;
 import java.io.PrintWriter;
 import java.security.SecureRandom;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.cep.authority.policy.Review;
+import org.cep.authority.policy.TrafficImpact;
 import org.cep.authority.registry.Proposal;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.Database;
+import org.cep.core.control.TrafficReport;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Subcommand;
@@ -32,7 +31,7 @@ final class ChangeConfirmation {
     /** @param described IEDs whose subscriptions are known to be complete */
     int apply(StateCommand command, Database database, List<Proposal> proposals, Set<String> described) {
         boolean byPolicy = show(command, database, proposals, described);
-return store(command, database, proposals, showTraffic(command, proposals) || byPolicy);
+        return store(command, database, proposals, showTraffic(command, proposals) || byPolicy);
     }
 
     /** Returns whether anyone would lose frames, going by the policy. */
@@ -54,36 +53,38 @@ return store(command, database, proposals, showTraffic(command, proposals) || by
     }
 
     /** Returns whether a change of stage would stop traffic that the CEPs have seen. */
-static boolean showTraffic(StateCommand command, List<Proposal> proposals) {
-boolean loses = false;
-for (Proposal proposal : proposals) {
-loses |= TrafficImpact.changesAStage(proposal) && showTraffic(command, proposal);
-}
-return loses;
-}
+    static boolean showTraffic(StateCommand command, List<Proposal> proposals) {
+        boolean loses = false;
+        for (Proposal proposal : proposals) {
+            loses |= TrafficImpact.changesAStage(proposal) && showTraffic(command, proposal);
+        }
+        return loses;
+    }
 
-private static boolean showTraffic(StateCommand command, Proposal proposal) {
-Map<Long, TrafficReport> reports = new HashMap<>();
-try {
-for (AuthoritySocket.Seen seen : AuthoritySocket.traffic(command.home(), proposal.before().bindings())) {
-reports.put(seen.cepId(), seen.traffic());
-String cep = proposal.before().byCepId(seen.cepId()).orElseThrow().name();
-seen.troubles().forEach(trouble -> command.warn(cep + " has lost " + trouble));
-}
-} catch (Problem problem) {
-command.warn("the CEPs cannot be asked what flows: " + problem.getMessage());
-}
-TrafficImpact impact = new TrafficImpact(proposal, reports);
-impact.warnings().forEach(command::warn);
-showLosses(command, impact.losses());
-return !impact.losses().isEmpty();
-}
+    private static boolean showTraffic(StateCommand command, Proposal proposal) {
+        Map<Long, TrafficReport> reports = new HashMap<>();
+        try {
+            for (AuthoritySocket.Seen seen :
+                    AuthoritySocket.traffic(command.home(), proposal.before().bindings())) {
+                reports.put(seen.cepId(), seen.traffic());
+                String cep =
+                        proposal.before().byCepId(seen.cepId()).orElseThrow().name();
+                seen.troubles().forEach(trouble -> command.warn(cep + " has lost " + trouble));
+            }
+        } catch (Problem problem) {
+            command.warn("the CEPs cannot be asked what flows: " + problem.getMessage());
+        }
+        TrafficImpact impact = new TrafficImpact(proposal, reports);
+        impact.warnings().forEach(command::warn);
+        showLosses(command, impact.losses());
+        return !impact.losses().isEmpty();
+    }
 
-private static void showLosses(Subcommand command, List<String> losses) {
-losses.forEach(loss -> command.err().println("Loss: " + Text.printable(loss) + "."));
-}
+    private static void showLosses(Subcommand command, List<String> losses) {
+        losses.forEach(loss -> command.err().println("Loss: " + Text.printable(loss) + "."));
+    }
 
-/** Stores a change that has been shown. */
+    /** Stores a change that has been shown. */
     int store(Subcommand command, Database database, List<Proposal> proposals, boolean loses) {
         return store(command, database, proposals, loses, () -> {});
     }

@@ -1,19 +1,12 @@
 package org.cep.authority.cli;
 
 import java.security.SecureRandom;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.cep.authority.registry.Registrar;
-import org.cep.authority.server.Authority;
-import org.cep.authority.server.SessionState.Answer;
 import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
 import org.cep.core.directory.Binding;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
-import org.cep.host.net.CommandSocket;
-import org.cep.host.net.ControlNetwork;
 import org.cep.host.net.Reply;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

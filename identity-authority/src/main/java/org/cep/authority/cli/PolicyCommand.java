@@ -65,7 +65,7 @@ final class PolicyCommand extends Subcommand {
                 List<Proposal> proposal =
                         List.of(Proposal.of(bus.directory(this, database)).withStreams(streams));
                 boolean loses = consent.show(this, database, proposal, Review.iedsOf(streams));
-loses |= ChangeConfirmation.showTraffic(this, proposal);
+                loses |= ChangeConfirmation.showTraffic(this, proposal);
                 BusLoad.of(proposal.getFirst().after(), List.of()).lines().forEach(out()::println);
                 return consent.store(this, database, proposal, loses);
             }

@@ -28,8 +28,8 @@ public final class AlarmKinds {
 
     private static final Set<Alarm.Kind> FAULTS = Set.of(
             Alarm.Kind.PORT_DOWN,
-Alarm.Kind.PORTS_SWAPPED,
-Alarm.Kind.WRONG_DEVICE,
+            Alarm.Kind.PORTS_SWAPPED,
+            Alarm.Kind.WRONG_DEVICE,
             Alarm.Kind.REVOKED,
             Alarm.Kind.STREAM_SILENT,
             Alarm.Kind.KERNEL_DROPS,

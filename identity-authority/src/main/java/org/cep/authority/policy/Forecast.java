@@ -1,31 +1,30 @@
 package org.cep.authority.policy;
 
-import org.cep.core.crypto.Algorithms;
-import org.cep.core.directory.Binding;
-import org.cep.core.wire.Bytes;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.cep.core.directory.Directory;
-import org.cep.core.crypto.FrameAlgorithm;
-import java.util.HashMap;
-import java.util.List;
-import org.cep.core.frame.MacAddress;
-import java.util.Map;
-import org.cep.core.control.Misplacement;
-import org.cep.core.frame.NameCursor;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.cep.core.bypass.Side;
-import org.cep.core.directory.Stage;
-import org.cep.core.plan.StageRules;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.core.bypass.Side;
+import org.cep.core.control.Misplacement;
+import org.cep.core.control.Traffic;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamName;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.directory.StreamPublishers;
-import org.cep.core.control.Traffic;
-
-import java.util.IdentityHashMap;
+import org.cep.core.frame.MacAddress;
+import org.cep.core.frame.NameCursor;
+import org.cep.core.plan.StageRules;
+import org.cep.core.wire.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** What the CEPs would do with the traffic that they have seen, were one directory in force. */
 final class Forecast {
@@ -78,7 +77,8 @@ final class Forecast {
     /** The stream of the policy. As in a CEP, the name counts only where the address is shared. */
     Optional<StreamPolicy> listed(Traffic traffic) {
         List<StreamPolicy> covering = byDestination.getOrDefault(traffic.destination(), List.of()).stream()
-                .filter(stream -> traffic.stream().filter(stream.address()::covers).isPresent())
+                .filter(stream ->
+                        traffic.stream().filter(stream.address()::covers).isPresent())
                 .toList();
         return covering.stream()
                 .filter(stream -> stream.reference().equals(traffic.name()))
@@ -93,7 +93,8 @@ final class Forecast {
                 .map(sender -> sentBy(sender, traffic))
                 .orElseGet(() -> new Sent(Form.PLAIN, whyNoCepSends(traffic, cep)));
         Optional<StreamPolicy> listed = listed(traffic);
-        boolean subscribed = listed.map(stream -> !Collections.disjoint(stream.subscribers(), cep.role().ieds()))
+        boolean subscribed = listed.map(stream ->
+                        !Collections.disjoint(stream.subscribers(), cep.role().ieds()))
                 .orElse(true);
         boolean addressed = traffic.isMulticast() || cep.devices().contains(traffic.destination());
         if (sent.form == Form.DROPPED
@@ -111,7 +112,8 @@ final class Forecast {
         }
         if (!subscribed) {
             return wrongIed(cep)
-                    .or(() -> Optional.of("the policy does not list " + PolicyText.some(cep.role().ieds())
+                    .or(() -> Optional.of("the policy does not list "
+                            + PolicyText.some(cep.role().ieds())
                             + " as a subscriber; if it listens, correct the SCD file or the policy"));
         }
         return Optional.of(addressed ? sent.why : notBound(traffic.destination(), cep));
@@ -150,7 +152,8 @@ final class Forecast {
             case PLAIN -> new Sent(Form.PLAIN, cep.name() + " is in monitor and does not seal");
             case COMPATIBLE -> new Sent(Form.READABLE, "");
             case SEALED ->
-                new Sent(traffic.stream().isPresent() && leavesReadable(cep, stream) ? Form.READABLE : Form.WRAPPED, "");
+                new Sent(
+                        traffic.stream().isPresent() && leavesReadable(cep, stream) ? Form.READABLE : Form.WRAPPED, "");
         };
     }
 
@@ -176,7 +179,8 @@ final class Forecast {
     Optional<String> wrongIed(Binding cep) {
         return wrongIeds.computeIfAbsent(cep.cepId(), _ -> {
             List<String> ieds = seen.at(cep).stream()
-                    .filter(traffic -> traffic.port() == Side.DEVICE && cep.devices().contains(traffic.source()))
+                    .filter(traffic ->
+                            traffic.port() == Side.DEVICE && cep.devices().contains(traffic.source()))
                     .flatMap(traffic -> listed(traffic).stream())
                     .map(StreamPolicy::publisher)
                     .distinct()
@@ -184,11 +188,16 @@ final class Forecast {
                     .toList();
             return ieds.isEmpty() || !Collections.disjoint(ieds, cep.role().ieds())
                     ? Optional.empty()
-                    : Optional.of(cep.name() + " is tied to the IED " + PolicyText.some(cep.role().ieds())
+                    : Optional.of(cep.name() + " is tied to the IED "
+                            + PolicyText.some(cep.role().ieds())
                             + ", but its device sends the streams of " + PolicyText.some(ieds)
                             + "; if that is its IED, "
-+ ieds.stream().flatMap(ied -> directory.byIed(ied).stream()).map(holder -> "assign " + holder.name() + " another one, then ").findFirst().orElse("")
-+ "run: cep-authority assign " + cep.name() + " --ied "
+                            + ieds.stream()
+                                    .flatMap(ied -> directory.byIed(ied).stream())
+                                    .map(holder -> "assign " + holder.name() + " another one, then ")
+                                    .findFirst()
+                                    .orElse("")
+                            + "run: cep-authority assign " + cep.name() + " --ied "
                             + String.join(" --ied ", ieds));
         });
     }
@@ -197,8 +206,8 @@ final class Forecast {
         Optional<Binding> owner = directory.byDevice(traffic.source());
         if (owner.isPresent()) {
             return misplaced(owner.get())
-                    .orElse(owner.get().name() + " does not seal it: a rule there bypasses it, and "
-                            + receiver.name() + " needs the same rule; or the device is not behind it");
+                    .orElse(owner.get().name() + " does not seal it: a rule there bypasses it, and " + receiver.name()
+                            + " needs the same rule; or the device is not behind it");
         }
         return listed(traffic)
                 .flatMap(stream -> directory.byIed(stream.publisher()))
@@ -225,7 +234,8 @@ final class Forecast {
     }
 
     private static String notBound(MacAddress device, Binding cep) {
-        return device + " is behind " + cep.name() + " but not bound to it; if it belongs there, run: cep-authority assign "
+        return device + " is behind " + cep.name()
+                + " but not bound to it; if it belongs there, run: cep-authority assign "
                 + cep.name() + " --device "
                 + Stream.concat(cep.devices().stream(), Stream.of(device))
                         .map(MacAddress::toString)
@@ -240,7 +250,9 @@ final class Forecast {
                 : List.of(stream.algorithm());
         return !choices.isEmpty()
                 && choices.stream()
-                        .allMatch(name -> table.frame(name).filter(FrameAlgorithm::leavesReadable).isPresent());
+                        .allMatch(name -> table.frame(name)
+                                .filter(FrameAlgorithm::leavesReadable)
+                                .isPresent());
     }
 
     private static Optional<StreamName> name(Traffic traffic) {

@@ -1,23 +1,22 @@
 package org.cep.authority.policy;
 
-import org.cep.core.directory.Binding;
-import java.util.stream.Collectors;
-import org.cep.core.directory.Directory;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.cep.core.frame.MacAddress;
 import java.util.Map;
-import org.cep.core.control.Misplacement;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.cep.core.bypass.Side;
+import org.cep.core.control.Misplacement;
 import org.cep.core.control.Traffic;
 import org.cep.core.control.TrafficReport;
-import java.util.TreeSet;
-
-import java.util.SortedSet;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
+import org.cep.core.frame.MacAddress;
 
 /** What the CEPs of one bus report: where each device really is, and what it sends. No stage changes that. */
 final class SeenTraffic {

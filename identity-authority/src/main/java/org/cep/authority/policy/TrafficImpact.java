@@ -1,27 +1,28 @@
 package org.cep.authority.policy;
 
+import org.cep.core.frame.EtherType;
+
 import java.util.ArrayList;
-import org.cep.core.directory.Binding;
-import java.util.stream.Collectors;
-import org.cep.core.directory.Directory;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.cep.core.frame.MacAddress;
 import java.util.Map;
-import org.cep.core.control.Misplacement;
 import java.util.Optional;
-import org.cep.authority.registry.Proposal;
 import java.util.Set;
-import org.cep.core.bypass.Side;
-import org.cep.core.directory.Stage;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.cep.core.directory.StreamPolicy;
+import org.cep.authority.registry.Proposal;
+import org.cep.core.bypass.Side;
+import org.cep.core.control.Misplacement;
 import org.cep.core.control.Traffic;
 import org.cep.core.control.TrafficReport;
-import java.util.TreeSet;
-
-import java.util.SortedSet;
-import java.util.stream.IntStream;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
+import org.cep.core.directory.Stage;
+import org.cep.core.directory.StreamPolicy;
+import org.cep.core.frame.MacAddress;
 
 /** Works out which of the traffic that the CEPs of one bus have really seen a change of stage would stop. */
 public final class TrafficImpact {
@@ -54,7 +55,9 @@ public final class TrafficImpact {
         for (Binding cep : proposal.after().bindings()) {
             seen.misplacement(cep)
                     .filter(found -> found.kind() != Misplacement.Kind.NOT_IN_CABLE || cep.stage() != Stage.MONITOR)
-                    .map(Misplacement::words).or(() -> after.wrongIed(cep)).filter(words -> !causes.contains(words))
+                    .map(Misplacement::words)
+                    .or(() -> after.wrongIed(cep))
+                    .filter(words -> !causes.contains(words))
                     .ifPresent(warnings::add);
         }
         if (stageSteps(proposal).anyMatch(step -> step > 0)) {
@@ -84,7 +87,10 @@ public final class TrafficImpact {
         return IntStream.concat(
                 proposal.after().bindings().stream()
                         .mapToInt(cep -> cep.stage()
-                                .compareTo(proposal.before().byCepId(cep.cepId()).orElse(cep).stage())),
+                                .compareTo(proposal.before()
+                                        .byCepId(cep.cepId())
+                                        .orElse(cep)
+                                        .stage())),
                 proposal.after().streams().stream()
                         .mapToInt(stream -> stream.stage()
                                 .compareTo(earlier.of(stream).orElse(stream).stage())));
@@ -96,36 +102,49 @@ public final class TrafficImpact {
         Optional<String> obstacle = after.obstacle(traffic, cep.cepId());
         if (traffic.fate() == Traffic.Fate.DROPPED && obstacle.isPresent()) {
             note(cep.name() + " is already not " + verb, traffic, obstacle.get(), false);
-        } else if (obstacle.isPresent() && before.obstacle(traffic, cep.cepId()).isEmpty() && !(sending && isLostOnArrival(traffic))) {
+        } else if (obstacle.isPresent()
+                && before.obstacle(traffic, cep.cepId()).isEmpty()
+                && !(sending && isLostAnyway(traffic, cep))) {
             note(cep.name() + " would stop " + verb, traffic, obstacle.get(), true);
         } else if (sending && after.wraps(traffic, cep.cepId()) && !before.wraps(traffic, cep.cepId())) {
             followReaders(traffic, cep);
         }
     }
 
-    /** Unicast that its addressee's CEP does not deliver as it is. */
-private boolean isLostOnArrival(Traffic traffic) {
-return seen.inFrontOf(traffic.destination())
-.flatMap(cep -> before.notDelivered(traffic, cep))
-.isPresent();
+    /** Its addressee's CEP does not deliver it, or it is in an envelope that goes through this CEP the wrong way. */
+private boolean isLostAnyway(Traffic traffic, Binding sender) {
+if (seen.is(sender, Misplacement.Kind.PORTS_SWAPPED)) {
+return traffic.etherType() == EtherType.ENVELOPE || seen.sender(traffic).filter(cepId -> before.wraps(traffic, cepId)).isPresent();
 }
+        return seen.inFrontOf(traffic.destination())
+                .flatMap(cep -> before.notDelivered(traffic, cep))
+                .isPresent();
+    }
 
-/** Those who read the frames straight from the bus, where no CEP sees what they get. */
+    /** Those who read the frames straight from the bus, where no CEP sees what they get. */
     private void followReaders(Traffic traffic, Binding sender) {
         Directory directory = proposal.before();
-List<String> hosts = seen.bareHosts().stream().map(MacAddress::toString).toList();
+        List<String> hosts = seen.bareHosts().stream().map(MacAddress::toString).toList();
         Stream<Binding> addressees = traffic.isMulticast()
                 ? directory.bindings().stream()
-.filter(cep -> seen.is(cep, Misplacement.Kind.NOT_IN_CABLE) || seen.is(cep, Misplacement.Kind.PORTS_SWAPPED))
+                        .filter(cep -> seen.is(cep, Misplacement.Kind.NOT_IN_CABLE)
+                                || seen.is(cep, Misplacement.Kind.PORTS_SWAPPED))
                 : directory.byDevice(traffic.destination()).stream()
                         .filter(cep -> !seen.inFrontOf(traffic.destination()).equals(Optional.of(cep)));
-        addressees.filter(cep -> !cep.equals(sender)).forEach(cep -> seen.misplacement(cep)
-                .ifPresent(found ->
-                        note("the device of " + cep.name() + " could no longer read", traffic, found.words(), true)));
+        addressees
+                .filter(cep -> !cep.equals(sender))
+                .forEach(cep -> seen.misplacement(cep)
+                        .ifPresent(found -> note(
+                                "the device of " + cep.name() + " could no longer read",
+                                traffic,
+                                found.words(),
+                                true)));
         // A stream may have a listener that never speaks, but any other protocol takes two.
-if (traffic.isMulticast() && (traffic.stream().isPresent() || !seen.bareHosts().isEmpty())) {
+        if (traffic.isMulticast()
+                && (traffic.stream().isPresent() || !seen.bareHosts().isEmpty())) {
             note(
-                    "hosts with no CEP" + (hosts.isEmpty() ? "" : ", such as " + PolicyText.some(hosts) + ",") + " could no longer read",
+                    "hosts with no CEP" + (hosts.isEmpty() ? "" : ", such as " + PolicyText.some(hosts) + ",")
+                            + " could no longer read",
                     traffic,
                     sender.name() + " would send it only inside envelopes; if they need it, "
                             + (traffic.stream().isPresent()
@@ -152,7 +171,9 @@ if (traffic.isMulticast() && (traffic.stream().isPresent() || !seen.bareHosts().
         boolean sending = traffic.port() == Side.DEVICE;
         return traffic.name()
                 + (sending ? " to " : " from ")
-                + (traffic.farHost().isEmpty() ? sending ? traffic.destination() : traffic.source() : traffic.farHost());
+                + (traffic.farHost().isEmpty()
+                        ? sending ? traffic.destination() : traffic.source()
+                        : traffic.farHost());
     }
 
     /** A CEP in monitor drops nothing, so what it has seen does not matter. */
@@ -174,8 +195,9 @@ if (traffic.isMulticast() && (traffic.stream().isPresent() || !seen.bareHosts().
             }
         }
         if (!silent.isEmpty()) {
-            losses.add("any traffic may stop at " + PolicyText.some(silent)
-                    + ", which did not say what flows there; see that cep-authority serve runs, and run cep status there");
+            losses.add(
+                    "any traffic may stop at " + PolicyText.some(silent)
+                            + ", which did not say what flows there; see that cep-authority serve runs, and run cep status there");
         }
         if (!full.isEmpty()) {
             losses.add("other traffic may stop at " + PolicyText.some(full)

@@ -1,9 +1,5 @@
 package org.cep.authority.server;
 
-import java.util.function.BiConsumer;
-import org.cep.core.control.Health;
-import org.cep.core.control.TrafficReport;
-
 import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.Comparator;
@@ -15,12 +11,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.cep.authority.audit.Change;
 import org.cep.authority.registry.Merger;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.Database;
+import org.cep.core.control.Health;
+import org.cep.core.control.TrafficReport;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.directory.Announcement;
 import org.cep.core.directory.Directory;
@@ -169,16 +168,16 @@ public final class Authority implements Listener {
     }
 
     /** Asks a CEP what it has lately seen, and returns whether it is connected. {@code asker} hears nothing if the connection ends first. */
-public boolean askForTraffic(long cepId, BiConsumer<TrafficReport, Health> asker) {
-CepSession cep = subscribers.get(cepId);
-if (cep == null || !cep.isConnected()) {
-return false;
-}
-cep.askForTraffic(asker);
-return true;
-}
+    public boolean askForTraffic(long cepId, BiConsumer<TrafficReport, Health> asker) {
+        CepSession cep = subscribers.get(cepId);
+        if (cep == null || !cep.isConnected()) {
+            return false;
+        }
+        cep.askForTraffic(asker);
+        return true;
+    }
 
-Signer signer() {
+    Signer signer() {
         return signer;
     }
 

@@ -1,10 +1,8 @@
 package org.cep.authority.server;
 
 import java.util.ArrayDeque;
-import java.util.function.BiConsumer;
 import java.util.Queue;
-import org.cep.core.control.TrafficReport;
-
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.cep.authority.registry.BindingUpdate;
 import org.cep.core.control.DirectoryExchange;
@@ -15,6 +13,7 @@ import org.cep.core.control.Message.Beat;
 import org.cep.core.control.Message.Report;
 import org.cep.core.control.Message.RollCall;
 import org.cep.core.control.Message.Signed;
+import org.cep.core.control.TrafficReport;
 import org.cep.core.control.Transcript;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Identity;
@@ -33,7 +32,7 @@ final class CepSession {
     private final RollCallVerifier rollCalls;
     private final Consumer<Problem> refuse;
     private final Queue<BiConsumer<TrafficReport, Health>> awaitingTraffic = new ArrayDeque<>();
-private boolean connected = true;
+    private boolean connected = true;
     private long directorySerial;
     private Health health = Health.UNKNOWN;
     private long reportedNanos;
@@ -69,7 +68,8 @@ private boolean connected = true;
         switch (message) {
             case Beat beat -> answer(beat, nowNanos);
             case RollCall call -> rollCalls.received(call, nowNanos);
-case Message.TrafficSeen seen when !awaitingTraffic.isEmpty() -> awaitingTraffic.remove().accept(seen.report(), health);
+            case Message.TrafficSeen seen
+            when !awaitingTraffic.isEmpty() -> awaitingTraffic.remove().accept(seen.report(), health);
             case Report report -> {
                 health = report.health();
                 if (!health.journal().isEmpty()) {
@@ -99,11 +99,11 @@ case Message.TrafficSeen seen when !awaitingTraffic.isEmpty() -> awaitingTraffic
     }
 
     void askForTraffic(BiConsumer<TrafficReport, Health> asker) {
-awaitingTraffic.add(asker);
-link.send(new Message.WantTraffic().encode());
-}
+        awaitingTraffic.add(asker);
+        link.send(new Message.WantTraffic().encode());
+    }
 
-void close() {
+    void close() {
         link.close();
     }
 

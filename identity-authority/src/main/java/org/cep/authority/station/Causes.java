@@ -14,8 +14,8 @@ import org.cep.core.alarm.Alarm;
 final class Causes {
     private static final String PORT_DOWN = Alarm.Kind.PORT_DOWN.label();
     private static final String PORTS_SWAPPED = Alarm.Kind.PORTS_SWAPPED.label();
-private static final String WRONG_DEVICE = Alarm.Kind.WRONG_DEVICE.label();
-private static final String SILENT = Alarm.Kind.STREAM_SILENT.label();
+    private static final String WRONG_DEVICE = Alarm.Kind.WRONG_DEVICE.label();
+    private static final String SILENT = Alarm.Kind.STREAM_SILENT.label();
     private static final String ATTACKED = Alarm.Kind.STREAM_ATTACKED.label();
     private static final String UNREACHABLE = Alarm.Kind.PEER_UNREACHABLE.label();
     private static final String REVOKED = Alarm.Kind.REVOKED.label();
@@ -40,10 +40,10 @@ private static final String SILENT = Alarm.Kind.STREAM_SILENT.label();
                     ownBus,
                     here.key(PORT_DOWN, Alarm.DEVICE_PORT),
                     here.key(PORTS_SWAPPED, ""),
-here.key(WRONG_DEVICE, ""),
-there.key(REVOKED, ""),
-there.key(PORTS_SWAPPED, ""),
-there.key(WRONG_DEVICE, ""),
+                    here.key(WRONG_DEVICE, ""),
+                    there.key(REVOKED, ""),
+                    there.key(PORTS_SWAPPED, ""),
+                    there.key(WRONG_DEVICE, ""),
                     there.key(PORT_DOWN, Alarm.BUS_PORT),
                     there.key(PORT_DOWN, Alarm.DEVICE_PORT),
                     there.key(SILENT, alarm.subject()),

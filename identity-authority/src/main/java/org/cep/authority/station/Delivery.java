@@ -1,10 +1,9 @@
 package org.cep.authority.station;
 
-import org.cep.core.alarm.Alarm;
-import java.util.Set;
-
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health.Flow;
 import org.cep.core.directory.Stage;
 
@@ -26,9 +25,10 @@ public record Delivery(
         int sent,
         int received,
         String note) {
-    private static final Set<String> MISPLACED = Set.of(Alarm.Kind.PORTS_SWAPPED.label(), Alarm.Kind.WRONG_DEVICE.label());
+    private static final Set<String> MISPLACED =
+            Set.of(Alarm.Kind.PORTS_SWAPPED.label(), Alarm.Kind.WRONG_DEVICE.label());
 
-/** An IED, with its CEP and what that reports of the stream. */
+    /** An IED, with its CEP and what that reports of the stream. */
     record End(String ied, boolean revoked, Optional<CepHealth> cep, Optional<Flow> flow) {
         String trouble() {
             return cep.flatMap(health -> flow.map(health::troubleOf)).orElse("");
@@ -107,13 +107,13 @@ public record Delivery(
             return "The publisher's CEP does not report: look there first.";
         }
         Optional<String> misplaced = from.cep.get().lastReport().alarms().stream()
-.filter(alarm -> MISPLACED.contains(alarm.kind()))
-.map(alarm -> "At the publisher's CEP: " + alarm.detail() + ".")
-.findFirst();
-if (misplaced.isPresent()) {
-return misplaced.get();
-}
-return from.hasSeenFrames()
+                .filter(alarm -> MISPLACED.contains(alarm.kind()))
+                .map(alarm -> "At the publisher's CEP: " + alarm.detail() + ".")
+                .findFirst();
+        if (misplaced.isPresent()) {
+            return misplaced.get();
+        }
+        return from.hasSeenFrames()
                 ? "The publisher's CEP finds nothing wrong: look at the bus between them."
                 : "The publisher's CEP has seen no frame: look at the publisher.";
     }

@@ -1,15 +1,14 @@
 package org.cep.authority.store;
 
-import org.cep.core.alarm.Alarm;
-import org.cep.authority.history.AlarmRecord;
-import org.cep.authority.audit.Change;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.cep.authority.audit.Change;
+import org.cep.authority.history.AlarmRecord;
 import org.cep.authority.history.Times;
-
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import org.cep.core.alarm.Alarm;
 
 /** Puts each use of {@code cep allow} into the audit log, in the transaction that stores its alarm. */
 final class ExceptionAudit {
@@ -49,7 +48,8 @@ final class ExceptionAudit {
             database.audit()
                     .append(Change.of(
                             "exception",
-                            alarm.cep() + " on bus " + alarm.bus() + " " + verb + " " + alarm.subject() + " of cep allow",
+                            alarm.cep() + " on bus " + alarm.bus() + " " + verb + " " + alarm.subject()
+                                    + " of cep allow",
                             "at " + Times.format(time) + ": " + alarm.detail()));
         }
     }

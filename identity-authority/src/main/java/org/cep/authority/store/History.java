@@ -1,11 +1,10 @@
 package org.cep.authority.store;
 
-import org.cep.authority.history.AlarmRecord;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.cep.authority.history.AlarmRecord;
 import org.cep.authority.history.CepRecord;
 import org.cep.authority.history.DropCount;
 import org.cep.authority.history.HistoryBatch;
@@ -32,14 +31,14 @@ public final class History {
     private final Sql sql;
     private final AlarmTable alarms;
     private final CepTable ceps;
-private final ExceptionAudit exceptions;
+    private final ExceptionAudit exceptions;
 
     History(Database database, Sql sql) {
         this.database = database;
         this.sql = sql;
         alarms = new AlarmTable(database, sql);
         ceps = new CepTable(sql);
-exceptions = new ExceptionAudit(database, alarms);
+        exceptions = new ExceptionAudit(database, alarms);
     }
 
     public AlarmTable alarms() {
@@ -78,9 +77,9 @@ exceptions = new ExceptionAudit(database, alarms);
     public void store(HistoryBatch batch, Mark mark) {
         database.atomically(() -> {
             for (AlarmRecord alarm : batch.alarms()) {
-exceptions.record(alarm, mark.time());
-alarms.put(alarm);
-}
+                exceptions.record(alarm, mark.time());
+                alarms.put(alarm);
+            }
             batch.samples().forEach(alarms::put);
             batch.counts().forEach(this::add);
             batch.ceps().forEach(ceps::put);

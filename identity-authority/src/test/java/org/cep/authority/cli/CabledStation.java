@@ -1,32 +1,31 @@
 package org.cep.authority.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.cep.authority.server.Authority;
-import org.cep.authority.store.AuthorityState;
-import org.cep.core.directory.Binding;
-import org.cep.authority.store.Database;
-import org.cep.core.frame.EtherType;
-import java.util.concurrent.Executor;
-import org.cep.core.rig.Frames;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import org.cep.core.frame.MacAddress;
 import java.util.Map;
-import org.cep.core.rig.Rig;
-import org.cep.core.directory.Role;
-import org.cep.core.bypass.Rules;
 import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
+import org.cep.authority.server.Authority;
+import org.cep.authority.store.AuthorityState;
+import org.cep.authority.store.Database;
+import org.cep.core.bypass.Preset;
+import org.cep.core.bypass.Rules;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Role;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamAddress;
 import org.cep.core.directory.StreamPolicy;
-import java.util.function.UnaryOperator;
-
-import java.nio.file.Path;
-import org.cep.core.bypass.Preset;
+import org.cep.core.frame.EtherType;
+import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.Packets;
 import org.cep.core.rig.Cep;
+import org.cep.core.rig.Frames;
+import org.cep.core.rig.Rig;
 
 /**
  * Three relays with a CEP each in monitor, a gateway with none, and a serving authority, on a fake clock. All is right
@@ -120,7 +119,9 @@ final class CabledStation implements AutoCloseable {
     }
 
     void loadRules(Cep cep) {
-        cep.bridge().snapshots().setRules(Rules.of(rules.get(cep).stream().map(Preset::rule).toList()));
+        cep.bridge()
+                .snapshots()
+                .setRules(Rules.of(rules.get(cep).stream().map(Preset::rule).toList()));
     }
 
     void cutOff(Cep cep) {
@@ -184,7 +185,11 @@ final class CabledStation implements AutoCloseable {
     }
 
     private void associate(MacAddress client, MacAddress server) {
-        send("arp", client, BROADCAST, "0806 0001 0800 0604 0001 %012x 0a000001 %s 0a000002".formatted(client.bits(), Packets.zeros(6)));
+        send(
+                "arp",
+                client,
+                BROADCAST,
+                "0806 0001 0800 0604 0001 %012x 0a000001 %s 0a000002".formatted(client.bits(), Packets.zeros(6)));
         send("mms", client, server.bits(), Packets.ipv4(6, Packets.tcp(40000, 102, Packets.ACK)));
         send("mms", server, client.bits(), Packets.ipv4(6, Packets.tcp(102, 40000, Packets.ACK)));
     }

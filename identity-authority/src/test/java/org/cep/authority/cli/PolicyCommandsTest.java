@@ -130,8 +130,8 @@ class PolicyCommandsTest {
         operator.does("import-scl", SCD);
         operator.enrols(Stage.MONITOR, "Q1_MU", "Q1_RELAY", "Q2_RELAY");
         assertThat(operator.isAsked("stage", "permissive", "--cep", "q1_relay"))
-.contains("no authority is running", "any traffic may stop at Q1_RELAY,");
-operator.does("stage", "permissive", "--cep", "q1_relay", "--yes");
+                .contains("no authority is running", "any traffic may stop at Q1_RELAY,");
+        operator.does("stage", "permissive", "--cep", "q1_relay", "--yes");
         assertThat(operator.isAsked("stage", "enforce", "--cep", "Q1_RELAY"))
                 .contains(
                         "Q1_RELAY would lose " + TRIP + ": its CEP enforces, and Q2_RELAY is in monitor",
@@ -216,7 +216,7 @@ operator.does("stage", "permissive", "--cep", "q1_relay", "--yes");
         operator.does("backup", folder.resolve("old.db"));
         operator.does("import-scl", SCD);
         operator.does("stage", "enforce", "--all", "--yes");
-operator.does("assign", "Q1_MU", "--ied", "spare", "--yes");
+        operator.does("assign", "Q1_MU", "--ied", "spare", "--yes");
         operator.enrols("new-mu", "Q1_MU", Stage.ENFORCE, Registrar.DEFAULT_BUS);
         Operator restored = new Operator(folder.resolve("restored"));
         restored.does("restore", folder.resolve("old.db"));

@@ -1,25 +1,24 @@
 package org.cep.authority.cli;
 
-import java.util.function.Consumer;
-import java.util.List;
-import org.cep.core.frame.MacAddress;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.cep.core.bypass.Preset;
-import org.cep.core.directory.Role;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.cep.authority.cli.CabledStation.device;
 import static org.cep.authority.cli.CabledStation.trip;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.cep.authority.cli.CabledStation.Arrival;
+import org.cep.core.bypass.Preset;
+import org.cep.core.directory.Role;
+import org.cep.core.frame.MacAddress;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The slips of commissioning against the stages. What a change really stops is held against what it said before. */
 class SlipsTest {
@@ -109,9 +108,10 @@ class SlipsTest {
             station.settle();
 
             Set<Arrival> after = station.round();
-            List<Arrival> stopped = before.stream().filter(arrival -> !after.contains(arrival)).toList();
+            List<Arrival> stopped =
+                    before.stream().filter(arrival -> !after.contains(arrival)).toList();
             String context = step + " stopped " + stopped + ", and said\n" + String.join("\n", losses);
-            
+
             assertThat(losses.isEmpty()).as(context).isEqualTo(stopped.isEmpty());
             assertThat(stopped).as(context).allMatch(arrival -> losses.stream().anyMatch(loss -> names(loss, arrival)));
             losses.forEach(allLosses::append);
@@ -121,19 +121,19 @@ class SlipsTest {
     }
 
     @Test
-void lossNeedsYesAndADryRunNamesTheSame() {
-Slip.MISSING_RULE.make.accept(station);
-station.start("HMAC-SHA256");
-station.round();
+    void lossNeedsYesAndADryRunNamesTheSame() {
+        Slip.MISSING_RULE.make.accept(station);
+        station.start("HMAC-SHA256");
+        station.round();
 
-assertThat(station.operator.isAsked("stage", "enforce", "--all").lines())
-.containsAll(losses("enforce --all --dry-run"))
-.anyMatch(line -> line.startsWith("Loss: A would stop delivering mms from 192.0.2.1"));
-assertThat(stage("permissive --all").exitCode()).isZero();
-}
+        assertThat(station.operator.isAsked("stage", "enforce", "--all").lines())
+                .containsAll(losses("enforce --all --dry-run"))
+                .anyMatch(line -> line.startsWith("Loss: A would stop delivering mms from 192.0.2.1"));
+        assertThat(stage("permissive --all").exitCode()).isZero();
+    }
 
-@Test
-void commandThatIsGivenForAWrongAddressMendsIt() {
+    @Test
+    void commandThatIsGivenForAWrongAddressMendsIt() {
         Slip.WRONG_MAC.make.accept(station);
         station.start("HMAC-SHA256");
         Set<Arrival> all = station.round();
@@ -157,7 +157,8 @@ void commandThatIsGivenForAWrongAddressMendsIt() {
         station.settle();
         station.round();
 
-        assertThat(stage("enforce --all --dry-run").errors()).contains("A is already not delivering mms from 192.0.2.1");
+        assertThat(stage("enforce --all --dry-run").errors())
+                .contains("A is already not delivering mms from 192.0.2.1");
 
         station.rules.put(station.a, List.of(Preset.ARP, Preset.MMS));
         station.loadRules(station.a);
@@ -193,14 +194,21 @@ void commandThatIsGivenForAWrongAddressMendsIt() {
     }
 
     private boolean isAbout(String subject, MacAddress end) {
-        return (subject.startsWith("hosts with no CEP") && (end.equals(CabledStation.GATEWAY) || !station.cables.containsKey(end)))
+        return (subject.startsWith("hosts with no CEP")
+                        && (end.equals(CabledStation.GATEWAY) || !station.cables.containsKey(end)))
                 || Stream.of(station.a, station.b, station.c)
-                        .filter(cep -> cep.equals(station.cables.get(end)) || device(cep).equals(end))
-                        .anyMatch(cep -> (" " + subject).contains(" " + cep.binding().name() + " "));
+                        .filter(cep -> cep.equals(station.cables.get(end))
+                                || device(cep).equals(end))
+                        .anyMatch(cep ->
+                                (" " + subject).contains(" " + cep.binding().name() + " "));
     }
 
     private List<String> losses(String words) {
-        return stage(words).errors().lines().filter(line -> line.startsWith("Loss: ")).toList();
+        return stage(words)
+                .errors()
+                .lines()
+                .filter(line -> line.startsWith("Loss: "))
+                .toList();
     }
 
     private Operator.Outcome stage(String words) {
