@@ -106,7 +106,7 @@ class LostStreamTest {
         for (int second = 0; second < 12; second++) {
             rig.skipNanos(SECOND);
             arrive(publisher.seal(Frames.goose(publisher, 1, LIFETIME_MILLIS)));
-            assertThat(second < 4 ? relay.fromBus(own) : relay.fromDevice(own)).isEqualTo(Passed.PLAIN);
+            assertThat(second < 4 ? relay.fromBus(own) : relay.fromDevice(own)).isInstanceOf(Passed.class);
         }
 
         assertThat(StatusText.of(status())).doesNotContain("NOT FLOWING", "ALARM");

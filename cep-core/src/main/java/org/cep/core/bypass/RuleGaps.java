@@ -66,18 +66,25 @@ public final class RuleGaps {
     }
 
     private void tryConnections(Rule rule) {
-        List<Long> macs = withOther(
-                tests(rule.match(), Match.Mac.class).map(mac -> mac.address().bits()), 0x0200_0000_FFFEL);
-        List<Integer> ips = withOther(
-                tests(rule.match(), Match.Prefix.class)
-                        .filter(prefix -> prefix.network() instanceof Inet4Address)
-                        .map(prefix -> BigEndian.i32(prefix.network().getAddress(), 0)),
-                0xC633_64FE);
+        // Both ends may be in one block of addresses.
+        List<Long> macs = tests(rule.match(), Match.Mac.class)
+                .flatMap(mac -> Stream.of(
+                        mac.address().bits(),
+                        mac.address().bits() ^ (~mac.mask().bits() & 1)))
+                .toList();
+        List<Integer> ips = tests(rule.match(), Match.Prefix.class)
+                .filter(prefix -> prefix.network() instanceof Inet4Address)
+                .flatMap(prefix -> Stream.of(0, prefix.length() < 32 ? 1 : 0)
+                        .map(low -> BigEndian.i32(prefix.network().getAddress(), 0) ^ low))
+                .toList();
         int vlan = values(rule, Field.VLAN_ID).findFirst().orElse(Frame.ABSENT);
         List<Host> clients = hosts(macs, ips, CLIENT_PORT);
         for (int port : withOther(ports(rule), MMS_PORT)) {
             for (Host server : hosts(macs, ips, port)) {
                 for (Host client : clients) {
+                    if (client.mac == server.mac || client.ip == server.ip) {
+                        continue;
+                    }
                     Frame request = segment(client, server, vlan);
                     Frame reply = segment(server, client, vlan);
                     note(bypassing(Side.BUS, request), bypassing(Side.DEVICE, reply));
@@ -121,9 +128,11 @@ public final class RuleGaps {
         return Text.quote(rules.list().get(index).name());
     }
 
+    /** Those that a rule names, and one that it does not, whose addresses the port tells from the other end's. */
     private static List<Host> hosts(List<Long> macs, List<Integer> ips, int port) {
-        return macs.stream()
-                .flatMap(mac -> ips.stream().map(ip -> new Host(mac, ip, port)))
+        return withOther(macs.stream(), 0x0200_FFFF_0000L | port).stream()
+                .flatMap(mac ->
+                        withOther(ips.stream(), 0xC612_0000 | port).stream().map(ip -> new Host(mac, ip, port)))
                 .toList();
     }
 

@@ -1,7 +1,5 @@
 package org.cep.authority.policy;
 
-import org.cep.core.frame.EtherType;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +20,7 @@ import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamPolicy;
+import org.cep.core.frame.EtherType;
 import org.cep.core.frame.MacAddress;
 
 /** Works out which of the traffic that the CEPs of one bus have really seen a change of stage would stop. */
@@ -112,10 +111,13 @@ public final class TrafficImpact {
     }
 
     /** Its addressee's CEP does not deliver it, or it is in an envelope that goes through this CEP the wrong way. */
-private boolean isLostAnyway(Traffic traffic, Binding sender) {
-if (seen.is(sender, Misplacement.Kind.PORTS_SWAPPED)) {
-return traffic.etherType() == EtherType.ENVELOPE || seen.sender(traffic).filter(cepId -> before.wraps(traffic, cepId)).isPresent();
-}
+    private boolean isLostAnyway(Traffic traffic, Binding sender) {
+        if (seen.is(sender, Misplacement.Kind.PORTS_SWAPPED)) {
+            return traffic.etherType() == EtherType.ENVELOPE
+                    || seen.sender(traffic)
+                            .filter(cepId -> before.wraps(traffic, cepId))
+                            .isPresent();
+        }
         return seen.inFrontOf(traffic.destination())
                 .flatMap(cep -> before.notDelivered(traffic, cep))
                 .isPresent();
