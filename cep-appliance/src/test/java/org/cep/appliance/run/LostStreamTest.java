@@ -102,7 +102,7 @@ class LostStreamTest {
                 relay,
                 rig.change(directory -> directory.with(
                         relay.binding().withRole(relay.binding().role().withStage(Stage.MONITOR)))));
-        byte[] own = Frames.goose(relay, 2, LIFETIME_MILLIS);
+        byte[] own = Frames.of(Frames.MULTICAST + 1, relay.address(), Packets.goose(2, false, "relay/LLN0$GO$own"));
         for (int second = 0; second < 12; second++) {
             rig.skipNanos(SECOND);
             arrive(publisher.seal(Frames.goose(publisher, 1, LIFETIME_MILLIS)));

@@ -14,6 +14,7 @@ import org.cep.core.wire.WireWriter;
  * @param appId that of a stream, or {@code Frame.ABSENT}
  * @param name a stream's gocbRef or svID, or else the protocol, such as {@code mms}
  * @param farHost the IP address of the end on the bus, or empty
+ * @param mayStayReadable whether it is a stream whose frames have the shape and the room for a readable envelope
  * @param quietMillis the time since the last of them
  */
 public record Traffic(
@@ -24,7 +25,8 @@ public record Traffic(
         int appId,
         String name,
         String farHost,
-        Fate fate,
+boolean mayStayReadable,
+Fate fate,
         long quietMillis) {
     /** What the CEP did with the frames. */
     public enum Fate {
@@ -52,7 +54,7 @@ public record Traffic(
                 .i32(etherType)
                 .i32(appId)
                 .remark(name)
-                .remark(farHost)
+                .remark(farHost).u8(mayStayReadable ? 1 : 0)
                 .u8(fate.ordinal())
                 .i64(quietMillis);
     }
@@ -65,8 +67,7 @@ public record Traffic(
                 in.i32(),
                 in.i32(),
                 in.text(),
-                in.text(),
-                readFate(in),
+                in.text(), in.u8() != 0, readFate(in),
                 in.i64());
         if (traffic.appId < StreamAddress.ANY_APPID || traffic.appId > 0xFFFF) {
             throw in.malformed("has an APPID of more than 16 bits");

@@ -1,5 +1,8 @@
 package org.cep.core.meter;
 
+import org.cep.core.envelope.Envelope;
+import org.cep.core.envelope.SubscriberTag;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +27,10 @@ public final class RecentTraffic {
     /** A loop or a ring brings a device's frame back to the bus port sooner than this. */
     private static final long ECHO_MILLIS = 1000;
 
-    /** The drops that a binding, the policy or a rule can mend. */
+    /** A longer frame may outgrow the usual MTU with its tags, and is then sent in pieces. */
+private static final int MAX_READABLE = 1500 + Frame.HEADER - Envelope.overhead(SubscriberTag.GROUPS, true);
+
+/** The drops that a binding, the policy or a rule can mend. */
     private static final Set<Drop> MENDABLE =
             Set.of(Drop.UNPROTECTED, Drop.UNBOUND_SOURCE, Drop.UNKNOWN_DESTINATION, Drop.FOREIGN_STREAM);
 
@@ -98,7 +104,8 @@ public final class RecentTraffic {
                 FrameDescription.ipAddress(frame, far)
                         .or(() -> FrameDescription.arpAddress(frame, far))
                         .orElse(""),
-                fate,
+StreamHeader.apduEnd(frame) != Frame.ABSENT && !frame.hasHsrTag() && frame.length() <= MAX_READABLE,
+fate,
                 Math.max(0, nowNanos - lastNanos) / 1_000_000));
     }
 

@@ -152,8 +152,7 @@ final class Forecast {
             case PLAIN -> new Sent(Form.PLAIN, cep.name() + " is in monitor and does not seal");
             case COMPATIBLE -> new Sent(Form.READABLE, "");
             case SEALED ->
-                new Sent(
-                        traffic.stream().isPresent() && leavesReadable(cep, stream) ? Form.READABLE : Form.WRAPPED, "");
+                new Sent(traffic.mayStayReadable() && leavesReadable(cep, stream) ? Form.READABLE : Form.WRAPPED, "");
         };
     }
 
