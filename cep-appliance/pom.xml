@@ -30,4 +30,45 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <configuration>
+          <executable>${project.basedir}/src/build/compile-bpf</executable>
+        </configuration>
+        <executions>
+          <execution>
+            <id>kernel-path</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <arguments>
+                <argument>${project.basedir}/src/main/c/forward.bpf.c</argument>
+                <argument>${project.build.outputDirectory}/org/cep/appliance/kernel/forward.bpf.o</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>test-vectors</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <arguments>
+                <argument>${project.basedir}/src/test/c/primitives.bpf.c</argument>
+                <argument>${project.build.testOutputDirectory}/org/cep/appliance/kernel/primitives.bpf.o</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -22,6 +22,7 @@ import picocli.CommandLine.Command;
             EnrollCommand.class,
             CheckCommand.class,
             RunCommand.class,
+            UnloadCommand.class,
             StatusCommand.class,
             DoctorCommand.class,
             ReloadCommand.class,

@@ -13,7 +13,6 @@ import org.cep.appliance.config.EffectiveConfig;
 import org.cep.appliance.doctor.ReachabilityChecks;
 import org.cep.appliance.doctor.SwappedPorts;
 import org.cep.appliance.port.PortPair;
-import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.state.CepState;
 import org.cep.core.bypass.Exposure;
 import org.cep.core.bypass.RuleGaps;
@@ -53,7 +52,7 @@ final class CheckCommand extends ConfigCommand {
                         + Text.quote(exposure.rule().name()) + " lets plain "
                         + String.join(" and ", exposure.protocols()) + " in from the bus, where anyone can forge it."
                         + " Narrow the rule with 'ethertype' or 'from'; for a test set, use cep allow."));
-        KernelRules.problem(config.rules()).ifPresent(warnings::add);
+
         if (!ReachabilityChecks.isLocal(config.listen())) {
             warnings.add("control.listen: this host does not have the address "
                     + config.listen().host() + ".");

@@ -3,7 +3,9 @@ package org.cep.appliance.cli;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import org.cep.appliance.config.ConfigFile;
+import org.cep.appliance.kernel.Unloading;
 import org.cep.appliance.status.AdminSocket;
 import org.cep.core.wire.Problem;
 import org.cep.host.cli.Json;
@@ -35,7 +37,12 @@ final class StatusCommand extends ConfigCommand {
             ask(AdminSocket.FORGET_SILENT);
         }
         if (!watch) {
-            return ask(request);
+            try {
+                return ask(request);
+            } catch (Problem problem) {
+                out().append(unanswered(problem).orElseThrow(() -> problem)).flush();
+                return 1;
+            }
         }
         Path state = ConfigFile.stateDirectory(file);
 
@@ -54,13 +61,39 @@ final class StatusCommand extends ConfigCommand {
         return 0;
     }
 
+    /** What there is to say, if the kernel path is at work although no process answers. */
+    private Optional<String> unanswered(Problem why) {
+        try {
+            if (!Unloading.isForwarding(ConfigFile.read(file).ports())) {
+                return Optional.empty();
+            }
+        } catch (Problem faultyFile) {
+            return Optional.empty();
+        }
+        String state = "forwarding, no process";
+        return Optional.of(
+                json
+                        ? Json.write(Json.object()
+                                        .put("ready", false)
+                                        .put("offload", true)
+                                        .put("state", state)
+                                        .put("error", why.getMessage()))
+                                + "\n"
+                        : state
+                                + "\nThe kernel goes on with the keys and rules that it has. It takes no new key, and learns of no revocation.\n-> "
+                                + why.getMessage() + "\n-> To stop the forwarding too: cep unload --config " + file
+                                + "\n");
+    }
+
     /** A CEP that is restarting is worth watching too. */
     private String read(Path state, String request) {
         String text;
         try {
             text = AdminSocket.ask(state, request).out();
         } catch (Problem problem) {
-            text = (json ? Json.write(Json.object("error", problem.getMessage())) : problem.getMessage()) + "\n";
+            text = unanswered(problem)
+                    .orElse((json ? Json.write(Json.object("error", problem.getMessage())) : problem.getMessage())
+                            + "\n");
         }
         return json ? text : Instant.now().truncatedTo(ChronoUnit.SECONDS) + "\n" + text;
     }

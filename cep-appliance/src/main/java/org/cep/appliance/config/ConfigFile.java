@@ -102,7 +102,7 @@ public final class ConfigFile {
     }
 
     private static PortSettings ports(Node node) {
-        Mapping ports = node.mapping("device", "bus", "capture", "follow-link", "device-speed", "bus-speed");
+        Mapping ports = node.mapping("device", "bus", "capture", "follow-link", "offload", "device-speed", "bus-speed");
         String device = interfaceName(ports.require("device"));
         String bus = interfaceName(ports.require("bus"));
         if (device.equals(bus)) {
@@ -116,6 +116,7 @@ public final class ConfigFile {
                         .map(name -> name.oneOf("capture", List.of(Capture.values()), Capture::toString))
                         .orElse(Capture.AF_PACKET),
                 ports.get("follow-link").map(Node::flag).orElse(true),
+                ports.get("offload").map(Node::flag).orElse(true),
                 megabits(ports, "device-speed"),
                 megabits(ports, "bus-speed"));
     }

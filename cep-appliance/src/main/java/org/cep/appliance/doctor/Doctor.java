@@ -32,6 +32,7 @@ public record Doctor(Config config, Path sys, Path proc) {
         List<Finding> findings = new ArrayList<>();
         Optional<ProcessRights> service = askService(findings);
         boolean running = service.isPresent();
+        findings.addAll(KernelPathChecks.check(config, running));
         findings.addAll(service.map(ProcessRights::check)
                 .orElseGet(() -> CapabilityChecks.check(CapabilityChecks.effective(proc), false)));
         try {

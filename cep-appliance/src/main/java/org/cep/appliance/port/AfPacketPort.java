@@ -22,15 +22,15 @@ final class AfPacketPort extends SocketPort {
         this.ring = ring;
     }
 
-    static AfPacketPort open(Link link, int mtu, boolean warmUp) {
+    static AfPacketPort open(Link link, int mtu, Hearing hearing) {
+        boolean warmUp = hearing == Hearing.WARM_UP;
         PacketSocket socket = new PacketSocket(Libc.socket(Libc.AF_PACKET, Libc.SOCK_RAW));
         ReceiveRing ring = null;
         try {
             socket.prepareToForward();
             ring = new ReceiveRing(socket, longestFrame(mtu), warmUp ? WARM_UP_SLOTS : SLOTS);
-            if (warmUp) {
-                socket.hearOnlyWarmUp();
-            } else {
+            socket.hear(hearing);
+            if (!warmUp) {
                 socket.bePromiscuous(link.index());
             }
             socket.bind(link.index());

@@ -85,25 +85,34 @@ record PacketSocket(int descriptor) {
         }
     }
 
-    /** From now on receives only what this process sends from {@link Ports#WARM_UP_SOURCE}. */
-    void hearOnlyWarmUp() {
+    void hear(Hearing hearing) {
         int loadWord = 0x20;
         int loadHalf = 0x28;
         int jumpIfEqual = 0x15;
         int keepBytes = 0x06;
         int mark = -0x1000 + 20;
+        int all = Integer.MAX_VALUE;
         // Classic BPF: the operation, how far to jump if unequal, the operand.
-        int[][] program = {
-            {loadWord, 0, mark},
-            {jumpIfEqual, 5, WARM_UP_MARK},
-            {loadHalf, 0, 6},
-            {jumpIfEqual, 3, (int) (Ports.WARM_UP_SOURCE >>> 32)},
-            {loadWord, 0, 8},
-            {jumpIfEqual, 1, (int) Ports.WARM_UP_SOURCE},
-            {keepBytes, 0, Integer.MAX_VALUE},
-            {keepBytes, 0, 0}
-        };
-        setInts(SOL_SOCKET, SO_MARK, WARM_UP_MARK);
+        int[][] program = hearing == Hearing.WARM_UP
+                ? new int[][] {
+                    {loadWord, 0, mark},
+                    {jumpIfEqual, 5, WARM_UP_MARK},
+                    {loadHalf, 0, 6},
+                    {jumpIfEqual, 3, (int) (Ports.WARM_UP_SOURCE >>> 32)},
+                    {loadWord, 0, 8},
+                    {jumpIfEqual, 1, (int) Ports.WARM_UP_SOURCE},
+                    {keepBytes, 0, all},
+                    {keepBytes, 0, 0}
+                }
+                : new int[][] {
+                    {loadWord, 0, mark},
+                    {jumpIfEqual, 1, Ports.HANDED_OVER_MARK},
+                    {keepBytes, 0, hearing == Hearing.HANDED_OVER ? all : 0},
+                    {keepBytes, 0, hearing == Hearing.HANDED_OVER ? 0 : all}
+                };
+        if (hearing == Hearing.WARM_UP) {
+            setInts(SOL_SOCKET, SO_MARK, WARM_UP_MARK);
+        }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment code = arena.allocate(8L * program.length, 4);
             for (int i = 0; i < program.length; i++) {

@@ -19,6 +19,9 @@ final class PcapPort extends SocketPort {
 
     private static final int WARM_UP_BUFFER_BYTES = 512 << 10;
 
+    /** More than the buffer holds. */
+    private static final int MAX_EARLY_FRAMES = 10_000;
+
     private final PcapHandle handle;
     private final PcapCalls calls;
 
@@ -28,11 +31,12 @@ final class PcapPort extends SocketPort {
         this.calls = calls;
     }
 
-    static PcapPort open(Link link, int mtu, boolean warmUp) {
-        return open(SymbolLookup.libraryLookup(Libpcap.locate(), Arena.global()), link, mtu, warmUp);
+    static PcapPort open(Link link, int mtu, Hearing hearing) {
+        return open(SymbolLookup.libraryLookup(Libpcap.locate(), Arena.global()), link, mtu, hearing);
     }
 
-    static PcapPort open(SymbolLookup libpcap, Link link, int mtu, boolean warmUp) {
+    static PcapPort open(SymbolLookup libpcap, Link link, int mtu, Hearing hearing) {
+        boolean warmUp = hearing == Hearing.WARM_UP;
         PcapCapture capture = PcapCapture.create(libpcap, link.name());
         PcapHandle handle = capture.activate(longestFrame(mtu), warmUp ? WARM_UP_BUFFER_BYTES : BUFFER_BYTES, !warmUp);
         try {
@@ -40,11 +44,11 @@ final class PcapPort extends SocketPort {
             PcapCalls calls = new PcapCalls(capture);
             PacketSocket socket = new PacketSocket(capture.descriptor());
             socket.prepareToForward();
-            if (warmUp) {
-                socket.hearOnlyWarmUp();
-                while (handle.getNextRawPacket() != null) {
-                    // The host's own traffic, captured before the filter was there.
-                }
+            socket.hear(hearing);
+            for (int i = 0;
+                    hearing != Hearing.ARRIVALS && i < MAX_EARLY_FRAMES && handle.getNextRawPacket() != null;
+                    i++) {
+                // Captured before the filter was there, and none of ours.
             }
             return new PcapPort(handle, calls, socket);
         } catch (PcapNativeException | NotOpenException | Libc.Refusal e) {

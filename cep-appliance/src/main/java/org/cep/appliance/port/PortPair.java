@@ -29,13 +29,14 @@ public final class PortPair implements AutoCloseable {
      * @param log hears of each change, on the thread that opens or checks
      * @throws Problem for what waiting cannot cure, such as a missing capability
      */
-    public static PortPair open(PortSettings settings, Consumer<String> log) {
+    public static PortPair open(PortSettings settings, Hearing hearing, Consumer<String> log) {
         List<String> obstacles = obstacles(settings);
         if (!obstacles.isEmpty()) {
             throw new Problem(String.join(" ", obstacles));
         }
         PortPair pair = new PortPair(settings, log);
         try {
+            pair.hear(hearing);
             pair.check(true);
             return pair;
         } catch (Problem problem) {
@@ -104,10 +105,9 @@ public final class PortPair implements AutoCloseable {
         return device.port().with(bus.port());
     }
 
-    /** Waits until the data threads have dealt with the frames that have arrived so far. */
-    public void awaitDrained() {
-        device.port().awaitDrained();
-        bus.port().awaitDrained();
+    public synchronized void hear(Hearing hearing) {
+        device.hear(hearing);
+        bus.hear(hearing);
     }
 
     public PortState deviceState() {

@@ -25,6 +25,7 @@ final class PortReopener {
 
     private volatile PortState state;
     private int index = NO_INDEX;
+    private Hearing hearing = Hearing.ARRIVALS;
     private int socketMtu;
     private boolean prepared;
     /** An interface that someone else sets down stays down: we raise only a new one, or one that we lowered. */
@@ -47,6 +48,14 @@ final class PortReopener {
 
     ReopenablePort port() {
         return port;
+    }
+
+    /** An open socket is replaced at the next check. */
+    void hear(Hearing which) {
+        if (which != hearing) {
+            hearing = which;
+            port.detach();
+        }
     }
 
     PortState state() {
@@ -113,7 +122,7 @@ final class PortReopener {
         phy.follow(link, holdDown, holdDown && found.isUp());
         queues.follow(link);
         if (link.isUp() && !port.isAttached()) {
-            port.attach(Ports.open(link, capture, false));
+            port.attach(Ports.open(link, capture, hearing));
             socketMtu = link.mtu();
             lastNews = "";
         }

@@ -8,6 +8,9 @@ public final class Ports {
     /** The only source address that a {@link #loopback} port receives: 02:43:45:50:00:01, locally administered. */
     public static final long WARM_UP_SOURCE = 0x0243_4550_0001L;
 
+    /** The mark of a frame that the kernel path hands over. */
+    public static final int HANDED_OVER_MARK = 0x0CE9_0000;
+
     static final int STANDARD_MTU = 1500;
 
     private Ports() {}
@@ -20,7 +23,7 @@ public final class Ports {
             throw new Problem("interface " + Text.quote(interfaceName) + " is down. Run: ip link set "
                     + Text.printable(interfaceName) + " up");
         }
-        return steady(open(link, capture, false));
+        return steady(open(link, capture, Hearing.ARRIVALS));
     }
 
     /**
@@ -32,7 +35,7 @@ public final class Ports {
         Link link = require("lo");
         Privileges.toConfigure().ifPresent(Ports::refuse);
         LinkControl.setFlag(link.name(), Link.IFF_UP, true);
-        return steady(open(link, capture, true));
+        return steady(open(link, capture, Hearing.WARM_UP));
     }
 
     private static Port steady(SocketPort socket) {
@@ -41,13 +44,13 @@ public final class Ports {
         return port;
     }
 
-    static SocketPort open(Link link, Capture capture, boolean warmUp) {
+    static SocketPort open(Link link, Capture capture, Hearing hearing) {
         Privileges.toCapture().ifPresent(Ports::refuse);
-        int mtu = warmUp ? STANDARD_MTU : link.mtu();
+        int mtu = hearing == Hearing.WARM_UP ? STANDARD_MTU : link.mtu();
         try {
             return switch (capture) {
-                case AF_PACKET -> AfPacketPort.open(link, mtu, warmUp);
-                case PCAP4J -> PcapPort.open(link, mtu, warmUp);
+                case AF_PACKET -> AfPacketPort.open(link, mtu, hearing);
+                case PCAP4J -> PcapPort.open(link, mtu, hearing);
             };
         } catch (Problem problem) {
             throw new Problem(

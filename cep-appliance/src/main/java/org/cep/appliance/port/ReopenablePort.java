@@ -1,18 +1,13 @@
 package org.cep.appliance.port;
 
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A port that outlives the sockets behind it. While it has none, it is a silent link that loses what is sent. */
 final class ReopenablePort implements Port {
-    private static final long LONGEST_DRAIN_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     final WakeSignal wakeSignal = new WakeSignal();
 
-    private final AtomicLong lulls = new AtomicLong();
     private final FrameSource alone = new PolledFrameSource(this);
     private volatile @Nullable SocketPort current;
     private long earlierDrops;
@@ -79,18 +74,6 @@ final class ReopenablePort implements Port {
     /** The receiving thread was woken and found no frame. */
     void answer() {
         wakeSignal.answer();
-        lulls.incrementAndGet();
-    }
-
-    /** Waits until the receiving thread has dealt with every frame that has arrived, unless a flood keeps it busy. */
-    void awaitDrained() {
-        // The first lull may have begun before this call.
-        long enough = lulls.get() + 2;
-        long start = System.nanoTime();
-        while (lulls.get() < enough && System.nanoTime() - start < LONGEST_DRAIN_NANOS) {
-            wake();
-            LockSupport.parkNanos(200_000);
-        }
     }
 
     @Override

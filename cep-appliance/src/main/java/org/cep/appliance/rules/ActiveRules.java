@@ -2,17 +2,17 @@ package org.cep.appliance.rules;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.cep.appliance.config.Allowance;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.bypass.Action;
-import org.cep.core.bypass.KernelShare;
 import org.cep.core.bypass.Match;
 import org.cep.core.bypass.Rule;
 import org.cep.core.bypass.Rules;
@@ -23,7 +23,7 @@ import org.cep.core.wire.Text;
 import org.cep.host.cli.Durations;
 import org.cep.host.cli.Table;
 
-/** Puts the file's rules, the kernel's share and the open exceptions together into the one list that the pipeline follows. */
+/** Puts the configured rules and the open exceptions together into the one list that both paths follow. */
 public final class ActiveRules {
     static final int MAX_EXCEPTIONS = 32;
 
@@ -46,15 +46,16 @@ public final class ActiveRules {
     private final List<Open> exceptions = new ArrayList<>();
     private Snapshots snapshots = new Snapshots();
     private Rules file = Rules.NONE;
-    private KernelShare inKernel = KernelShare.NONE;
-    private KernelShare arriving = KernelShare.NONE;
+    private BiConsumer<Rules, Map<String, Long>> kernel = (_, _) -> {};
     private int lastNumber;
 
     public ActiveRules(Consumer<String> log) {
         this.log = log;
     }
 
-    public synchronized void publishTo(Snapshots live) {
+    /** @param toKernel takes the rules, and by name the time at which each exception ends */
+    public synchronized void publishTo(Snapshots live, BiConsumer<Rules, Map<String, Long>> toKernel) {
+        kernel = toKernel;
         snapshots = live;
         publish();
     }
@@ -72,16 +73,8 @@ public final class ActiveRules {
                 .toList();
     }
 
-    /** The kernel has this share of these rules, which is all that they ask for or none. */
-    synchronized void settle(Rules rules, KernelShare share) {
+    public synchronized void configure(Rules rules) {
         file = rules;
-        inKernel = share;
-        expect(KernelShare.NONE);
-    }
-
-    /** Leaves alone the frames of a share that the kernel may take at any moment. */
-    synchronized void expect(KernelShare share) {
-        arriving = share;
         publish();
     }
 
@@ -144,25 +137,18 @@ public final class ActiveRules {
 
     private void publish() {
         List<Rule> list = new ArrayList<>();
-        for (Side side : arriving.isEmpty() ? Set.<Side>of() : Rule.BOTH_SIDES) {
-            String name = "(passing to the kernel, " + side.name().toLowerCase(Locale.ROOT) + ")";
-            list.add(new Rule(name, Set.of(side), Action.KERNEL, exceptInKernel(arriving.takes(side), side)));
-        }
+        Map<String, Long> endNanos = new HashMap<>();
         for (Open open : exceptions) {
             Match match = open.allowance.match();
-            list.add(new Rule(open.name(), Set.of(Side.BUS), open.allowance.action(), exceptInKernel(match, Side.BUS)));
+            list.add(new Rule(open.name(), Set.of(Side.BUS), open.allowance.action(), match));
             // Or a test set behind this CEP could not send another's stream.
-            list.add(new Rule(
-                    open.outboundName(), Set.of(Side.DEVICE), Action.BYPASS, exceptInKernel(match, Side.DEVICE)));
+            list.add(new Rule(open.outboundName(), Set.of(Side.DEVICE), Action.BYPASS, match));
+            endNanos.put(open.name(), open.endNanos);
+            endNanos.put(open.outboundName(), open.endNanos);
         }
-        file.list()
-                .forEach(rule ->
-                        KernelShare.inPipeline(rule, !inKernel.isEmpty()).forEach(list::add));
-        snapshots.setRules(list.equals(file.list()) ? file : Rules.of(list));
-    }
-
-    /** The kernel knows nothing of rules that go in front of the file's, and goes on forwarding. */
-    private Match exceptInKernel(Match match, Side side) {
-        return Match.all(match, new Match.Not(inKernel.takes(side)));
+        list.addAll(file.list());
+        Rules all = exceptions.isEmpty() ? file : Rules.of(list);
+        kernel.accept(all, endNanos);
+        snapshots.setRules(all);
     }
 }

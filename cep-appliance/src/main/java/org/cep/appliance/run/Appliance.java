@@ -14,13 +14,15 @@ import org.cep.appliance.config.Config;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.doctor.ProcessRights;
 import org.cep.appliance.evidence.EvidenceWriter;
+import org.cep.appliance.kernel.Offload;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.rules.ActiveRules;
 import org.cep.appliance.rules.AllowRequest;
-import org.cep.appliance.rules.KernelRules;
 import org.cep.appliance.state.CepState;
 import org.cep.appliance.state.DirectoryWriter;
+import org.cep.appliance.state.NftablesMigration;
 import org.cep.appliance.status.AdminSocket;
+import org.cep.appliance.status.PathText;
 import org.cep.appliance.status.Reports;
 import org.cep.appliance.status.Status;
 import org.cep.appliance.status.StatusJson;
@@ -31,6 +33,7 @@ import org.cep.appliance.tuning.Scheduling;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.datapath.Snapshots;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.keying.KeyingStatus;
@@ -60,7 +63,7 @@ public final class Appliance {
     private final DirectoryWriter writer;
     private final EvidenceWriter evidence;
     private final ActiveRules rules;
-    private final KernelRules kernel;
+    private final Offload offload;
     private final DataPlane data;
     private final ControlPlane control;
     private final KeyRotation rotation;
@@ -84,10 +87,12 @@ public final class Appliance {
         writer = new DirectoryWriter(CepState.at(config.state()));
         evidence = new EvidenceWriter(config.state());
         rules = new ActiveRules(log);
-        // Before the ports open, so that they hold no frame that an earlier run's table has forwarded.
-        kernel = KernelRules.start(config, rules, log);
-        data = new DataPlane(config, random, log);
-        rules.publishTo(data.bridge().snapshots());
+        rules.configure(config.rules());
+        NftablesMigration.run(config.state());
+        offload = Offload.start(config.state(), config.ports(), membership.cepId(), HostCiphers.TABLE, log);
+        data = new DataPlane(config, offload, random, log);
+        Snapshots snapshots = data.bridge().snapshots();
+        rules.publishTo(snapshots, (all, endNanos) -> offload.setRules(all, endNanos, snapshots.rules()));
         LocalCep self = new LocalCep(
                 membership, stored.signer(), config.listen(), HostCiphers.TABLE, random, random.nextLong());
         control = new ControlPlane(
@@ -95,6 +100,7 @@ public final class Appliance {
                 stored.directory(),
                 config.protection(),
                 data.bridge(),
+                offload,
                 this::adopt,
                 evidence,
                 lifetime::controlFault);
@@ -117,6 +123,9 @@ public final class Appliance {
                     file.toAbsolutePath(), config, state.load(Algorithms.standard(), random), random, log, lifetime);
             appliance.start(config, new Watchdog(lifetime::fail));
             running.complete(appliance);
+            if (lifetime.awaitInterrupt()) {
+                appliance.offload.unload("Ctrl-C ends it with the process");
+            }
             return appliance.stop(lifetime.await());
         }
     }
@@ -136,7 +145,7 @@ public final class Appliance {
         notice("started", "the CEP is forwarding", Map.of("bus", membership.bus()));
         Threads.every("warm-up", JOURNAL_MILLIS, warmUp::catchUp);
         Threads.every("exceptions", JOURNAL_MILLIS, () -> rules.expire(KernelClock.rawNanos()));
-        Threads.every("kernel-rules", CHECK_MILLIS, () -> kernel.check(data::awaitDrained, KernelClock.rawNanos()));
+        Threads.every("revocation", CHECK_MILLIS, this::unloadIfRevoked);
         Supervisor.attend(warmUp::isWarm, watchdog::isContent, log);
         control.start(watchdog);
         Threads.every("central-rules", CHECK_MILLIS, this::followCentralRules);
@@ -162,13 +171,25 @@ public final class Appliance {
 
     private int stop(int status) {
         Event.Severity severity = status == 0 ? Event.Severity.NOTICE : Event.Severity.ERROR;
-        events.accept(new Event(severity, "stopped", "the CEP has stopped", Map.of("status", status)));
+        events.accept(new Event(
+                severity,
+                "stopped",
+                offload.isOn()
+                        ? "the process has stopped, and the kernel path goes on forwarding"
+                        : "the CEP has stopped",
+                Map.of("status", status)));
         events.close();
         return status;
     }
 
     private void notice(String type, String message, Map<String, ?> fields) {
         events.accept(new Event(Event.Severity.NOTICE, type, message, fields));
+    }
+
+    private void unloadIfRevoked() {
+        if (directory.isRevoked(membership.cepId())) {
+            offload.unload("this CEP was revoked");
+        }
     }
 
     private void adopt(SignedDirectory signed) {
@@ -178,7 +199,7 @@ public final class Appliance {
     }
 
     private void apply(Config config) {
-        kernel.reload(config.rules(), data::awaitDrained);
+        rules.configure(config.rules());
         control.reconfigure(config.protection());
         warmUp.expect(config);
     }
@@ -214,6 +235,7 @@ public final class Appliance {
                         .misplacement(KernelClock.rawNanos())
                         .map(found -> new Reply(0, found.kind() + "\n" + found.words(), ""))
                         .orElse(new Reply(0, "", ""));
+            case AdminSocket.PATHS -> new Reply(0, PathText.of(status()), "");
             case AdminSocket.RIGHTS ->
                 new Reply(
                         0,
@@ -236,7 +258,7 @@ public final class Appliance {
                         writer.alarm().stream(),
                         evidence.alarm().stream(),
                         rules.alarms().stream(),
-                        kernel.alarm().stream(),
+                        offload.alarms(),
                         rotation.alarm().stream(),
                         reloader.alarm().stream(),
                         central.alarms().stream(),

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.cep.appliance.kernel.Offload;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.control.Health;
 import org.cep.core.control.Timing;
@@ -41,6 +42,7 @@ final class ControlPlane {
             SignedDirectory directory,
             Protection protection,
             Bridge bridge,
+            Offload offload,
             Consumer<SignedDirectory> store,
             Consumer<Attestation> evidence,
             Consumer<Throwable> fault) {
@@ -48,7 +50,13 @@ final class ControlPlane {
         listen = self.control();
         outbound = bridge.outbound();
         keying = new Keying(
-                self, directory, protection, network, bridge.output(store, evidence), KernelClock.rawNanos());
+                self,
+                directory,
+                protection,
+                offload.adopted(),
+                network,
+                offload.before(bridge.output(store, evidence)),
+                KernelClock.rawNanos());
     }
 
     void start(Watchdog watchdog) {

@@ -7,8 +7,10 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.cep.appliance.config.Config;
+import org.cep.appliance.kernel.Offload;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
+import org.cep.appliance.port.Hearing;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.tuning.RealTime;
@@ -33,6 +35,7 @@ final class DataPlane {
     private final TrafficMonitor monitor;
     private final Worker signer = new Worker();
     private final Worker verifier = new Worker();
+    private final Offload offload;
     private final Tuning tuning;
 
     // Made before the ports open, so that they can tell the age of the first frames too.
@@ -41,16 +44,19 @@ final class DataPlane {
 
     private volatile RealTime realTime = RealTime.OFF;
 
-    DataPlane(Config config, SecureRandom random, Consumer<String> log) {
+    DataPlane(Config config, Offload offload, SecureRandom random, Consumer<String> log) {
         tuning = config.tuning();
-        ports = PortPair.open(config.ports(), log);
+        this.offload = offload;
+        ports = PortPair.open(config.ports(), hearing(), log);
+        offload.followPorts();
         bridge = Bridge.between(
                 ports.device(),
                 ports.bus(),
                 new SignatureQueue(signer, ports.device()::wake),
                 new SignatureQueue(verifier, ports.bus()::wake),
+                offload.handOver(),
                 random);
-        monitor = new TrafficMonitor(bridge);
+        monitor = new TrafficMonitor(bridge, offload::report, offload::whyOff);
         describeBus();
     }
 
@@ -66,9 +72,12 @@ final class DataPlane {
         work("signer", signer, watchdog);
         work("verifier", verifier, watchdog);
         Threads.every("ports", PORT_CHECK_MILLIS, () -> {
+            ports.hear(hearing());
             ports.check();
             describeBus();
+            offload.followPorts();
         });
+        Threads.every("kernel-path", PORT_CHECK_MILLIS, () -> offload.attend(bridge));
     }
 
     Bridge bridge() {
@@ -82,10 +91,6 @@ final class DataPlane {
     /** Known once the threads have started. */
     RealTime realTime() {
         return realTime;
-    }
-
-    void awaitDrained() {
-        ports.awaitDrained();
     }
 
     List<PortState> portStates() {
@@ -137,6 +142,10 @@ final class DataPlane {
             worker.run();
         });
         watchdog.watch(name, worker::turns, WORKER_STALL_SECONDS);
+    }
+
+    private Hearing hearing() {
+        return offload.isOn() ? Hearing.HANDED_OVER : Hearing.ARRIVALS;
     }
 
     private void describeBus() {

@@ -3,6 +3,8 @@ package org.cep.appliance.run;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.status.DropAlarms;
@@ -18,6 +20,8 @@ import org.cep.core.table.ForwardingTable;
 /** Turns the data threads' counters into streams and alarms, for whichever thread wants a status. */
 final class TrafficMonitor {
     private final Bridge bridge;
+    private final Consumer<Bridge> kernelReport;
+    private final Supplier<String> whyNoKernelPath;
     private final StreamWatch outbound;
     private final StreamWatch inbound;
     private final List<Meters> meters;
@@ -25,7 +29,10 @@ final class TrafficMonitor {
     private final PlacementWatch placement = new PlacementWatch();
     private final DropAlarms dropAlarms = new DropAlarms();
 
-    TrafficMonitor(Bridge bridge) {
+    /** @param kernelReport adds to the bridge's counts and meters those of the kernel path */
+    TrafficMonitor(Bridge bridge, Consumer<Bridge> kernelReport, Supplier<String> whyNoKernelPath) {
+        this.kernelReport = kernelReport;
+        this.whyNoKernelPath = whyNoKernelPath;
         this.bridge = bridge;
         meters = List.of(bridge.outbound().meters(), bridge.inbound().meters());
         outbound = new StreamWatch(meters.getFirst(), true);
@@ -34,24 +41,28 @@ final class TrafficMonitor {
     }
 
     synchronized Status.Traffic observe(List<PortState> ports, long nowNanos) {
+        kernelReport.accept(bridge);
         PublisherWatch.Observation seen = publishers.observe(bridge.snapshots().table(), nowNanos);
         return new Status.Traffic(
                 flows(false, nowNanos),
                 meters.stream().mapToLong(Meters::unmetered).sum(),
                 Stream.of(
-                                misplacement(nowNanos).flatMap(Misplacement::alarm).stream(),
+                                placement.observe(bridge, nowNanos).flatMap(Misplacement::alarm).stream(),
                                 dropAlarms.observe(bridge, ports, nowNanos).stream(),
                                 seen.alarms().stream())
                         .flatMap(Function.identity())
                         .toList(),
-                seen.claims());
+                seen.claims(),
+                whyNoKernelPath.get());
     }
 
     synchronized Optional<Misplacement> misplacement(long nowNanos) {
+        kernelReport.accept(bridge);
         return placement.observe(bridge, nowNanos);
     }
 
     synchronized void forgetSilent(long nowNanos) {
+        kernelReport.accept(bridge);
         flows(true, nowNanos);
     }
 

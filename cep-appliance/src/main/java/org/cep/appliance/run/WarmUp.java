@@ -4,12 +4,12 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.cep.appliance.kernel.HandOver;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
 import org.cep.appliance.tuning.JvmThreads;
 import org.cep.appliance.tuning.RealTimeBudget;
-import org.cep.core.bypass.Action;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.FrameAlgorithm;
@@ -55,7 +55,8 @@ final class WarmUp {
     private final ForwardingLoop inboundPump;
     private final List<byte[]> frames = WarmUpFrames.between(Ports.WARM_UP_SOURCE, PEER);
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
-    private final WarmUpKeys keys = new WarmUpKeys(Ports.WARM_UP_SOURCE, PEER, random);
+    private final HandOver handOver = HandOver.withoutKernel();
+    private final WarmUpKeys keys = new WarmUpKeys(Ports.WARM_UP_SOURCE, PEER, handOver::sequence, random);
     private final long deadlineNanos = System.nanoTime() + LIMIT_NANOS;
     private @Nullable FrameAlgorithm keyed;
     private final RealTimeBudget budget = new RealTimeBudget(0, KernelClock.rawNanos());
@@ -64,13 +65,10 @@ final class WarmUp {
 
     WarmUp(Port loop, Rules operatorRules) {
         this.loop = loop;
-        // The kernel forwards nothing on the loop, and a frame that it should have would be waited for.
-        this.operatorRules = Rules.of(operatorRules.list().stream()
-                .map(rule -> rule.action() == Action.KERNEL ? rule.with(rule.name(), Action.BYPASS) : rule)
-                .toList());
-        outbound = new Outbound(sender, loop, new SignatureQueue(Runnable::run, loop::wake), random);
+        this.operatorRules = operatorRules;
+        outbound = new Outbound(sender, loop, new SignatureQueue(Runnable::run, loop::wake), handOver, random);
 
-        inbound = new Inbound(receiver, loop, new SignatureQueue(Runnable::run, loop::wake));
+        inbound = new Inbound(receiver, loop, new SignatureQueue(Runnable::run, loop::wake), handOver);
         outboundPump = forwardingLoop(outbound);
         inboundPump = forwardingLoop(inbound);
     }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.LongFunction;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.SignatureScheme;
@@ -29,6 +30,7 @@ import org.cep.core.table.Route;
 import org.cep.core.table.Source;
 import org.cep.core.table.StreamRow;
 import org.cep.core.table.StreamTable;
+import org.cep.core.wire.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Throwaway keys and tables for the two ends of a warm-up, with one stream in a policy and the rest outside it. */
@@ -58,12 +60,14 @@ final class WarmUpKeys {
 
     private final long source;
     private final long peer;
+    private final LongFunction<FrameSequence> sequences;
     private final SecureRandom random;
     private final List<TrafficKey> keys = new ArrayList<>();
     private @Nullable PublisherRun run;
     private int nextId;
 
-    WarmUpKeys(long source, long peer, SecureRandom random) {
+    WarmUpKeys(long source, long peer, LongFunction<FrameSequence> sequences, SecureRandom random) {
+        this.sequences = sequences;
         this.source = source;
         this.peer = peer;
         this.random = random;
@@ -72,8 +76,9 @@ final class WarmUpKeys {
     void renew(FrameAlgorithm algorithm, Snapshots sender, Snapshots receiver, long nowNanos) {
         keys.forEach(TrafficKey::close);
         keys.clear();
-        FrameSequence sequence = new FrameSequence(nowNanos);
-        PublisherRun next = run == null ? PublisherRun.first(PEER.cepId(), sequence) : run.next(sequence);
+        FrameSequence sequence = sequences.apply(nowNanos);
+        PublisherRun next =
+                run == null ? PublisherRun.first(PEER.cepId(), 0, sequence, nowNanos) : run.next(0, sequence, nowNanos);
         run = next;
         next.clock().observe(0, nowNanos);
         List<OpeningKey> held = new ArrayList<>();
@@ -115,7 +120,7 @@ final class WarmUpKeys {
                 Secret.random(FrameAlgorithm.KEY_LENGTH, random),
                 signing,
                 sequence);
-        held.add(new OpeningKey(key.id(), algorithm, key.secretsFor(PEER), verifying, from, 0));
+        held.add(new OpeningKey(key.id(), algorithm, Bytes.EMPTY, key.secretsFor(PEER), verifying, from, 0));
         keys.addAll(List.of(key, held.getLast()));
         return Route.settled(ForwardingTable.EMPTY.multicast().wanted(), key.sealFor(subscribers, false));
     }

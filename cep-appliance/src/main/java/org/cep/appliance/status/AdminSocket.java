@@ -11,6 +11,7 @@ public final class AdminSocket {
     public static final String RELOAD = "reload";
     public static final String FORGET_SILENT = "forget-silent";
     public static final String PLACEMENT = "placement";
+    public static final String PATHS = "paths";
     public static final String RIGHTS = "rights";
 
     private AdminSocket() {}

@@ -36,6 +36,7 @@ import org.cep.host.net.Reply;
  * A running CEP at one moment.
  *
  * @param spared what enforcing would have dropped
+ * @param whyNoKernelPath empty if there is one
  */
 public record Status(
         Membership membership,
@@ -50,12 +51,14 @@ public record Status(
         Map<String, Long> ruleHits,
         List<StreamStatus> flows,
         List<Health.Claim> claims,
+        String whyNoKernelPath,
         List<Alarm> alarms,
         EffectiveConfig settings) {
     static final String RELEASE = new Program().getVersion()[0];
 
     /** What the meters show, and the alarms that come from counters. */
-    public record Traffic(List<Flow> flows, long unmetered, List<Alarm> alarms, List<Health.Claim> claims) {}
+    public record Traffic(
+            List<Flow> flows, long unmetered, List<Alarm> alarms, List<Health.Claim> claims, String whyNoKernelPath) {}
 
     /** The frames dropped for one reason, in either direction. */
     public record Dropped(Drop reason, long count, Optional<MacAddress> lastSource) {}
@@ -105,6 +108,7 @@ public record Status(
                 bridge.snapshots().rules().hits(),
                 flows,
                 traffic.claims,
+                traffic.whyNoKernelPath,
                 Stream.of(
                                 alarms.stream(),
                                 traffic.alarms.stream(),

@@ -31,6 +31,8 @@ public final class StatusJson {
                 .put("ready", status.ready())
                 .put("warm", status.warm())
                 .put("realTime", status.realTime().toString())
+                .put("offload", status.whyNoKernelPath().isEmpty())
+                .put("whyNoOffload", status.whyNoKernelPath())
                 .put("rekeys", keying.rekeys())
                 .put("directorySerial", keying.directorySerial())
                 .put("authorityConnected", keying.authorityConnected())
@@ -47,7 +49,7 @@ public final class StatusJson {
         counts(json.putObject("dropped"), status.dropped());
         counts(json.putObject("wouldDrop"), status.spared());
         array(json, "streams", status.streams(), StatusJson::stream);
-        array(json, "flows", status.flows(), StatusJson::flow);
+        array(json, "flows", status.flows(), (item, stream) -> flow(item, stream, status));
         Map<Long, String> names = status.streamNames();
         array(json, "keys", keying.keys(), (item, key) -> key(item, key, names));
         array(
@@ -104,7 +106,7 @@ public final class StatusJson {
                 .put("treatment", Status.treatment(stream));
     }
 
-    private static void flow(ObjectNode json, StreamStatus stream) {
+    private static void flow(ObjectNode json, StreamStatus stream, Status status) {
         Flow flow = stream.flow();
         json.put("name", flow.name())
                 .put("direction", stream.direction())
@@ -117,6 +119,8 @@ public final class StatusJson {
                 .put("lost", flow.lost())
                 .put("trouble", stream.trouble())
                 .put("algorithm", stream.algorithm())
+                .put("path", PathText.path(flow))
+                .put("whyNotKernel", PathText.whyNotKernel(stream, status))
                 .put("frames", flow.frames())
                 .put("framesPerSecond", Math.round(flow.framesPerSecond() * 100) / 100.0)
                 .putNull("quietMillis")

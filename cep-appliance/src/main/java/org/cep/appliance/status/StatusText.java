@@ -27,6 +27,7 @@ public final class StatusText {
 
         return summary(status)
                 + status.settings().summary().map(line -> line + "\n").orElse("")
+                + PathText.summary(status)
                 + (status.realTime() == RealTime.REFUSED
                         ? "Warning: " + RealTime.REFUSAL + "\n-> " + Scheduling.FIX + "\n"
                         : "")

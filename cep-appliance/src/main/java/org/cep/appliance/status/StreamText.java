@@ -31,7 +31,16 @@ final class StreamText {
 
     static Table streams(Status status) {
         Table table = new Table(
-                "STREAM", "WAY", "APPID", "STATE", "FRAMES/S", "LAST FRAME", "STAGE", "PROTECTION", "LAST DROP");
+                "STREAM",
+                "WAY",
+                "APPID",
+                "STATE",
+                "FRAMES/S",
+                "LAST FRAME",
+                "STAGE",
+                "PROTECTION",
+                "PATH",
+                "LAST DROP");
         shown(status).forEach(stream -> {
             Flow flow = stream.flow();
             String unprotected = flow.frames() > 0 && !flow.sealed() ? "plain" : "-";
@@ -44,6 +53,7 @@ final class StreamText {
                     flow.quietNanos().isPresent() ? ago(flow.quietNanos().getAsLong()) : "never",
                     flow.entry().map(StreamRow::stage).orElse(status.table().stage()),
                     stream.algorithm().isEmpty() ? unprotected : stream.algorithm(),
+                    PathText.path(flow),
                     flow.lastDrop()
                             .map(drop -> drop.reason().label() + ", " + ago(drop.agoNanos()))
                             .orElse("-"));

@@ -4,7 +4,6 @@ import java.util.List;
 import org.cep.core.bypass.Action;
 import org.cep.core.bypass.Classifier;
 import org.cep.core.bypass.FrameDescription;
-import org.cep.core.bypass.KernelShare;
 import org.cep.core.bypass.MatchExplanation;
 import org.cep.core.bypass.Rule;
 import org.cep.core.bypass.Rules;
@@ -23,7 +22,7 @@ public final class Explainer {
      * The fate of one frame.
      *
      * @param rule the one that takes it, if any does
-     * @param action bypass, kernel, protect, drop or open
+     * @param action bypass, protect, drop or open
      * @param because the tests that held, with the frame's values
      */
     public record Explanation(
@@ -35,9 +34,6 @@ public final class Explainer {
             String action,
             String outcome,
             List<String> because) {}
-
-    private static final Rules SHAPED =
-            Rules.of(List.of(new Rule("shaped", Rule.BOTH_SIDES, Action.KERNEL, KernelShare.SHAPED)));
 
     private final Rules rules;
     private final Side side;
@@ -69,7 +65,7 @@ public final class Explainer {
         Action action = rule == null ? Action.PROTECT : rule.action();
         Fate fate = macControl
                 ? new Fate("drop", "dropped as mac-control, whatever the rules")
-                : sealed ? sealed(action) : plain(action, frame);
+                : sealed ? sealed(action) : plain(action);
         return new Explanation(
                 captured.number(),
                 new MacAddress(frame.source()),
@@ -100,14 +96,11 @@ public final class Explainer {
                 : new Fate("open", "a readable envelope: delivered only if it verifies");
     }
 
-    private Fate plain(Action action, Frame frame) {
+    private Fate plain(Action action) {
         String passed = side == Side.BUS ? "delivered as it is" : "sent as it is";
         return switch (action) {
             case BYPASS, BYPASS_AS_SIMULATED -> new Fate("bypass", passed);
-            case KERNEL ->
-                classifier.first(SHAPED, side, frame) == Classifier.NO_RULE
-                        ? new Fate("bypass", passed + ", but not by the kernel")
-                        : new Fate("kernel", passed + " by the kernel");
+
             case DROP -> new Fate("drop", "dropped");
             case PROTECT ->
                 new Fate(

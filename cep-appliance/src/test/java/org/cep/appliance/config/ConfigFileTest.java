@@ -83,7 +83,7 @@ class ConfigFileTest {
                 """);
         assertThat(config.ports())
                 .isEqualTo(new PortSettings(
-                        "enP1s0", "eth0.5", Capture.AF_PACKET, false, OptionalInt.empty(), OptionalInt.of(100)));
+                        "enP1s0", "eth0.5", Capture.AF_PACKET, false, true, OptionalInt.empty(), OptionalInt.of(100)));
         assertThat(config.protection().algorithms())
                 .map(Algorithm::name)
                 .containsExactly("ChaCha20-Poly1305", "AES-256-GCM");

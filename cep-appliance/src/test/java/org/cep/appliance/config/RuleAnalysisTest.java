@@ -1,16 +1,13 @@
 package org.cep.appliance.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.cep.core.bypass.Exposure;
-import org.cep.core.bypass.KernelShare;
 import org.cep.core.bypass.RuleGaps;
 import org.cep.core.bypass.Rules;
-import org.cep.core.wire.Problem;
 import org.cep.host.config.BypassSection;
 import org.cep.host.yaml.Yaml;
 import org.jspecify.annotations.Nullable;
@@ -70,29 +67,10 @@ class RuleAnalysisTest {
                 .allMatch(words -> words.contains(String.valueOf(gap)));
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            {kernel: true, match: {sv-id: MU01}}                                        | cannot find a gocb-ref or sv-id
-            {name: a, match: {gocb-ref: G}}, {kernel: true, match: {vlan: 5}}           | the rule 'a' comes first
-            {kernel: true, match: {ip-fragment: true}}                                  | matches nothing else
-            {kernel: true, match: {ethertype: 0x88b5}}                                  | matches nothing else
-            {kernel: true, match: {bytes: {in: payload, offset: 300, value: 01}}}       | offset 255
-            {kernel: true, preset: ptp, action: drop}                                   | action is bypass
-            {preset: ptp, action: kernel}                                               | unknown action
-            """)
-    void whatTheKernelCannotDoIsRefusedWithItsPlace(String rules, String reason) {
-        assertThatThrownBy(() -> read(rules))
-                .isInstanceOf(Problem.class)
-                .hasMessageStartingWith("cep.yaml:2: ")
-                .hasMessageContaining(reason);
-    }
-
     @Test
-    void namedStreamDoesNotStandInTheWayOfAnotherProtocol() {
-        assertThat(KernelShare.of(read("{action: drop, match: {gocb-ref: G}}, {preset: ptp, kernel: true}"))
-                        .chains())
-                .containsKey("bus-plain")
-                .doesNotContainKey("bus-stream");
+    void keyThatAskedForTheKernelChangesNothing() {
+        assertThat(read("{kernel: true, match: {sv-id: MU01}}, {preset: ptp, kernel: false}"))
+                .isEqualTo(read("{match: {sv-id: MU01}}, {preset: ptp}"));
     }
 
     private static Rules read(String rules) {

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class DriverChecksTest {
     private static final PortSettings PORTS =
-            new PortSettings("eth1", "eth0", Capture.AF_PACKET, true, OptionalInt.empty(), OptionalInt.of(100));
+            new PortSettings("eth1", "eth0", Capture.AF_PACKET, true, true, OptionalInt.empty(), OptionalInt.of(100));
 
     @ParameterizedTest
     @CsvSource({

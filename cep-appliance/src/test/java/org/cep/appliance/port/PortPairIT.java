@@ -47,7 +47,8 @@ class PortPairIT {
     }
 
     private void open(boolean followLink) {
-        pair = PortPair.open(new PortSettings(device.near(), bus.near(), capture, followLink), log::add);
+        pair = PortPair.open(
+                new PortSettings(device.near(), bus.near(), capture, followLink), Hearing.ARRIVALS, log::add);
     }
 
     private void start(boolean followLink) {

@@ -35,7 +35,14 @@ class QueuesIT {
     private PortPair open() {
         return PortPair.open(
                 new PortSettings(
-                        device.near(), bus.near(), Capture.AF_PACKET, false, OptionalInt.empty(), OptionalInt.of(100)),
+                        device.near(),
+                        bus.near(),
+                        Capture.AF_PACKET,
+                        false,
+                        true,
+                        OptionalInt.empty(),
+                        OptionalInt.of(100)),
+                Hearing.ARRIVALS,
                 log::add);
     }
 

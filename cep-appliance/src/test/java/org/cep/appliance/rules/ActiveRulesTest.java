@@ -9,8 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.cep.core.bypass.Action;
-import org.cep.core.bypass.Field;
-import org.cep.core.bypass.KernelShare;
 import org.cep.core.bypass.Match;
 import org.cep.core.bypass.Rule;
 import org.cep.core.bypass.Rules;
@@ -36,8 +34,7 @@ class ActiveRulesTest {
         long start = Long.MAX_VALUE - MINUTE;
         assertThat(bench.forwards(Side.BUS, SIMULATED)).isFalse();
         open(Map.of("src-mac", TEST_SET, "simulated", "true", "appid", "1"), start);
-        book.settle(
-                Rules.of(List.of(new Rule("none", Rule.BOTH_SIDES, Action.DROP, Match.EVERYTHING))), KernelShare.NONE);
+        book.configure(Rules.of(List.of(new Rule("none", Rule.BOTH_SIDES, Action.DROP, Match.EVERYTHING))));
         book.expire(start + 29 * MINUTE);
 
         assertThat(bench.forwards(Side.BUS, SIMULATED)).isTrue();
@@ -90,16 +87,6 @@ class ActiveRulesTest {
         assertThat(AllowRequest.answer(AllowRequest.cancel("1"), book, 0).status())
                 .isZero();
         assertThat(bench.forwards(Side.BUS, SIMULATED)).isFalse();
-    }
-
-    @Test
-    void exceptionDoesNotRepeatWhatTheKernelForwards() {
-        Rules rules = Rules.of(List.of(new Rule("k", Rule.BOTH_SIDES, Action.KERNEL, Match.is(Field.APPID, 1))));
-        book.settle(rules, KernelShare.of(rules));
-        open(Map.of("src-mac", TEST_SET), 0);
-        assertThat(bench.forwards(Side.BUS, SIMULATED)).isFalse();
-        assertThat(bench.forwards(Side.BUS, Packets.frame(Packets.goose(2, true, "G"))))
-                .isTrue();
     }
 
     @Test

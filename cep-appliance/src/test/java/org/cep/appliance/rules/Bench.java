@@ -6,14 +6,12 @@ import org.cep.core.bypass.Side;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.datapath.Direction;
 import org.cep.core.datapath.SignatureQueue;
-import org.cep.core.envelope.Passed;
 import org.cep.core.envelope.Verdict;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
 
 /** The live pipeline with no keys, following a rule book. */
 final class Bench {
-    static final long HOST = 0x0200_0000_00AAL;
 
     private final Bridge bridge;
     private boolean sent;
@@ -31,8 +29,8 @@ final class Bench {
                 new SignatureQueue(Runnable::run, () -> {}),
                 new SignatureQueue(Runnable::run, () -> {}),
                 new SecureRandom());
-        bridge.snapshots().setBusPort(1500, HOST);
-        book.publishTo(bridge.snapshots());
+
+        book.publishTo(bridge.snapshots(), (_, _) -> {});
     }
 
     byte[] lastSent() {
@@ -42,11 +40,6 @@ final class Bench {
     boolean forwards(Side side, Frame frame) {
         process(side, frame);
         return sent;
-    }
-
-    /** Whether the pipeline counts the frame as bypassed, but does not send it. */
-    boolean leavesToTheKernel(Side side, Frame frame) {
-        return process(side, frame) == Passed.BYPASSED && !sent;
     }
 
     private Verdict process(Side side, Frame frame) {

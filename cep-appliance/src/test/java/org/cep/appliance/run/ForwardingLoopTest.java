@@ -14,9 +14,11 @@ import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.appliance.tuning.Tuning;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.datapath.KernelPath;
 import org.cep.core.datapath.Outbound;
 import org.cep.core.datapath.SignatureQueue;
 import org.cep.core.datapath.Snapshots;
+import org.cep.core.envelope.FrameSequence;
 import org.cep.core.rig.Frames;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -69,10 +71,14 @@ class ForwardingLoopTest {
 
     private ForwardingLoop.Lane lane(String name, String algorithm) {
         Snapshots snapshots = new Snapshots();
-        new WarmUpKeys(SOURCE, SOURCE + 1, random)
+        new WarmUpKeys(SOURCE, SOURCE + 1, FrameSequence::new, random)
                 .renew(Algorithms.standard().frame(algorithm).orElseThrow(), snapshots, new Snapshots(), 0);
-        var outbound =
-                new Outbound(snapshots, (_, _) -> sent.add(name), new SignatureQueue(jobs::add, () -> {}), random);
+        var outbound = new Outbound(
+                snapshots,
+                (_, _) -> sent.add(name),
+                new SignatureQueue(jobs::add, () -> {}),
+                KernelPath.none(),
+                random);
         return new ForwardingLoop.Lane(outbound, new ArrivalClock());
     }
 

@@ -56,7 +56,7 @@ class LostStreamTest {
     LostStreamTest() {
         publisher.choices().algorithms("AES-256-GCM");
         rig.start();
-        monitor = new TrafficMonitor(relay.bridge());
+        monitor = new TrafficMonitor(relay.bridge(), _ -> {}, () -> "this is a test");
         relay.plug((_, _) -> true, (_, _) -> true);
         for (int i = 0; i < 4; i++) {
             rig.skipNanos(SECOND);

@@ -136,7 +136,7 @@ class ReportingTest {
                 rig.directory(),
                 relay.bridge(),
                 ports,
-                new Status.Traffic(List.of(), 0, List.of(), List.of()),
+                new Status.Traffic(List.of(), 0, List.of(), List.of(), ""),
                 List.copyOf(alarms),
                 EffectiveConfig.of(PlainConfig.of("")));
     }

@@ -93,8 +93,8 @@ public record Alarm(Kind kind, String detail, String subject, String peer, Optio
                 "anyone on the bus can forge these frames until it expires; cep allow --cancel ends it",
                 "cancel it when the test is over"),
         KERNEL_RULES_FAILED(
-                "the CEP bypasses those frames itself, more slowly and not while it restarts",
-                "cep check says what nftables lacks"),
+                "no frame crosses from that port",
+                "see the reason; if it lasts, set ports.offload to false and restart"),
         CONFIG_REFUSED("the previous configuration stays in force", "correct the file, and run cep reload"),
         RULES_REFUSED(
                 "the central rules that this CEP had before stay in force",

@@ -9,7 +9,5 @@ public enum Action {
      */
     BYPASS_AS_SIMULATED,
     PROTECT,
-    DROP,
-    /** A bypass that the kernel carries out, so the pipeline only counts the frame. See {@link KernelShare}. */
-    KERNEL
+    DROP
 }

@@ -47,7 +47,7 @@ final class ClauseFilter {
         long standing = -1L >>> (WIDTH - rules.length);
         for (Index index : indexes) {
             if ((standing & index.askers) != 0) {
-                standing &= index.survivors[Values.rank(index.edges, index.probe.read(headers))];
+                standing &= index.survivors[Values.rank(index.edges, headers.read(index.probe))];
             }
         }
         for (; standing != 0; standing &= standing - 1) {

@@ -22,7 +22,7 @@ sealed interface Condition {
     record Test(FieldReader probe, Values values) implements Condition {
         @Override
         public boolean holds(Headers headers) {
-            return values.contains(probe.read(headers));
+            return values.contains(headers.read(probe));
         }
 
         @Override

@@ -40,7 +40,7 @@ public record Exposure(Rule rule, List<String> protocols) {
                     .map(forgery -> forgery.etherType() == EtherType.GOOSE ? "GOOSE" : "SV")
                     .distinct()
                     .toList();
-            if (!protocols.isEmpty() && (rule.action() == Action.BYPASS || rule.action() == Action.KERNEL)) {
+            if (!protocols.isEmpty() && rule.action() == Action.BYPASS) {
                 found.add(new Exposure(rule, protocols));
             }
             undecided.removeIf(forgery -> judge(condition, forgery) == Holds.ALWAYS);
@@ -71,7 +71,7 @@ public record Exposure(Rule rule, List<String> protocols) {
                     case ETHERTYPE -> OptionalLong.of(forgery.etherType());
                     case VLAN_ID, VLAN_PRIORITY ->
                         EtherType.isVlan(forgery.firstType()) ? OptionalLong.empty() : absent;
-                    case APPID, SIMULATED, PDU_SIMULATED, NAME_LENGTH, SHAPED -> OptionalLong.empty();
+                    case APPID, SIMULATED, PDU_SIMULATED, NAME_LENGTH -> OptionalLong.empty();
                     case IP_VERSION, IP_PROTOCOL, IP_FRAGMENT, IP_OPTIONS, SOURCE_PORT, DESTINATION_PORT, ICMP_TYPE ->
                         absent;
                 };

@@ -21,7 +21,5 @@ public enum Field {
     /** The simulation field of a GOOSE PDU. It is 0 for SV, which has none. */
     PDU_SIMULATED,
     /** Of the gocbRef or the first svID. */
-    NAME_LENGTH,
-    /** 1 if the frame has a {@link Shape}, and 0 if not. */
-    SHAPED
+    NAME_LENGTH
 }

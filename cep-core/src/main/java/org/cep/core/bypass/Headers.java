@@ -22,6 +22,12 @@ final class Headers {
         streamParsed = false;
     }
 
+    long read(FieldReader reader) {
+        return reader instanceof FieldReader.OfBytes bytes
+                ? word(bytes.anchor(), bytes.offset(), bytes.size(), bytes.mask())
+                : number(((FieldReader.OfField) reader).field());
+    }
+
     int number(Field field) {
         return switch (field) {
             case ETHERTYPE -> frame.etherType();
@@ -38,7 +44,6 @@ final class Headers {
             case SIMULATED -> flag(stream().appId(), stream.simulated());
             case PDU_SIMULATED -> flag(stream().appId(), SimulationFlag.isInPdu(frame));
             case NAME_LENGTH -> stream().nameOffset() == ABSENT ? ABSENT : stream.nameLength();
-            case SHAPED -> Shape.fits(frame, ip()) ? 1 : 0;
         };
     }
 

@@ -80,10 +80,12 @@ final class Values {
         return edges.length == 0;
     }
 
-    /** The runs of a bounded set, each as its first and last number. */
-    List<long[]> runs() {
-        return IntStream.range(0, edges.length / 2)
-                .mapToObj(run -> new long[] {edges[2 * run], edges[2 * run + 1] - 1})
+    /** From {@code low} to below {@code high}. */
+    record Run(long low, long high) {}
+
+    List<Run> runs() {
+        return IntStream.range(0, Math.ceilDiv(edges.length, 2))
+                .mapToObj(run -> new Run(edges[2 * run], edge(2 * run + 1)))
                 .toList();
     }
 

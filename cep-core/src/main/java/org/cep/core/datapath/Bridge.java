@@ -21,9 +21,21 @@ import org.cep.core.table.ForwardingTable;
 public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
     public static Bridge between(
             FrameSink device, FrameSink bus, SignatureQueue signing, SignatureQueue verifying, SecureRandom random) {
+        return between(device, bus, signing, verifying, KernelPath.none(), random);
+    }
+
+    public static Bridge between(
+            FrameSink device,
+            FrameSink bus,
+            SignatureQueue signing,
+            SignatureQueue verifying,
+            KernelPath kernel,
+            SecureRandom random) {
         Snapshots snapshots = new Snapshots();
         return new Bridge(
-                snapshots, new Outbound(snapshots, bus, signing, random), new Inbound(snapshots, device, verifying));
+                snapshots,
+                new Outbound(snapshots, bus, signing, kernel, random),
+                new Inbound(snapshots, device, verifying, kernel));
     }
 
     /** Feeds this bridge from a control plane, whose new directories go to {@code store}. */
@@ -72,6 +84,10 @@ public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
         return new RecentTraffic((port, frame) -> rules.takes(classifier, port, frame), nowNanos)
                 .add(Side.DEVICE, outbound.samples(), outbound.meters())
                 .add(Side.BUS, inbound.samples(), inbound.meters());
+    }
+
+    public Direction from(Side side) {
+        return side == Side.DEVICE ? outbound : inbound;
     }
 
     /** The count of a verdict over both directions. */

@@ -33,6 +33,14 @@ public final class CountedRules {
         return counts;
     }
 
+    /** Adds hits in the kernel path, unless the rule is gone. Any thread may call. */
+    public void addFromKernel(String rule, long frames) {
+        AtomicLong count = byName.get(rule);
+        if (count != null) {
+            count.addAndGet(frames);
+        }
+    }
+
     CountedRules replacedBy(Rules newRules) {
         return new CountedRules(newRules, byName);
     }

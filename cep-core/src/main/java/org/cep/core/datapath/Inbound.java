@@ -69,13 +69,14 @@ public final class Inbound implements Direction {
     private final Snapshots snapshots;
     private final FrameSink device;
     private final SignatureQueue queue;
+    private final KernelPath kernel;
     private final VerdictCounts counts = new VerdictCounts();
     private final VerdictCounts spared = new VerdictCounts();
     private final Meters meters = new Meters();
     private final FrameSamples samples = new FrameSamples();
     private final Opener opener = new Opener(source -> counts.record(Drop.INCOMPLETE, source));
     private final Classifier classifier = new Classifier();
-    private final PlainCopies plainCopies = new PlainCopies();
+    private final PlainCopies plainCopies;
     private final Set<Verifying> verifying = new HashSet<>();
     private final Frame wire = new Frame();
     private final Envelope envelope = new Envelope();
@@ -87,10 +88,12 @@ public final class Inbound implements Direction {
     /** Why enforcing would drop the frame in hand, from where the stage spares it to the exit. */
     private @Nullable Drop sparedReason;
 
-    public Inbound(Snapshots snapshots, FrameSink device, SignatureQueue queue) {
+    public Inbound(Snapshots snapshots, FrameSink device, SignatureQueue queue, KernelPath kernel) {
         this.snapshots = snapshots;
         this.device = device;
         this.queue = queue;
+        this.kernel = kernel;
+        plainCopies = new PlainCopies(kernel.plainCopies());
     }
 
     /** A frame's age counts until it is delivered, so its time of arrival is of no use here. */
@@ -112,6 +115,13 @@ public final class Inbound implements Direction {
                     current.of(table, opener.frame().bytes(), opener.frame().length()), table);
         }
         Lookup frame = current.of(table, bytes, length);
+        if (unopened == Passed.GIVEN_BACK) {
+            return giveBack(frame, table);
+        }
+        if (unopened == Passed.HELD) {
+            // A piece is finished with: the last one takes the verdict.
+            kernel.finished(Side.BUS, wire);
+        }
         if (!(unopened instanceof Drop reason)
                 || (reason != Drop.UNPROTECTED && !(frame.frame().isStream() && frame.admitsPlain()))) {
             return unopened;
@@ -140,8 +150,24 @@ public final class Inbound implements Direction {
         if (key == null) {
             return table.streams().sparesUs(wire.destination()) ? Drop.NOT_SUBSCRIBED : Drop.NO_KEY;
         }
+        if (key.isInKernel()) {
+            return Passed.GIVEN_BACK;
+        }
         proof.of(envelope, key);
         return opener.open(envelope, key, nowNanos);
+    }
+
+    /** An envelope does not show its flow, so it stays behind all that are with the worker. */
+    private Verdict giveBack(Lookup frame, ForwardingTable table) {
+        if (queue.isEmpty()) {
+            return giveBackNow(frame);
+        }
+        Lookup copy = frame.copy(table);
+        return queue.take(copy, () -> copy, later -> count(later, giveBackNow(later)));
+    }
+
+    private Verdict giveBackNow(Lookup frame) {
+        return kernel.giveBack(Side.BUS, frame.frame(), 0) ? Passed.GIVEN_BACK : Drop.NO_KEY;
     }
 
     /** Sends the frame by the worker if it is signed, or would overtake one that is. */
@@ -212,7 +238,7 @@ public final class Inbound implements Direction {
             SimulationFlag.setInHeader(frame.frame());
         }
         if (bare && action != Action.PROTECT) {
-            return action == Action.KERNEL ? Passed.BYPASSED : send(frame, Passed.BYPASSED);
+            return send(frame, Passed.BYPASSED);
         }
         if (key != null && proven.twin && plainCopies.wasAdmitted(frame.frame(), getsInPlain)) {
             return Drop.DUPLICATE;
@@ -248,10 +274,14 @@ public final class Inbound implements Direction {
         if (!proven.sharedTags) {
             run.clock().observe(proven.stamp, nowNanos);
         }
-        return frame.frame().isStream()
-                        && !run.advance(frame.flow(), proven.counter, proven.sharedTags, frame.admitsSharedTags())
-                ? Drop.OUT_OF_ORDER
-                : null;
+        return frame.frame().isStream() && !advance(frame, run, proven) ? Drop.OUT_OF_ORDER : null;
+    }
+
+    private boolean advance(Lookup frame, PublisherRun run, Proof proven) {
+        boolean eitherTags = frame.admitsSharedTags();
+        return run.advance(frame.flow(), proven.counter, proven.sharedTags, eitherTags)
+                && (!run.order().isSharedWithKernel()
+                        || kernel.advance(run, frame.flow(), proven.counter, proven.sharedTags, eitherTags));
     }
 
     /** Of a frame's two PRP copies, either we drop the second, or the device gets the trailer by which to drop it. */
@@ -264,7 +294,13 @@ public final class Inbound implements Direction {
         if (partner != null && proven.key != null) {
             int trailer = PrpTrailer.read(frame);
             if (trailer != Frame.ABSENT
-                    && !partner.delivered().accept(PrpTrailer.sequence(trailer), proven.sharedTags, nowNanos)) {
+                    && !(partner.delivered().accept(PrpTrailer.sequence(trailer), proven.sharedTags, nowNanos)
+                            && (!publisher.hasKeyInKernel()
+                                    || kernel.isFirstPrpCopy(
+                                            frame.source(),
+                                            PrpTrailer.sequence(trailer),
+                                            proven.sharedTags,
+                                            nowNanos)))) {
                 return Drop.DUPLICATE;
             }
         }
@@ -285,6 +321,9 @@ public final class Inbound implements Direction {
 
     /** The one exit. A frame that is held comes by again with its final verdict. */
     private Verdict count(Lookup frame, Verdict verdict) {
+        if (verdict != Passed.HELD) {
+            kernel.finished(Side.BUS, frame.frame());
+        }
         meters.record(frame, verdict, nowNanos);
         samples.record(frame, verdict, sparedReason, 1, nowNanos);
         sparedReason = null;

@@ -35,6 +35,7 @@ public final class Outbound implements Direction {
     private final Snapshots snapshots;
     private final FrameSink bus;
     private final SignatureQueue queue;
+    private final KernelPath kernel;
     private final SecureRandom random;
     private final Sealer sealer;
     private final VerdictCounts counts = new VerdictCounts();
@@ -51,10 +52,11 @@ public final class Outbound implements Direction {
     /** Why enforcing would drop the frame in hand, from where the stage spares it to the exit. */
     private @Nullable Drop sparedReason;
 
-    public Outbound(Snapshots snapshots, FrameSink bus, SignatureQueue queue, SecureRandom random) {
+    public Outbound(Snapshots snapshots, FrameSink bus, SignatureQueue queue, KernelPath kernel, SecureRandom random) {
         this.snapshots = snapshots;
         this.bus = bus;
         this.queue = queue;
+        this.kernel = kernel;
         this.random = random;
         sealer = new Sealer(bus);
     }
@@ -73,7 +75,7 @@ public final class Outbound implements Direction {
         return switch (snapshots.rules().decide(classifier, Side.DEVICE, frame.frame())) {
             case PROTECT -> route(frame, table, arrivalNanos);
             case BYPASS, BYPASS_AS_SIMULATED -> sendAsIs(frame, Passed.BYPASSED);
-            case KERNEL -> Passed.BYPASSED;
+
             case DROP -> Drop.RULE;
         };
     }
@@ -133,6 +135,9 @@ public final class Outbound implements Direction {
     }
 
     private Verdict seal(Lookup frame, ForwardingTable table, Route route, Seal seal, long arrivalNanos) {
+        if (seal.key().isInKernel()) {
+            return giveBack(frame, table, arrivalNanos);
+        }
         long counter = seal.key().draw();
         if (counter < 0) {
             return Drop.KEY_EXHAUSTED;
@@ -151,6 +156,26 @@ public final class Outbound implements Direction {
                 signature -> count(copy, sendSealed(copy, route, seal, counter, arrivalNanos, signature)));
     }
 
+    private Verdict giveBack(Lookup frame, ForwardingTable table, long arrivalNanos) {
+        if (!queue.wouldOvertake(frame)) {
+            return giveBackNow(frame, table, arrivalNanos);
+        }
+        Lookup copy = frame.copy(table);
+        return queue.take(copy, () -> copy, later -> count(later, giveBackNow(later, table, arrivalNanos)));
+    }
+
+    /** The kernel refuses a frame only if its table is a later one. */
+    @SuppressWarnings("ReferenceEquality") // a new table is a new object
+    private Verdict giveBackNow(Lookup frame, ForwardingTable table, long arrivalNanos) {
+        if (kernel.giveBack(Side.DEVICE, frame.frame(), nowNanos - arrivalNanos)) {
+            return Passed.GIVEN_BACK;
+        }
+        ForwardingTable later = snapshots.table();
+        return later == table
+                ? Drop.SEND_FAILED
+                : route(frame.of(later, frame.frame().bytes(), frame.frame().length()), later, arrivalNanos);
+    }
+
     /** A frame that devices with no CEP must read, and that cannot stay readable, goes plain first. */
     private Verdict sendSealed(Lookup frame, Route route, Seal seal, long counter, long arrivalNanos, Bytes signature) {
         int mtu = snapshots.busMtu();
@@ -159,7 +184,7 @@ public final class Outbound implements Direction {
         boolean plainSent =
                 !twin || bus.send(frame.frame().bytes(), frame.frame().length());
         if (seal.sharedTags() && frame.frame().isStream()) {
-            sharedTagFrames.setRelease(sharedTagFrames.getPlain() + 1);
+            sharedTagFrames.incrementAndGet();
         }
         Verdict verdict = sealer.seal(frame.frame(), seal, counter, arrivalNanos, signature, twin, showTrailer, mtu);
         return plainSent ? verdict : Drop.SEND_FAILED;
@@ -171,6 +196,9 @@ public final class Outbound implements Direction {
 
     /** The one exit. A frame that is held comes by again with its final verdict. */
     private Verdict count(Lookup frame, Verdict verdict) {
+        if (verdict != Passed.HELD) {
+            kernel.finished(Side.DEVICE, frame.frame());
+        }
         meters.record(frame, verdict, nowNanos);
         samples.record(frame, verdict, sparedReason, 1, nowNanos);
         sparedReason = null;
@@ -229,6 +257,12 @@ public final class Outbound implements Direction {
     /** How many GOOSE and SV frames were sealed with shared tags. Any thread may call. */
     public long sharedTagFrames() {
         return sharedTagFrames.get();
+    }
+
+    /** Takes in what the kernel path has noted of the same. Any thread may call. */
+    public void addFromKernel(long sharedTags, Optional<MacAddress> miss) {
+        sharedTagFrames.addAndGet(sharedTags);
+        miss.ifPresent(address -> missed.set(address.bits()));
     }
 
     /** The last unicast destination that the directory lacked, once. Any thread may call. */

@@ -62,6 +62,10 @@ public final class SignatureQueue {
         return false;
     }
 
+    boolean isEmpty() {
+        return away == 0;
+    }
+
     /** Closes a key that the table no longer has, on the data thread and after the frames that are away. Any thread may call. */
     void close(TrafficKey key) {
         post(() -> {

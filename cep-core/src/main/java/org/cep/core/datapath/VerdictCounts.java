@@ -12,10 +12,19 @@ public final class VerdictCounts {
     private static final int DROPS = Drop.values().length;
 
     private final AtomicLongArray counts = new AtomicLongArray(DROPS + Passed.values().length);
+    private final AtomicLongArray fromKernel = new AtomicLongArray(counts.length());
     private final AtomicLongArray lastSources = new AtomicLongArray(DROPS);
 
     public long count(Verdict verdict) {
-        return counts.get(index(verdict));
+        return counts.get(index(verdict)) + fromKernel.get(index(verdict));
+    }
+
+    /** Adds frames that took the kernel path. Any thread may call. */
+    public void addFromKernel(Verdict verdict, long frames, long lastSource) {
+        fromKernel.addAndGet(index(verdict), frames);
+        if (verdict instanceof Drop) {
+            lastSources.set(index(verdict), lastSource);
+        }
     }
 
     /** How many frames were sent on. */
@@ -30,7 +39,7 @@ public final class VerdictCounts {
     public long dropped() {
         long total = 0;
         for (int i = 0; i < DROPS; i++) {
-            total += counts.get(i);
+            total += counts.get(i) + fromKernel.get(i);
         }
         return total;
     }

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class ClockOffset {
     /** One part in this many: 100 ppm for each end. */
-    private static final long DRIFT = 5_000;
+    public static final long DRIFT = 5_000;
 
     /**
      * One of our messages, as the publisher tells of it.
@@ -30,7 +30,8 @@ public final class ClockOffset {
 
     // Each is its bound as of the start of our own clock, so that ageing takes no write.
     private final AtomicLong upper = new AtomicLong(UNKNOWN);
-    private long lower = -UNKNOWN;
+    private volatile long lower = -UNKNOWN;
+    private final AtomicLong exchanges = new AtomicLong();
 
     ClockOffset(FrameSequence ownClock) {
         this.ownClock = ownClock;
@@ -64,6 +65,22 @@ public final class ClockOffset {
             upper.set(sample(stamp, nowNanos));
         }
         lower = lower - aged > upper.get() + aged ? least + aged : Math.max(lower, least + aged);
+        exchanges.incrementAndGet();
+    }
+
+    public long exchanges() {
+        return exchanges.get();
+    }
+
+    /** The least that the publisher's clock reads at this time of ours. With no evidence, that is far below zero. */
+    public long earliestNanos(long nowNanos) {
+        return sample(0, nowNanos) - upper.get();
+    }
+
+    /** The most that it reads. */
+    public long latestNanos(long nowNanos) {
+        long elapsed = ownClock.elapsedNanos(nowNanos);
+        return elapsed + elapsed / DRIFT - lower;
     }
 
     /** How much older than {@link #leastAgeNanos} says a frame may really be. */

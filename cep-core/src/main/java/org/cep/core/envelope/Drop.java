@@ -68,6 +68,9 @@ public enum Drop implements Verdict {
     SEND_FAILED(
             "the outgoing port is down, its queue is full, or its MTU is too small",
             "check that port's link and speed, and run cep doctor"),
+    NO_PROCESS(
+            "the frame needed the CEP's process, and there was none",
+            "see the log for why the process ended; HMAC-SHA256 and ChaCha20-Poly1305 need none"),
     KERNEL(
             "the kernel's receive ring was full",
             "run cep doctor; use af-packet, and filter unwanted multicast at the switch");

@@ -3,6 +3,8 @@ package org.cep.core.envelope;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
 import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A traffic key at a subscriber, with its replay windows. */
@@ -16,15 +18,22 @@ public final class OpeningKey implements TrafficKey {
     private final SubscriberTag ownTag;
     private final SubscriberTag sharedTag;
     private final Windows windows;
+    private final Bytes scope;
     private volatile boolean verified;
+    private volatile @Nullable Words framesInKernel;
 
     /** Apart, so that one who can forge a shared tag cannot shut out the frames that have a tag of our own. */
     private record Windows(ReplayWindow own, ReplayWindow shared) {}
 
-    /** Copies the secrets. No counter below {@code floor} will be accepted. */
+    /**
+     * Copies the secrets. No counter below {@code floor} will be accepted.
+     *
+     * @param scope what it was granted for, as its statement encodes that
+     */
     public OpeningKey(
             int id,
             FrameAlgorithm algorithm,
+            Bytes scope,
             KeySecrets secrets,
             SignatureScheme.@Nullable VerifyingKey verifyingKey,
             PublisherRun run,
@@ -32,6 +41,7 @@ public final class OpeningKey implements TrafficKey {
         this(
                 id,
                 algorithm,
+                scope,
                 secrets.after(0),
                 verifyingKey,
                 run,
@@ -41,12 +51,14 @@ public final class OpeningKey implements TrafficKey {
     private OpeningKey(
             int id,
             FrameAlgorithm algorithm,
+            Bytes scope,
             KeySecrets secrets,
             SignatureScheme.@Nullable VerifyingKey verifyingKey,
             PublisherRun run,
             Windows windows) {
         this.id = id;
         this.algorithm = algorithm;
+        this.scope = scope;
         this.secrets = secrets;
         this.verifyingKey = verifyingKey;
         this.run = run;
@@ -76,12 +88,36 @@ public final class OpeningKey implements TrafficKey {
 
     /** Whether any frame has been accepted under this key. Any thread may ask. */
     public boolean verified() {
-        return verified;
+        Words inKernel = framesInKernel;
+        return inKernel == null ? verified : inKernel.get(0) > 0;
+    }
+
+    @Override
+    public void moveToKernel(Words frames) {
+        run.order().shareWithKernel();
+        framesInKernel = frames;
+    }
+
+    @Override
+    public boolean isInKernel() {
+        return framesInKernel != null;
+    }
+
+    public Bytes scope() {
+        return scope;
+    }
+
+    public KeySecrets secrets() {
+        return secrets;
+    }
+
+    public long floor() {
+        return windows.own.floor();
     }
 
     /** A later generation of this key. */
     public OpeningKey generation(int laterId) {
-        return new OpeningKey(laterId, algorithm, secrets.after(laterId - id), verifyingKey, run, windows);
+        return new OpeningKey(laterId, algorithm, scope, secrets.after(laterId - id), verifyingKey, run, windows);
     }
 
     /** Moves the window past a frame that has proved authentic. Returns false if it is a replay. */
@@ -109,7 +145,7 @@ public final class OpeningKey implements TrafficKey {
         return sharedTags ? windows.shared : windows.own;
     }
 
-    SubscriberTag tag(boolean sharedTags) {
+    public SubscriberTag tag(boolean sharedTags) {
         return sharedTags ? sharedTag : ownTag;
     }
 

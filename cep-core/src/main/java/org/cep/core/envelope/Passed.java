@@ -12,5 +12,7 @@ public enum Passed implements Verdict {
     /** Addressed to this appliance itself, and left to its kernel. */
     HOST,
     /** Waiting for its other pieces, a key or a signature. Its final verdict is counted later. */
-    HELD
+    HELD,
+    /** Given back to the kernel path, which has its key and counts its verdict. */
+    GIVEN_BACK
 }

@@ -16,6 +16,10 @@ final class ReplayWindow {
         this.newest = floor;
     }
 
+    long floor() {
+        return floor;
+    }
+
     boolean isFresh(long counter) {
         return counter > newest
                 || (counter >= floor && newest - counter < SIZE && (seen[word(counter >>> 6)] & 1L << counter) == 0);

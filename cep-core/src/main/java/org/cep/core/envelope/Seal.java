@@ -7,4 +7,5 @@ import java.util.List;
  *
  * @param sharedTags whether the tags are those of groups of subscribers
  */
-public record Seal(SealingKey key, List<SubscriberTag> tags, boolean sharedTags) {}
+public record Seal(
+        SealingKey key, List<SealingKey.Subscriber> subscribers, List<SubscriberTag> tags, boolean sharedTags) {}

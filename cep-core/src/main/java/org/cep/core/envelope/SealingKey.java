@@ -10,6 +10,7 @@ import org.cep.core.crypto.FrameCipher;
 import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.wire.Label;
+import org.cep.core.wire.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A traffic key at its publisher. The control side makes seals and grants from it, and the data thread uses them. */
@@ -23,6 +24,7 @@ public final class SealingKey implements TrafficKey {
     private final FrameSequence sequence;
     private final long firstCounter;
     private final AtomicLong used = new AtomicLong();
+    private volatile @Nullable Words usedInKernel;
     private final Map<Subscriber, SubscriberTag> ownTags = new HashMap<>();
     private final Map<Integer, SubscriberTag> sharedTags = new HashMap<>();
 
@@ -67,7 +69,26 @@ public final class SealingKey implements TrafficKey {
 
     /** How many frames it has sealed. */
     public long used() {
-        return used.get();
+        Words inKernel = usedInKernel;
+        return inKernel == null ? used.get() : inKernel.get(0);
+    }
+
+    @Override
+    public void moveToKernel(Words frames) {
+        usedInKernel = frames;
+    }
+
+    @Override
+    public boolean isInKernel() {
+        return usedInKernel != null;
+    }
+
+    public Secret secret() {
+        return secret;
+    }
+
+    public Secret tagSecret() {
+        return tagSecret;
     }
 
     /** Whether it may have sealed a frame with a counter below this one. */
@@ -87,7 +108,7 @@ public final class SealingKey implements TrafficKey {
                         .distinct()
                         .map(group -> sharedTags.computeIfAbsent(group, _ -> tag(group, sharedTagKey(group))))
                 : subscribers.stream().map(one -> ownTags.computeIfAbsent(one, _ -> tag(one.slot, ownTagKey(one))));
-        return new Seal(this, tags.toList(), shareTags);
+        return new Seal(this, subscribers, tags.toList(), shareTags);
     }
 
     public KeySecrets secretsFor(Subscriber subscriber) {
@@ -97,11 +118,12 @@ public final class SealingKey implements TrafficKey {
     /** A counter that was never drawn before, or -1 at the usage limit. */
     public long draw() {
         long frames = used.getPlain();
-        if (frames >= algorithm.frameLimit() || sequence.next() > FrameSequence.MAX_COUNTER) {
+        if (frames >= algorithm.frameLimit()) {
             return -1;
         }
         used.set(frames + 1);
-        return sequence.draw();
+        long counter = sequence.draw();
+        return counter > FrameSequence.MAX_COUNTER ? -1 : counter;
     }
 
     @Override

@@ -21,12 +21,22 @@ public final class StreamOrder {
     // Open addressing; a stream of 0 marks a free row.
     private long[] rows = new long[8 * ROW];
     private int streams;
+    private volatile boolean sharedWithKernel;
 
     /** Tells streams apart as a relay does: by destination, type, APPID and gocbRef or svID. Always odd. */
     public static long streamOf(Frame frame, StreamHeader header) {
         long hash = QuickHash.mix(
                 QuickHash.mix(0, frame.destination()), (long) frame.etherType() << 32 | (header.appId() & 0x1FFFF));
         return QuickHash.of(hash, frame.bytes(), header.nameOffset(), header.nameOffset() + header.nameLength()) | 1;
+    }
+
+    /** Whether the kernel path has had a key of this publisher, and so keeps positions too. */
+    public boolean isSharedWithKernel() {
+        return sharedWithKernel;
+    }
+
+    void shareWithKernel() {
+        sharedWithKernel = true;
     }
 
     /** Moves the stream to this position if that is forwards. Ranks start at 1. */

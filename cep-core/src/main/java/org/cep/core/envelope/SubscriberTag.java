@@ -25,6 +25,7 @@ public final class SubscriberTag {
     private static final int SLOT_SHIFT = 52;
 
     private final long slot;
+    private final Secret key;
     private final Hmac mac;
 
     /** The key also depends on the generation, or a newcomer could test guesses at the frames that it cannot decrypt. */
@@ -33,11 +34,18 @@ public final class SubscriberTag {
         WireWriter purpose = Label.TAG_GENERATION.begin();
         generation.lend(purpose::fixed);
         byte[] bytes = purpose.toArray();
-        Secret key = tagKey.derive(bytes);
+        key = tagKey.derive(bytes);
         mac = new Hmac(key);
-        key.erase();
         purpose.erase();
         Arrays.fill(bytes, (byte) 0);
+    }
+
+    public int slot() {
+        return (int) slot;
+    }
+
+    public Secret key() {
+        return key;
     }
 
     long over(byte[] digest) {
@@ -50,6 +58,7 @@ public final class SubscriberTag {
     }
 
     void erase() {
+        key.erase();
         mac.erase();
     }
 }

@@ -1,6 +1,7 @@
 package org.cep.core.envelope;
 
 import org.cep.core.crypto.FrameAlgorithm;
+import org.cep.core.wire.Words;
 
 /** A traffic key at its publisher or at a subscriber, with every secret and cipher that belongs to it. */
 public sealed interface TrafficKey permits SealingKey, OpeningKey {
@@ -13,6 +14,15 @@ public sealed interface TrafficKey permits SealingKey, OpeningKey {
     int id();
 
     FrameAlgorithm algorithm();
+
+    /**
+     * Gives the key to the kernel path, before any frame has used it. From then on no data thread does.
+     *
+     * @param frames where that path counts the key's frames
+     */
+    void moveToKernel(Words frames);
+
+    boolean isInKernel();
 
     /** Erases the key. Only the data thread that used it may call, after its last frame. */
     void close();

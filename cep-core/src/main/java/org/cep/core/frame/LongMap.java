@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,15 @@ public final class LongMap<V> {
 
     public @Nullable V get(long key) {
         return values.get(slot(key));
+    }
+
+    public void forEach(BiConsumer<Long, V> action) {
+        for (int slot = 0; slot < keys.length; slot++) {
+            V value = values.get(slot);
+            if (value != null) {
+                action.accept(keys[slot], value);
+            }
+        }
     }
 
     public Stream<V> values() {

@@ -145,7 +145,7 @@ public final class Peer {
     void calledOn(Link link, long callerBoot, long nowNanos) {
         dismiss();
         incoming = link;
-        if (boot != null && boot != callerBoot && context.subscribers().noteHeld(cepId(), List.of())) {
+        if (boot != null && boot != callerBoot && context.subscribers().forgetHeld(cepId())) {
             context.tableOutdated();
         }
         boot = callerBoot;

@@ -36,6 +36,7 @@ import org.cep.core.wire.Link;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.RateLimit;
 import org.cep.core.wire.Text;
+import org.cep.core.wire.WireWriter;
 import org.jspecify.annotations.Nullable;
 
 /** The subscriber's side of a connection that a publisher made: steps 2 and 4, and the answers to its heartbeats. */
@@ -141,7 +142,7 @@ public final class Receiving implements Conversation {
                 kem,
                 kem.generate(self.random()),
                 protection.psk(),
-                context.sequence().stamp(nowNanos));
+                context.sequence().subscriberStamp(nowNanos));
         List<String> accepted = self.algorithms().frames().stream()
                 .map(Algorithm::name)
                 .filter(protection.accept()::contains)
@@ -151,7 +152,7 @@ public final class Receiving implements Conversation {
                 kem.name(),
                 Bytes.of(awaited.oneTimeKey.publicKey()),
                 accepted,
-                peer.held().ids(publisherBoot));
+                peer.held().ids());
         channel.send(transcript.sign(offer, self.signer()));
     }
 
@@ -225,7 +226,14 @@ public final class Receiving implements Conversation {
         var verifying = scheme == null
                 ? null
                 : scheme.verifyingKey(statement.verificationKey().array());
-        return new OpeningKey(statement.keyId(), algorithm, key.secrets(), verifying, run, floor);
+        return new OpeningKey(
+                statement.keyId(),
+                algorithm,
+                Bytes.of(statement.scope().write(new WireWriter()).toArray()),
+                key.secrets(),
+                verifying,
+                run,
+                floor);
     }
 
     /** The answer goes before any announcement, so that a peer which is kept from our directory knows that it is. */
@@ -235,7 +243,7 @@ public final class Receiving implements Conversation {
         context.replica().heardOf(peer.binding().name(), beat.directorySerial(), nowNanos);
         exchange.checkDeadline(nowNanos);
         channel.send(new Beat(
-                serial, peer.held().ids(publisherBoot), context.sequence().stamp(nowNanos), ClockOffset.Echo.NONE));
+                serial, peer.held().ids(), context.sequence().subscriberStamp(nowNanos), ClockOffset.Echo.NONE));
         if (beat.directorySerial() < serial) {
             exchange.announce(context.replica().current().announcement());
         }

@@ -13,12 +13,14 @@ import org.cep.core.directory.Directory;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
 import org.cep.core.envelope.FrameSequence;
+import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.TrafficKey;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.handshake.AuthorityConnection;
 import org.cep.core.handshake.HandshakeContext;
 import org.cep.core.handshake.Peer;
 import org.cep.core.handshake.Receiving;
+import org.cep.core.keys.Adopted;
 import org.cep.core.keys.Attestation;
 import org.cep.core.keys.KeyStatement;
 import org.cep.core.keys.LocalCep;
@@ -85,20 +87,42 @@ public final class Keying implements Listener, HandshakeContext {
     /** Hands the first table to {@code output} at once. Nothing is dialled before the first {@link #tick}. */
     public Keying(
             LocalCep self, SignedDirectory stored, Protection protection, Dialer dialer, Output output, long nowNanos) {
+        this(self, stored, protection, Adopted.nothing(new FrameSequence(nowNanos)), dialer, output, nowNanos);
+    }
+
+    /** Likewise, and that table seals and opens with the adopted keys. */
+    public Keying(
+            LocalCep self,
+            SignedDirectory stored,
+            Protection protection,
+            Adopted adopted,
+            Dialer dialer,
+            Output output,
+            long nowNanos) {
         this.self = self;
         this.dialer = dialer;
         this.output = output;
         startedNanos = nowNanos;
         algorithms = EffectiveAlgorithms.of(protection, stored.directory(), self.algorithms());
         replica = new DirectoryReplica(self, stored, this::directoryChanged, nowNanos);
-        sequence = new FrameSequence(nowNanos);
+        sequence = adopted.sequence();
         subscribers = new Subscribers(sequence, this::retire);
         ownKeys =
                 new OwnKeys(self, sequence, subscribers, retired::add, statement -> attested(self.cepId(), statement));
         authority = new AuthorityConnection(this, dialer, nowNanos);
         status = new StatusReader(this, authority, peers, ownKeys);
         plan = Plan.of(self.cepId(), stored.directory(), algorithms.inForce(), self.algorithms(), subscribers::accepts);
-        reconfigure(protection, nowNanos);
+        subscribers.adopt(adopted.slots());
+        ownKeys.adopt(adopted, plan, nowNanos);
+        replan(nowNanos);
+        for (OpeningKey key : adopted.opening()) {
+            peers.find(key.run().cepId())
+                    .filter(_ -> protection.accept().contains(key.algorithm().name()))
+                    .ifPresentOrElse(peer -> peer.held().adopt(key, nowNanos), () -> retired.add(key));
+        }
+        peers.all().forEach(peer -> peer.held().advance(nowNanos));
+        tableOutdated();
+        settle(nowNanos);
     }
 
     @Override

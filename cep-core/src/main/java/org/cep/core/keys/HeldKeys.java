@@ -2,12 +2,10 @@ package org.cep.core.keys;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.cep.core.control.Timing;
@@ -18,6 +16,7 @@ import org.cep.core.envelope.PublisherRun;
 import org.cep.core.envelope.TrafficKey;
 import org.cep.core.plan.Scope;
 import org.cep.core.wire.Problem;
+import org.cep.core.wire.WireReader;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that one peer has granted to this CEP. */
@@ -54,7 +53,7 @@ public final class HeldKeys {
     private final Map<Integer, Long> unusedNanos = new LinkedHashMap<>();
     private final Map<OpeningKey, Long> pastGenerationNanos = new LinkedHashMap<>();
     private @Nullable PublisherRun run;
-    private long boot;
+
     private boolean changed;
     private List<OpeningKey> keys = List.of();
 
@@ -64,28 +63,37 @@ public final class HeldKeys {
         this.retire = retire;
     }
 
-    /** The ids that we hold from this run of the publisher. */
-    public List<Integer> ids(long publisherBoot) {
-        return byBaseId.entrySet().stream()
-                .filter(held -> publisherBoot == boot
-                        && held.getValue().generations.getFirst().run().equals(run))
-                .map(Map.Entry::getKey)
-                .toList();
+    /** Takes over a key that the kernel path has. Those of an earlier run, and earlier generations, come first. */
+    public void adopt(OpeningKey key, long nowNanos) {
+        run = key.run();
+        Held held = byBaseId.get(TrafficKey.baseId(key.id()));
+        if (held == null) {
+            Scope scope = WireReader.whole(key.scope().array(), "an adopted key's scope", Scope::read);
+            byBaseId.put(TrafficKey.baseId(key.id()), new Held(key, scope, nowNanos));
+        } else {
+            held.generations.add(key);
+        }
+        changed = true;
+    }
+
+    /** The base ids that we hold. A publisher that has restarted may have adopted those of its earlier run. */
+    public List<Integer> ids() {
+        return List.copyOf(byBaseId.keySet());
     }
 
     /** Takes a grant's keys; one that is held already keeps its window. Of those that its publisher has finished with, no more than {@code limit} are kept. */
     public void install(long publisherBoot, GrantPayload grant, Opening opening, int limit, long nowNanos) {
-        Set<Integer> held = new HashSet<>(ids(publisherBoot));
-        if (run == null || boot != publisherBoot) {
-            run = run == null ? PublisherRun.first(cepId, ownClock) : run.next(ownClock);
-            boot = publisherBoot;
+        if (run == null || run.boot() != publisherBoot) {
+            run = run == null
+                    ? PublisherRun.first(cepId, publisherBoot, ownClock, nowNanos)
+                    : run.next(publisherBoot, ownClock, nowNanos);
         }
         // Before any key is in use, since its frames are judged by this clock.
         run.clock().observe(grant.stamp(), nowNanos);
         keepOnly(grant.inUse(), nowNanos);
         for (GrantPayload.Key key : grant.keys()) {
             int baseId = TrafficKey.baseId(key.statement().keyId());
-            if (grant.inUse().contains(key.statement().keyId()) && held.add(baseId)) {
+            if (grant.inUse().contains(key.statement().keyId()) && !isOfThisRun(byBaseId.get(baseId))) {
                 Held fresh = new Held(opening.open(key, run), key.statement().scope(), nowNanos);
                 erase(baseId);
                 byBaseId.put(baseId, fresh);
@@ -95,7 +103,7 @@ public final class HeldKeys {
         while (unusedNanos.size() > limit) {
             erase(unusedNanos.keySet().iterator().next());
         }
-        if (!grant.inUse().stream().map(TrafficKey::baseId).allMatch(held::contains)) {
+        if (!grant.inUse().stream().map(TrafficKey::baseId).allMatch(byBaseId::containsKey)) {
             throw new Problem("a key was erased while its grant was on the way");
         }
     }
@@ -106,7 +114,7 @@ public final class HeldKeys {
         ids.forEach(id -> listed.put(TrafficKey.baseId(id), id));
         byBaseId.forEach((baseId, held) -> {
             Integer id = listed.get(baseId);
-            if (id == null || !held.generations.getFirst().run().equals(run)) {
+            if (id == null) {
                 unusedNanos.putIfAbsent(baseId, nowNanos);
             } else {
                 unusedNanos.remove(baseId);
@@ -167,9 +175,14 @@ public final class HeldKeys {
 
     /** Whether there is a key for both scopes that every publisher uses towards us. */
     public boolean isKeyed(long ownCepId) {
-        return inUse().anyMatch(held -> held.scope instanceof Scope.Group)
-                && inUse().anyMatch(held ->
-                        held.scope instanceof Scope.Pair pair && (pair.withPartner() || pair.cepId() == ownCepId));
+        return inUse().filter(this::isOfThisRun).anyMatch(held -> held.scope instanceof Scope.Group)
+                && inUse().filter(this::isOfThisRun)
+                        .anyMatch(held -> held.scope instanceof Scope.Pair pair
+                                && (pair.withPartner() || pair.cepId() == ownCepId));
+    }
+
+    private boolean isOfThisRun(@Nullable Held held) {
+        return held != null && held.generations.getFirst().run().equals(run);
     }
 
     private Stream<Held> inUse() {

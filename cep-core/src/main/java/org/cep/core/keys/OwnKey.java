@@ -35,6 +35,15 @@ final class OwnKey {
     @Nullable
     Long exposedNanos;
 
+    /** Whether an earlier process made it. Such a key is never granted, so it serves only those who still hold it. */
+    final boolean adopted;
+
+    /** Those who have said that they do not hold this adopted key. */
+    final Set<Long> lostBy = new HashSet<>();
+
+    /** Whether this adopted key no longer waits for a silent subscriber, if one that answers has lost it. */
+    boolean yields;
+
     private final long madeNanos;
     private KeyStatement statement;
     private SealingKey sealing;
@@ -42,6 +51,7 @@ final class OwnKey {
 
     OwnKey(LocalCep self, int id, Scope scope, FrameAlgorithm algorithm, FrameSequence sequence, long nowNanos) {
         this.scope = scope;
+        adopted = false;
         Supplier<Secret> secrets = () -> Secret.random(FrameAlgorithm.KEY_LENGTH, self.random());
         SignatureScheme scheme = algorithm.signature();
         SignatureScheme.SigningKey signing = null;
@@ -59,6 +69,17 @@ final class OwnKey {
                 Bytes.EMPTY);
         madeNanos = nowNanos;
         generationNanos = nowNanos - Timing.GENERATION_NANOS;
+    }
+
+    /** Adopts a key that any of these CEPs may have been given. */
+    OwnKey(SealingKey key, Scope scope, Set<Long> holders, long nowNanos) {
+        this.scope = scope;
+        adopted = true;
+        outdated = true;
+        grantedTo.addAll(holders);
+        sealing = key;
+        statement = new KeyStatement(key.id(), scope, key.algorithm().name(), Bytes.EMPTY, Bytes.EMPTY);
+        madeNanos = nowNanos;
     }
 
     int baseId() {

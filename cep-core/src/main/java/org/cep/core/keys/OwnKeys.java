@@ -42,6 +42,7 @@ public final class OwnKeys {
 
     // The subscribers that keep frames from moving to each key.
     private final Map<OwnKey, Set<Long>> awaited = new HashMap<>();
+    private final Map<Adopted.RouteName, SealingKey> adopted = new HashMap<>();
     private int nextId;
     private long rekeys;
 
@@ -57,6 +58,27 @@ public final class OwnKeys {
         this.retire = retire;
         this.attest = attest;
         nextId = TrafficKey.baseId(self.random().nextInt());
+    }
+
+    /** Takes over the keys that seal frames in the kernel path, before the first table. */
+    public void adopt(Adopted earlier, Plan plan, long nowNanos) {
+        earlier.sealing().forEach((route, sealing) -> {
+            SealingKey key = sealing.key();
+            adopted.put(route, key);
+            Scope scope = route.frames() == Adopted.Frames.UNICAST ? new Scope.Pair(route.id(), false) : Scope.GROUP;
+            OwnKey own = byBaseId.computeIfAbsent(
+                    TrafficKey.baseId(key.id()),
+                    _ -> new OwnKey(key, scope, earlier.slots().keySet(), nowNanos));
+            if (key.algorithm().encrypts()
+                    && sealing.revocations() != plan.directory().revocations().size()) {
+                own.exposedNanos = nowNanos;
+            }
+        });
+    }
+
+    /** The key that sealed these frames when this process began, if it is still in use. */
+    public @Nullable SealingKey adoptedFor(Adopted.RouteName route) {
+        return adopted.get(route);
     }
 
     /** Notes which keys this plan has outdated or exposed. */
@@ -82,6 +104,9 @@ public final class OwnKeys {
         for (var wanted : plan.keys().entrySet()) {
             OwnKey key = newest.get(wanted.getKey());
             if (key == null || isDue(key, protection, nowNanos)) {
+                while (byBaseId.containsKey(nextId)) {
+                    nextId += TrafficKey.GENERATIONS;
+                }
                 key = new OwnKey(
                         self, nextId, wanted.getKey(), wanted.getValue().algorithm(), sequence, nowNanos);
                 nextId += TrafficKey.GENERATIONS;
@@ -98,6 +123,10 @@ public final class OwnKeys {
             long patience = youngestNanos < Timing.PROMPT_NANOS ? Timing.LAST_DISCARD_NANOS : Timing.DISCARD_NANOS;
             if (!key.expired && (exposed >= patience || key.isNearItsLimit())) {
                 key.expired = true;
+                changed = true;
+            }
+            if (key.adopted && !key.yields && key.ageNanos(nowNanos) >= Timing.ALARM_NANOS) {
+                key.yields = true;
                 changed = true;
             }
         }
@@ -122,6 +151,7 @@ public final class OwnKeys {
         }
         boolean stays = key != null
                 && !key.expired
+                && !(key.yields && subscribers.wouldServeMore(wanted, key, next))
                 && !subscribers.cutOffBy(wanted, key, next).isEmpty();
         return (stays ? requireNonNull(key) : next).sealing().sealFor(subscribers.addresses(wanted), sharedTags);
     }
@@ -138,6 +168,7 @@ public final class OwnKeys {
                 key, new HashSet<>(requireNonNull(plan.keys().get(scope)).subscribers())));
         Set<OwnKey> sealedBefore = Set.copyOf(sealing);
         Set<Long> unserved = new HashSet<>();
+        adopted.clear();
         sealing.clear();
         awaited.clear();
         for (Use use : uses) {

@@ -33,6 +33,14 @@ public final class Subscribers {
         this.retire = retire;
     }
 
+    /** Gives peers the slots that they had from an earlier process, since its keys have those. */
+    public void adopt(Map<Long, Integer> earlierSlots) {
+        earlierSlots.forEach((cepId, slot) -> {
+            byCepId.put(cepId, new Subscriber(cepId, slot));
+            nextSlot = Math.max(nextSlot, slot + 1) % SubscriberTag.SLOTS;
+        });
+    }
+
     /** A peer keeps its slot for as long as it is one. */
     public void follow(Plan plan) {
         Set<Long> peers = plan.multicast().audience().cepIds();
@@ -64,8 +72,21 @@ public final class Subscribers {
             holds.add(TrafficKey.baseId(id));
         }
         subscriber.holds = holds;
+        boolean lost = false;
+        for (OwnKey key : subscriber.entitled) {
+            lost |= key.adopted && !holds.contains(key.baseId()) && key.lostBy.add(cepId);
+        }
+        subscriber.entitled.removeIf(key -> key.lostBy.contains(cepId));
         subscriber.forgetOthers();
-        return !subscriber.holds.equals(before);
+        return lost || !subscriber.holds.equals(before);
+    }
+
+    /** A peer has restarted, and has yet to say what it kept. Returns whether that is news. */
+    public boolean forgetHeld(long cepId) {
+        Subscriber subscriber = get(cepId);
+        boolean news = !subscriber.holds.isEmpty();
+        subscriber.holds = new HashSet<>();
+        return news;
     }
 
     public boolean lacksAKey(long cepId) {
@@ -92,7 +113,7 @@ public final class Subscribers {
     public Optional<GrantPayload> grant(long cepId, long offerCounter, long offerStamp, long nowNanos) {
         Subscriber subscriber = get(cepId);
         List<OwnKey> keys = subscriber.entitled.stream()
-                .filter(key -> !subscriber.holds(key))
+                .filter(key -> !key.adopted && !subscriber.holds(key))
                 .toList();
         keys.stream()
                 .filter(key -> key.revealsBefore(offerCounter))
@@ -128,8 +149,15 @@ public final class Subscribers {
                 : those(
                         frames,
                         subscriber -> present.grantedTo.contains(subscriber.address.cepId())
+                                && !present.lostBy.contains(subscriber.address.cepId())
                                 && !subscriber.holds(next)
                                 && (subscriber.accepts(present.algorithm()) || subscriber.accepts(next.algorithm())));
+    }
+
+    /** Whether a subscriber that cannot open these frames now could under the next key. */
+    boolean wouldServeMore(Plan.Sending frames, OwnKey present, OwnKey next) {
+        return !those(frames, subscriber -> !subscriber.holds(present) && subscriber.holds(next))
+                .isEmpty();
     }
 
     /** A subscriber erases what it is no longer meant to have, and would need it granted again. */
@@ -138,7 +166,9 @@ public final class Subscribers {
         for (OwnKey key : keys) {
             for (Long cepId : entitled.getOrDefault(key, Set.of())) {
                 Subscriber subscriber = get(cepId);
-                if (subscriber.accepts(key.algorithm())) {
+                if (subscriber.accepts(key.algorithm())
+                        && !key.lostBy.contains(cepId)
+                        && (!key.adopted || key.grantedTo.contains(cepId))) {
                     subscriber.entitled.add(key);
                 }
             }

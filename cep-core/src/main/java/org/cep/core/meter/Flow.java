@@ -15,6 +15,7 @@ import org.cep.core.table.StreamRow;
  * @param entry its place in the policy, if it has one
  * @param source that of the last frame that passed
  * @param sealed whether that frame had an envelope on the bus
+ * @param inKernel whether that frame took the kernel path
  * @param quietNanos the time since that frame
  * @param lost whether it is known to be due, and missing
  */
@@ -25,6 +26,7 @@ public record Flow(
         Optional<StreamRow> entry,
         Optional<MacAddress> source,
         boolean sealed,
+        boolean inKernel,
         long frames,
         double framesPerSecond,
         OptionalLong quietNanos,

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one direction has lately dropped, or passed plain because of the stage: a count and one frame for each source,
- * destination, EtherType, stream or IP protocol and lower port, verdict and spared reason. One thread records, and any
- * reads. Each verdict has room of its own, so a flood of one kind cannot hide another.
+ * destination, EtherType, stream or IP protocol and lower port, verdict and spared reason. Any thread
+ * may read. Each verdict has room of its own, so a flood of one kind cannot hide another.
  */
 public final class FrameSamples {
     public static final int MAX_BYTES = 1600;
@@ -43,7 +43,7 @@ public final class FrameSamples {
     private final AtomicReferenceArray<@Nullable Entry> slots = new AtomicReferenceArray<>(SLOTS);
     private final AtomicIntegerArray sizes = new AtomicIntegerArray(PLAIN + 1);
     private final AtomicLongArray unsampled = new AtomicLongArray(PLAIN + 1);
-    private final IpHeader ip = new IpHeader();
+    private final IpHeader dataThreadIp = new IpHeader();
 
     /**
      * Notes {@code count} frames like this one, if they were dropped, plain or twinned. A repeat allocates nothing.
@@ -51,6 +51,21 @@ public final class FrameSamples {
      * @param sparedReason why an enforcing CEP would have dropped the frame, if only the stage let it by
      */
     public void record(Lookup lookup, Verdict verdict, @Nullable Drop sparedReason, long count, long nowNanos) {
+        record(lookup, dataThreadIp, verdict, sparedReason, count, nowNanos);
+    }
+
+    /** Likewise, for frames that took the kernel path. Any thread may call. */
+    public void recordFromKernel(Lookup lookup, Verdict verdict, @Nullable Drop sparedReason, long count, long nanos) {
+        record(lookup, new IpHeader(), verdict, sparedReason, count, nanos);
+    }
+
+    /** Adds to {@link #unsampled}. Any thread may call. */
+    public void addUnsampled(Verdict verdict, long count) {
+        unsampled.addAndGet(index(verdict), count);
+    }
+
+    private void record(
+            Lookup lookup, IpHeader ip, Verdict verdict, @Nullable Drop sparedReason, long count, long nowNanos) {
         if (verdict != Passed.PLAIN && verdict != Passed.TWINNED && !(verdict instanceof Drop)) {
             return;
         }
@@ -70,13 +85,13 @@ public final class FrameSamples {
             Entry known = slots.get(slot);
             if (known != null && known.first.id() == id) {
                 known.lastNanos.setOpaque(nowNanos);
-                known.count.setRelease(known.count.getPlain() + count);
+                known.count.addAndGet(count);
                 return;
             }
             free = known == null && free < 0 ? slot : free;
         }
         if (free < 0 || sizes.get(kind) >= (kind == PLAIN ? MAX_PLAIN : MAX_PER_REASON)) {
-            unsampled.setRelease(kind, unsampled.getPlain(kind) + count);
+            unsampled.addAndGet(kind, count);
             return;
         }
         var first = new FrameSample(
@@ -90,8 +105,11 @@ public final class FrameSamples {
                 count,
                 nowNanos,
                 nowNanos);
-        sizes.incrementAndGet(kind);
-        slots.set(free, new Entry(first, new AtomicLong(count), new AtomicLong(nowNanos)));
+        if (slots.compareAndSet(free, null, new Entry(first, new AtomicLong(count), new AtomicLong(nowNanos)))) {
+            sizes.incrementAndGet(kind);
+        } else {
+            unsampled.addAndGet(kind, count);
+        }
     }
 
     /** All that is recent. What has ceased is forgotten here, which makes room. */

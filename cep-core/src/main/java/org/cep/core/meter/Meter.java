@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import org.cep.core.envelope.Drop;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
+import org.jspecify.annotations.Nullable;
 
 /** The counts of one stream, or of the wrapped envelopes between two addresses. One data thread writes, and any reads. */
 final class Meter {
@@ -30,6 +31,7 @@ final class Meter {
 
     private final AtomicLongArray cells = new AtomicLongArray(DROP_SOURCE_AND_REASON + 1);
     private long gapNanos;
+    private boolean inKernel;
 
     /**
      * The frames that passed.
@@ -65,6 +67,37 @@ final class Meter {
         cells.setOpaque(SOURCE, source);
         cells.setOpaque(SEALED, sealed ? 1 : 0);
         cells.setRelease(FRAMES, frames + 1);
+    }
+
+    /** The same stream's counts on both paths, as of now. */
+    static Meter joined(@Nullable Meter ours, KernelMeter kernel) {
+        Meter joined = new Meter(kernel.id(), kernel.sample());
+        AtomicLongArray to = joined.cells;
+        for (int i = 0; ours != null && i < to.length(); i++) {
+            to.set(i, ours.cells.get(i));
+        }
+        if (kernel.frames() > 0) {
+            boolean both = to.get(FRAMES) > 0;
+            to.set(FIRST_NANOS, both ? Math.min(to.get(FIRST_NANOS), kernel.firstNanos()) : kernel.firstNanos());
+            to.set(RHYTHM_NANOS, Math.max(to.get(RHYTHM_NANOS), kernel.rhythmNanos()));
+            to.addAndGet(FRAMES, kernel.frames());
+            joined.inKernel = !both || kernel.lastNanos() > to.get(LAST_NANOS);
+        }
+        if (joined.inKernel) {
+            to.set(LAST_NANOS, kernel.lastNanos());
+            to.set(LIFETIME_MILLIS, kernel.lifetimeMillis());
+            to.set(SOURCE, kernel.source());
+            to.set(SEALED, kernel.sealed() ? 1 : 0);
+        }
+        kernel.lastDrop()
+                .filter(drop -> to.get(DROPS) == 0 || drop.nanos() > to.get(DROP_NANOS))
+                .ifPresent(drop -> joined.drop(drop.reason(), drop.source(), drop.nanos()));
+        return joined;
+    }
+
+    /** Whether the last frame that passed took the kernel path. */
+    boolean isInKernel() {
+        return inKernel;
     }
 
     /** Whether that is true of the last frame that passed. For the data thread. */

@@ -51,9 +51,10 @@ final class MeterTable {
         return null;
     }
 
-    void remove(Meter meter) {
+    void remove(long id) {
         for (int probe = 0; probe < PROBES; probe++) {
-            if (slots.compareAndSet(slot(meter.id, probe), meter, null)) {
+            Meter meter = slots.get(slot(id, probe));
+            if (meter != null && meter.id == id && slots.compareAndSet(slot(id, probe), meter, null)) {
                 size.decrementAndGet();
             }
         }

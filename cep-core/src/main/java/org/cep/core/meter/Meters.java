@@ -1,8 +1,11 @@
 package org.cep.core.meter;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
 import org.cep.core.envelope.Verdict;
@@ -26,14 +29,35 @@ public final class Meters {
     private final MeterTable unproven = new MeterTable(MAX_UNPROVEN);
     private final AtomicLong unmetered = new AtomicLong();
     private final Sightings sightings = new Sightings();
+    private final Sightings kernelSightings = sightings.forAnotherThread();
+    private volatile List<KernelMeter> kernelMeters = List.of();
+    private LongConsumer removeFromKernel = _ -> {};
 
     public void record(Lookup frame, Verdict verdict, long nowNanos) {
-        sightings.record(frame, verdict, nowNanos);
+        if (verdict != Passed.GIVEN_BACK) {
+            sightings.record(frame, verdict, nowNanos);
+        }
         if (verdict instanceof Drop reason) {
             drop(frame, reason, nowNanos);
-        } else if (frame.frame().isStream() && verdict != Passed.HELD && verdict != Passed.HOST) {
+        } else if (frame.frame().isStream()
+                && verdict != Passed.HELD
+                && verdict != Passed.HOST
+                && verdict != Passed.GIVEN_BACK) {
             pass(frame, verdict != Passed.PLAIN && verdict != Passed.BYPASSED, nowNanos);
         }
+    }
+
+    /** Takes in the kernel path's meters as they are now. For the thread that observes. */
+    public void setFromKernel(List<KernelMeter> meters, long newlyUnmetered, LongConsumer remove) {
+        kernelMeters = meters;
+        removeFromKernel = remove;
+        unmetered.addAndGet(newlyUnmetered);
+    }
+
+    /** Takes in a frame whose names the kernel path found foreign or unlearned. For the thread that observes. */
+    public void sightFromKernel(Lookup frame, Verdict verdict, long nanos) {
+        frame.names().hasUnsettled();
+        kernelSightings.record(frame, verdict, nanos);
     }
 
     /** How many GOOSE and SV frames passed that found no room for a meter. */
@@ -45,7 +69,7 @@ public final class Meters {
         Frame frame = lookup.frame();
         Meter meter = meter(lookup, sealed, true);
         if (meter == null) {
-            unmetered.setRelease(unmetered.getPlain() + 1);
+            unmetered.incrementAndGet();
             return;
         }
         // Reserved now, so that a flood cannot keep the reason for this stream's loss from being noted.
@@ -96,11 +120,15 @@ public final class Meters {
         List<Meter> meters = new ArrayList<>();
         proven.addTo(meters);
         unproven.addTo(meters);
-        return meters;
+        Map<Long, Meter> byId = new LinkedHashMap<>();
+        meters.forEach(meter -> byId.put(meter.id, meter));
+        kernelMeters.forEach(kernel -> byId.put(kernel.id(), Meter.joined(byId.get(kernel.id()), kernel)));
+        return List.copyOf(byId.values());
     }
 
     void remove(Meter meter) {
-        proven.remove(meter);
-        unproven.remove(meter);
+        proven.remove(meter.id);
+        unproven.remove(meter.id);
+        removeFromKernel.accept(meter.id);
     }
 }

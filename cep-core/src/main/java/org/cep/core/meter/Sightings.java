@@ -22,10 +22,23 @@ import org.cep.core.wire.Bytes;
  * the first frame of each allocates, and a frame of a learned stream from its own CEP leaves no trace.
  */
 final class Sightings {
-    final SightingTable unlearned = new SightingTable(2048);
-    final SightingTable imitations = new SightingTable(64);
-
+    final SightingTable unlearned;
+    final SightingTable imitations;
     private final NameCursor cursor = new NameCursor();
+
+    Sightings() {
+        this(new SightingTable(2048), new SightingTable(64));
+    }
+
+    private Sightings(SightingTable unlearned, SightingTable imitations) {
+        this.unlearned = unlearned;
+        this.imitations = imitations;
+    }
+
+    /** One that adds to the same tables. */
+    Sightings forAnotherThread() {
+        return new Sightings(unlearned, imitations);
+    }
 
     void record(Lookup lookup, Verdict verdict, long nowNanos) {
         NameCheck names = lookup.names();

@@ -28,7 +28,7 @@ public final class StreamWatch {
     private final boolean sending;
     private final Lookup lookup = new Lookup();
     private final StreamHeader header = lookup.header();
-    private Map<Meter, Rate> rates = new HashMap<>();
+    private Map<Long, Rate> rates = new HashMap<>();
     private Map<Long, Long> expectedSinceNanos = new HashMap<>();
 
     public StreamWatch(Meters meters, boolean sending) {
@@ -43,13 +43,13 @@ public final class StreamWatch {
         List<Meter> envelopes = all.getOrDefault(true, List.of());
         WrappedDrops wrapped = new WrappedDrops(table, envelopes, nowNanos);
         Map<Long, StreamRow> expected = expected(table, forget, nowNanos);
-        Map<Meter, Rate> earlier = rates;
+        Map<Long, Rate> earlier = rates;
         rates = new HashMap<>();
         List<Flow> flows = new ArrayList<>();
         Set<Long> reserved = new HashSet<>();
         for (Meter meter : all.getOrDefault(false, List.of())) {
             StreamRow entry = StreamTraits.row(lookup.of(table, meter.sample.bytes(), meter.sample.length()));
-            Flow flow = flow(meter, entry, earlier.get(meter), wrapped, nowNanos);
+            Flow flow = flow(meter, entry, earlier.get(meter.id), wrapped, nowNanos);
             // After a change of policy, the stream's frames count under another id.
             if (meter.id != StreamTraits.of(lookup) || isOver(flow, forget) || hasChangedSides(flow, table)) {
                 meters.remove(meter);
@@ -95,7 +95,7 @@ public final class StreamWatch {
         boolean flowing = seen && quiet <= SilenceLimits.limitNanos(sample.etherType(), reading);
         Rate rate = Rate.after(earlier, reading);
         if (seen) {
-            rates.put(meter, rate);
+            rates.put(meter.id, rate);
         }
         Optional<MacAddress> source = seen ? Optional.of(new MacAddress(reading.source())) : Optional.empty();
         boolean due = entry == null ? SilenceLimits.isKnown(reading) && !header.simulated() : isDue(entry);
@@ -110,6 +110,7 @@ public final class StreamWatch {
                 Optional.ofNullable(entry),
                 source,
                 reading.sealed(),
+                meter.isInKernel(),
                 reading.frames(),
                 flowing ? rate.perSecond() : 0,
                 seen ? OptionalLong.of(quiet) : OptionalLong.empty(),
@@ -129,6 +130,7 @@ public final class StreamWatch {
                 entry.policy().address(),
                 Optional.of(entry),
                 Optional.empty(),
+                false,
                 false,
                 0,
                 0,

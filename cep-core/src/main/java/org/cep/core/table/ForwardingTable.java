@@ -69,11 +69,11 @@ public record ForwardingTable(
                 .toList();
     }
 
-    Stream<Source.Remote> remotes() {
+    public Stream<Source.Remote> remotes() {
         return sources.values().filter(Source.Remote.class::isInstance).map(Source.Remote.class::cast);
     }
 
-    Stream<StreamRow> rows() {
+    public Stream<StreamRow> rows() {
         return Stream.concat(streams.rows().stream(), leaving.rows().stream());
     }
 }

@@ -1,5 +1,6 @@
 package org.cep.core.table;
 
+import java.util.Arrays;
 import java.util.List;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamName;
@@ -32,6 +33,10 @@ public final class NameRow {
             }
         }
         return false;
+    }
+
+    public List<Long> cepIds() {
+        return Arrays.stream(cepIds).boxed().toList();
     }
 
     public StreamName name() {

@@ -3,6 +3,8 @@ package org.cep.core.table;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Lan;
@@ -52,6 +54,10 @@ public final class NameTable {
     /** This CEP's own. */
     public Lan lan() {
         return directory.lanOf(cepId);
+    }
+
+    public Stream<NameRow> rows() {
+        return Arrays.stream(rows).filter(Objects::nonNull);
     }
 
     public @Nullable NameRow find(StreamName name) {

@@ -50,6 +50,15 @@ public sealed interface Source {
             return cep == cepId || (partner != null && cep == partner.cepId());
         }
 
+        public boolean hasKeyInKernel() {
+            for (int i = 0; i < keys.size(); i++) {
+                if (keys.get(i).isInKernel()) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
         public @Nullable OpeningKey key(int id) {
             for (int i = 0; i < keys.size(); i++) {
                 if (keys.get(i).id() == id) {

@@ -2,10 +2,16 @@ package org.cep.core.table;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.cep.core.directory.Stage;
+import org.cep.core.directory.StreamAddress;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.LongMap;
 import org.cep.core.frame.StreamHeader;
@@ -70,6 +76,40 @@ public final class StreamTable {
             }
         }
         return contested ? bucket.unclaimed : found;
+    }
+
+    /**
+     * What {@link #find} gives for the frames of one address.
+     *
+     * @param byName for those with these names, if any would get another row
+     */
+    public record Resolved(StreamAddress address, StreamRow row, Map<Bytes, StreamRow> byName) {}
+
+    /** For exact look-ups: a frame's own APPID decides if it is here, and else the address with any APPID. */
+    public List<Resolved> resolved() {
+        return rows.stream()
+                .map(row -> row.policy().address())
+                .distinct()
+                .map(this::resolve)
+                .toList();
+    }
+
+    private Resolved resolve(StreamAddress address) {
+        Bucket bucket = Objects.requireNonNull(buckets.get(address.destination().bits()));
+        Map<Bytes, StreamRow> byName = new LinkedHashMap<>();
+        Set<String> publishers = new HashSet<>();
+        for (int i = 0; i < bucket.rows.size(); i++) {
+            StreamRow row = bucket.rows.get(i);
+            if (row.policy().address().covers(address)) {
+                byName.putIfAbsent(bucket.references.get(i), row);
+                publishers.add(row.policy().publisher());
+            }
+        }
+        StreamRow unnamed = publishers.size() > 1
+                ? bucket.unclaimed
+                : byName.values().iterator().next();
+        byName.values().removeIf(unnamed::equals);
+        return new Resolved(address, unnamed, byName);
     }
 
     /** A table with these rows, which is this one if they are the same. */

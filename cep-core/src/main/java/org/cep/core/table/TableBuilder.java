@@ -22,6 +22,8 @@ import org.cep.core.envelope.Seal;
 import org.cep.core.envelope.SubscriberTag;
 import org.cep.core.frame.LongMap;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.keys.Adopted.Frames;
+import org.cep.core.keys.Adopted.RouteName;
 import org.cep.core.keys.OwnKeys;
 import org.cep.core.plan.Audience;
 import org.cep.core.plan.Mode;
@@ -81,7 +83,7 @@ public final class TableBuilder {
                         lastRows.getOrDefault(
                                 stream.id(), renamed.get(stream.policy().address()))))
                 .toList();
-        Route multicast = route(plan.multicast(), last == null ? null : last.multicast(), false);
+        Route multicast = route(RouteName.MULTICAST, plan.multicast(), last == null ? null : last.multicast(), false);
         List<StreamRow> leaving = gone.values().stream()
                 .map(this::leaving)
                 .filter(row -> row.admits().any())
@@ -121,7 +123,8 @@ public final class TableBuilder {
         long cepId = peer.binding().cepId();
         long partner = team.getLast().cepId();
         Source.Remote before = lastRemotes.getOrDefault(cepId, lastRemotes.get(partner));
-        Route unicast = route(peer.unicast(), before == null ? null : before.unicast(), false);
+        Route unicast = route(
+                new RouteName(Frames.UNICAST, cepId), peer.unicast(), before == null ? null : before.unicast(), false);
         Admits admits = admits(
                 before != null ? before.admits() : unlistedBefore(OptionalLong.empty()),
                 peer.rules().admitsPlain(plan.stage()),
@@ -170,7 +173,9 @@ public final class TableBuilder {
                 stream.publisher(),
                 stage);
         Plan.Sending wanted = stream.sending();
-        Route route = wanted == null ? null : route(wanted, sentBefore(stream, wanted, before), true);
+        Route route = wanted == null
+                ? null
+                : route(new RouteName(Frames.STREAM, stream.id()), wanted, sentBefore(stream, wanted, before), true);
         return new StreamRow(
                 stream.id(), stream.policy(), stream.publisher(), stream.subscribed(), stage, admits, route);
     }
@@ -190,7 +195,7 @@ public final class TableBuilder {
                     Scope.GROUP,
                     new Audience(subscribers, true),
                     plan.multicast().throughRedBox());
-            route = route(wanted, row.route(), false);
+            route = route(new RouteName(Frames.STREAM, row.id()), wanted, row.route(), false);
             admits = new Admits(
                     Transition.OFF, Transition.settled(!route.sharedTags().isUsed()));
         }
@@ -198,10 +203,12 @@ public final class TableBuilder {
     }
 
     /** @param staysCompatible whether frames stay legible with no CEP until every subscriber holds their key */
-    private Route route(Plan.Sending wanted, @Nullable Route before, boolean staysCompatible) {
+    private Route route(RouteName name, Plan.Sending wanted, @Nullable Route before, boolean staysCompatible) {
         if (before == null) {
             return Route.settled(
-                    wanted, keys.sealFor(wanted, null, wanted.audience().sharedTags()));
+                    wanted,
+                    keys.sealFor(
+                            wanted, keys.adoptedFor(name), wanted.audience().sharedTags()));
         }
         Set<Long> audience = wanted.audience().cepIds();
         Transition plain = prepare(before.plain(), wanted.mode() == Mode.PLAIN, audience);

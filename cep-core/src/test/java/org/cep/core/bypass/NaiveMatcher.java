@@ -89,7 +89,6 @@ final class NaiveMatcher {
             case SIMULATED -> stream.appId() == ABSENT ? ABSENT : stream.simulated() ? 1 : 0;
             case PDU_SIMULATED -> stream.appId() == ABSENT ? ABSENT : SimulationFlag.isInPdu(frame) ? 1 : 0;
             case NAME_LENGTH -> stream.nameOffset() == ABSENT ? ABSENT : stream.nameLength();
-            case SHAPED -> Shape.fits(frame, ip) ? 1 : 0;
         };
     }
 

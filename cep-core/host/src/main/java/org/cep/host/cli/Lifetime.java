@@ -8,6 +8,8 @@ import org.cep.host.log.Log;
 public final class Lifetime {
     private record Ending(int status, String reason) {}
 
+    private static final String STOPPED_BY = "stopped by SIG";
+
     private final CompletableFuture<Ending> ending = new CompletableFuture<>();
     private final Log log;
 
@@ -15,7 +17,7 @@ public final class Lifetime {
     public Lifetime(Log log) {
         this.log = log;
         for (String signal : List.of("TERM", "INT")) {
-            Signals.on(signal, () -> ending.complete(new Ending(0, "stopped by SIG" + signal)));
+            Signals.on(signal, () -> ending.complete(new Ending(0, STOPPED_BY + signal)));
         }
         Thread.setDefaultUncaughtExceptionHandler(
                 (thread, e) -> fail("the " + thread.getName() + " thread died: " + Failures.describe(e)));
@@ -32,6 +34,11 @@ public final class Lifetime {
         } else {
             log.accept(Failures.describe(fault));
         }
+    }
+
+    /** Waits for the end, and returns whether it was Ctrl-C. */
+    public boolean awaitInterrupt() {
+        return ending.join().reason.equals(STOPPED_BY + "INT");
     }
 
     /** Waits for the end, and returns the exit status. Stored state is whole at every moment, so nothing need be saved. */

@@ -12,7 +12,6 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.cep.core.bypass.Action;
-import org.cep.core.bypass.KernelShare;
 import org.cep.core.bypass.Match;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rule;
@@ -45,13 +44,7 @@ public final class BypassSection {
         for (Node item : items) {
             entries.add(entry(item, "rule-" + (entries.size() + 1)));
         }
-        Rules rules = Rules.of(withUniqueNames(entries));
-        try {
-            KernelShare.of(rules);
-        } catch (KernelShare.Refusal refusal) {
-            throw items.get(refusal.rule()).problem("'kernel: true' is not possible here: " + refusal.getMessage());
-        }
-        return rules;
+        return Rules.of(withUniqueNames(entries));
     }
 
     private static Entry entry(Node item, String defaultName) {
@@ -89,11 +82,9 @@ public final class BypassSection {
                         List.of(Action.BYPASS, Action.PROTECT, Action.DROP),
                         choice -> choice.name().toLowerCase(Locale.ROOT)))
                 .orElse(Action.BYPASS);
-        boolean kernel = settings.get("kernel").map(Node::flag).orElse(false);
-        if (kernel && action != Action.BYPASS) {
-            throw settings.require("kernel").problem("'kernel: true' is only for rules whose action is bypass");
-        }
-        return kernel ? Action.KERNEL : action;
+        // Every rule runs in the kernel, so the key changes nothing.
+        settings.get("kernel").ifPresent(Node::flag);
+        return action;
     }
 
     private static Set<Side> sides(Node node) {

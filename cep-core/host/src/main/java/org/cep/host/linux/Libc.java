@@ -115,7 +115,7 @@ public final class Libc {
         return FOUND.computeIfAbsent(function, LINKER.defaultLookup()::findOrThrow);
     }
 
-    private static String describe(int errno) {
+    public static String describe(int errno) {
         long text = unchecked(find("strerror"), MemorySegment.NULL, errno, 0, 0, 0, 0);
         return MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0);
     }

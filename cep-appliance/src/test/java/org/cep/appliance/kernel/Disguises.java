@@ -1,4 +1,4 @@
-package org.cep.appliance.rules;
+package org.cep.appliance.kernel;
 
 import static org.cep.core.frame.Packets.goose;
 import static org.cep.core.frame.Packets.ipv4;
@@ -21,6 +21,7 @@ final class Disguises {
     private static final List<String> TAGS =
             List.of("", "8100 8000", "8100 a005", "88a8 0064", "88a8 0064 8100 0005", "892f 0034 0001");
     private static final String ENVELOPE = "88b5 0103 00 00000001 0000000000000001 0000" + zeros(16);
+    static final long HOST = 0x0200_0000_00AAL;
     private static final int COPIES = 12;
 
     private Disguises() {}
@@ -33,7 +34,7 @@ final class Disguises {
         }
         for (String body : bodies()) {
             TAGS.forEach(tags -> originals.add(Packets.frame(tags + body).bytes()));
-            originals.add(Packets.frame("%012x".formatted(Bench.HOST), body).bytes());
+            originals.add(Packets.frame("%012x".formatted(HOST), body).bytes());
             originals.add(Packets.frame("ffffffffffff", body).bytes());
         }
         SplittableRandom random = new SplittableRandom(61850);
