@@ -29,6 +29,11 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} drops frames as {{ $labels.reason }}."
+      - alert: CepStreamAttacked
+        expr: cep_alarms{kind="stream-attacked"} > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} refuses frames that claim a protected stream. Run cep-authority alarms."
       - alert: CepInsiderForging
         expr: cep_alarms{kind="insider-forging"} > 0
         labels: {severity: critical}
@@ -58,7 +63,7 @@ groups:
           summary: "{{ $labels.instance }} is not ready. Run cep status there."
       # Every other alarm, among them wire-version, delay-limit-widened and tags-shared.
       - alert: CepAlarm
-        expr: cep_alarms{kind!~"stream-silent|port-down|revoked|tags-failing|kernel-drops|insider-forging|directory-behind"} > 0
+        expr: cep_alarms{kind!~"stream-silent|stream-attacked|port-down|revoked|tags-failing|kernel-drops|insider-forging|directory-behind"} > 0
         for: 1m
         labels: {severity: warning}
         annotations:

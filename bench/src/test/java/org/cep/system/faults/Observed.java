@@ -29,7 +29,8 @@ public final class Observed {
     public static final int SOME = 8;
 
     /** These outlast their cause, which may be that an earlier test's traffic has ended. */
-    private static final Set<String> TRAFFIC_ALARMS = Set.of("stream-silent", "tags-failing", "kernel-drops");
+    private static final Set<String> TRAFFIC_ALARMS =
+            Set.of("stream-silent", "stream-attacked", "tags-failing", "kernel-drops");
 
     /** Asked more often, a CEP would spend most of a core on its status. */
     private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(40);

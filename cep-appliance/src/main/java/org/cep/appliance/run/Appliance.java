@@ -31,6 +31,7 @@ import org.cep.appliance.tuning.HeapSizer;
 import org.cep.appliance.tuning.RealTime;
 import org.cep.appliance.tuning.Scheduling;
 import org.cep.core.alarm.Alarm;
+import org.cep.core.control.Journal;
 import org.cep.core.control.Membership;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.datapath.Snapshots;
@@ -162,9 +163,11 @@ public final class Appliance {
                         data.bridge().snapshots().table().algorithms());
                 control.listen();
                 metrics.listen(KernelClock.rawNanos());
+                List<Journal.Sample> samples = data.monitor().attackSamples();
                 Status status = status();
                 changeLog.observe(status, KernelClock.rawNanos());
-                control.report(reports.next(status, KernelClock.rawNanos()));
+                control.report(reports.next(
+                        samples, status, data.bridge().snapshots().rules().list(), KernelClock.rawNanos()));
             }
         });
     }

@@ -66,7 +66,10 @@ final class StatusChangeLog {
             rekeys = status.keying().rekeys();
             events.accept(new Event(INFO, "rekeyed", "keys were replaced", Map.of("rekeys", rekeys)));
         }
-        reportAlarms(new LinkedHashSet<>(status.alarms()));
+        // An attack's count moves all the time, and is no new alarm.
+        reportAlarms(status.alarms().stream()
+                .map(alarm -> new Alarm(alarm.kind(), alarm.detail()))
+                .collect(Collectors.toCollection(LinkedHashSet::new)));
         reportLosses(status.flows());
         status.dropped().forEach(dropped -> report(dropped, nowNanos));
     }

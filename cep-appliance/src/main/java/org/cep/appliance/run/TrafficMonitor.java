@@ -9,8 +9,10 @@ import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.status.DropAlarms;
 import org.cep.appliance.status.Status;
+import org.cep.core.control.Journal;
 import org.cep.core.control.Misplacement;
 import org.cep.core.datapath.Bridge;
+import org.cep.core.meter.AttackWatch;
 import org.cep.core.meter.Flow;
 import org.cep.core.meter.Meters;
 import org.cep.core.meter.PublisherWatch;
@@ -27,6 +29,7 @@ final class TrafficMonitor {
     private final List<Meters> meters;
     private final PublisherWatch publishers;
     private final PlacementWatch placement = new PlacementWatch();
+    private final AttackWatch attacks;
     private final DropAlarms dropAlarms = new DropAlarms();
 
     /** @param kernelReport adds to the bridge's counts and meters those of the kernel path */
@@ -38,16 +41,19 @@ final class TrafficMonitor {
         outbound = new StreamWatch(meters.getFirst(), true);
         inbound = new StreamWatch(meters.getLast(), false);
         publishers = new PublisherWatch(meters.getFirst(), meters.getLast());
+        attacks = new AttackWatch(bridge.outbound().samples(), bridge.inbound().samples());
     }
 
     synchronized Status.Traffic observe(List<PortState> ports, long nowNanos) {
         kernelReport.accept(bridge);
         PublisherWatch.Observation seen = publishers.observe(bridge.snapshots().table(), nowNanos);
+        List<Flow> flows = flows(false, nowNanos);
         return new Status.Traffic(
-                flows(false, nowNanos),
+                flows,
                 meters.stream().mapToLong(Meters::unmetered).sum(),
                 Stream.of(
                                 placement.observe(bridge, nowNanos).flatMap(Misplacement::alarm).stream(),
+                                attacks.observe(bridge.snapshots().table(), flows, nowNanos).stream(),
                                 dropAlarms.observe(bridge, ports, nowNanos).stream(),
                                 seen.alarms().stream())
                         .flatMap(Function.identity())
@@ -59,6 +65,10 @@ final class TrafficMonitor {
     synchronized Optional<Misplacement> misplacement(long nowNanos) {
         kernelReport.accept(bridge);
         return placement.observe(bridge, nowNanos);
+    }
+
+    synchronized List<Journal.Sample> attackSamples() {
+        return attacks.samples();
     }
 
     synchronized void forgetSilent(long nowNanos) {

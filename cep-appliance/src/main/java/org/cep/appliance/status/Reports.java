@@ -3,10 +3,14 @@ package org.cep.appliance.status;
 import java.util.List;
 import java.util.stream.Stream;
 import org.cep.core.alarm.Alarm;
+import org.cep.core.bypass.Action;
+import org.cep.core.bypass.Rule;
+import org.cep.core.bypass.RuleWords;
 import org.cep.core.control.AlarmJournal;
 import org.cep.core.control.Coverage;
 import org.cep.core.control.Episode;
 import org.cep.core.control.Health;
+import org.cep.core.control.Journal;
 import org.cep.core.keys.KeyStatus;
 import org.cep.core.meter.Flow;
 import org.cep.core.table.StreamRow;
@@ -19,7 +23,8 @@ public final class Reports {
         journal = new AlarmJournal(run, startedNanos);
     }
 
-    public Health next(Status status, long nowNanos) {
+    /** {@code samples} must have been read before the status, so that it has their alarms. */
+    public Health next(List<Journal.Sample> samples, Status status, List<Rule> rules, long nowNanos) {
         List<Episode> alarms = journal.observe(withCauses(status), nowNanos);
         return new Health(
                 Status.RELEASE,
@@ -36,9 +41,9 @@ public final class Reports {
                                 .mapToLong(key -> key.ageNanos() / 1_000_000)
                                 .max()
                                 .orElse(-1),
-                        List.of(),
+                        unprotected(rules),
                         status.settings().report(status.ruleHits(), status.alarms())),
-                journal.read(nowNanos));
+                journal.read(samples, nowNanos));
     }
 
     public static List<Health.Flow> flows(Status status) {
@@ -57,6 +62,13 @@ public final class Reports {
                                         .alarm()
                                         .map(alarm -> alarm.saying(alarm.subject() + ": " + stream.trouble()))
                                         .stream()))
+                .toList();
+    }
+
+    private static List<String> unprotected(List<Rule> rules) {
+        return rules.stream()
+                .filter(rule -> rule.action() != Action.PROTECT && rule.action() != Action.DROP)
+                .map(RuleWords::of)
                 .toList();
     }
 

@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.cep.appliance.config.EffectiveConfig;
+import org.cep.core.alarm.Alarm;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.core.keys.KeyStatus;
 import org.cep.core.meter.Flow;
 import org.cep.core.table.StreamRow;
 import org.cep.host.cli.Json;
+import org.cep.host.linux.KernelClock;
 
 /** The status for programs. Fields may be added; none is removed or changes its meaning. */
 public final class StatusJson {
@@ -68,19 +70,37 @@ public final class StatusJson {
                         .put("value", setting.value())
                         .put("origin", setting.origin()));
         array(json, "peers", keying.peers(), StatusJson::peer);
-        array(
-                json,
-                "alarms",
-                status.alarms(),
-                (item, alarm) -> item.put("kind", alarm.kind().label())
-                        .put("detail", alarm.detail())
-                        .put("advice", alarm.kind().advice()));
+        array(json, "alarms", status.alarms(), StatusJson::alarm);
         return Json.write(json) + "\n";
     }
 
     private static <T> void array(ObjectNode json, String name, Collection<T> items, BiConsumer<ObjectNode, T> fill) {
         ArrayNode array = json.putArray(name);
         items.forEach(item -> fill.accept(array.addObject(), item));
+    }
+
+    private static void alarm(ObjectNode json, Alarm alarm) {
+        json.put("kind", alarm.kind().label())
+                .put("subject", alarm.subject())
+                .put("detail", alarm.detail())
+                .put("advice", alarm.kind().advice());
+        long now = KernelClock.rawNanos();
+        alarm.attack()
+                .ifPresent(attack -> json.set(
+                        "attack",
+                        Json.object(
+                                "sources",
+                                attack.sources(),
+                                "reasons",
+                                attack.reasons(),
+                                "frames",
+                                attack.frames(),
+                                "delivered",
+                                attack.delivered(),
+                                "firstAgoMillis",
+                                (now - attack.firstNanos()) / 1_000_000,
+                                "lastAgoMillis",
+                                (now - attack.lastNanos()) / 1_000_000)));
     }
 
     private static void counts(ObjectNode json, List<Status.Dropped> drops) {

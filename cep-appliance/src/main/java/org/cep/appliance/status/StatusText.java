@@ -11,10 +11,12 @@ import org.cep.appliance.port.PortState;
 import org.cep.appliance.tuning.RealTime;
 import org.cep.appliance.tuning.Scheduling;
 import org.cep.core.alarm.Alarm;
+import org.cep.core.alarm.Attack;
 import org.cep.core.control.Message;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keying.KeyingStatus;
 import org.cep.host.cli.Table;
+import org.cep.host.linux.KernelClock;
 
 /** The status for people, with what is wrong at the top. Tables with nothing in them are left out. */
 public final class StatusText {
@@ -35,8 +37,9 @@ public final class StatusText {
                                 StreamText.troubles(status),
                                 alarms(status.alarms()),
                                 StreamText.streams(status),
-                                drops("DROPPED", status.dropped()),
+                                drops("DROPPED", routine(status.dropped(), false)),
                                 drops("WOULD DROP", status.spared()),
+                                drops("FILTERED", routine(status.dropped(), true)),
                                 rules,
                                 protection(status.settings()),
                                 ports(status.ports()),
@@ -81,10 +84,25 @@ public final class StatusText {
         alarms.stream()
                 .collect(Collectors.groupingBy(Alarm::kind, LinkedHashMap::new, Collectors.toList()))
                 .forEach((kind, ofKind) -> {
-                    ofKind.forEach(alarm -> table.row(kind.label(), alarm.detail()));
+                    for (Alarm alarm : ofKind) {
+                        table.row(kind.label(), alarm.detail());
+                        alarm.attack().ifPresent(attack -> table.row("", count(attack)));
+                    }
                     table.row("", "-> " + kind.consequence()).row("", "-> " + kind.advice());
                 });
         return table;
+    }
+
+    private static String count(Attack attack) {
+        long now = KernelClock.rawNanos();
+        return attack.frames() + " frames, " + attack.delivered() + " delivered, the first "
+                + age(now - attack.firstNanos()) + " ago and the last " + age(now - attack.lastNanos()) + " ago";
+    }
+
+    private static List<Status.Dropped> routine(List<Status.Dropped> all, boolean wanted) {
+        return all.stream()
+                .filter(drops -> drops.reason().isRoutine() == wanted)
+                .toList();
     }
 
     private static Table drops(String heading, List<Status.Dropped> all) {

@@ -145,7 +145,8 @@ class LostStreamTest {
     void failedTagsAndKernelDropsRaiseAnAlarmForAMinute() {
         forge();
         kernelDrops = 7;
-        assertThat(alarms()).containsExactly(Alarm.Kind.TAGS_FAILING, Alarm.Kind.KERNEL_DROPS);
+        assertThat(alarms())
+                .containsExactly(Alarm.Kind.STREAM_ATTACKED, Alarm.Kind.TAGS_FAILING, Alarm.Kind.KERNEL_DROPS);
         rig.skipNanos(59 * SECOND);
         kernelDrops++;
         assertThat(alarms()).contains(Alarm.Kind.TAGS_FAILING);

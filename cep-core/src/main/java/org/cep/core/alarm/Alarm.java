@@ -104,7 +104,7 @@ public record Alarm(Kind kind, String detail, String subject, String peer, Optio
                 "follow the cause that cep status gives; if it is gone for good, cep status --forget-silent"),
         STREAM_ATTACKED(
                 "no such frame gets in where the stage is enforce; at an earlier stage they may reach the device",
-                "find the switch port from which they come; cep-authority alarms samples saves some of them"),
+                "find the switch port from which they come; cep-authority samples saves some of them"),
         STREAM_IMITATED(
                 "those frames are dropped where the stage is enforce",
                 "if the stream has moved, use cep-authority streams move or correct the policy; otherwise examine that device"),

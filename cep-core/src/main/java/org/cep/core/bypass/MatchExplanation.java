@@ -105,7 +105,7 @@ public final class MatchExplanation {
         return key + " " + value + (holds && value.equals(wanted) ? "" : (holds ? " matches " : " is not ") + wanted);
     }
 
-    private static String number(Field field, int value) {
+    static String number(Field field, int value) {
         return switch (field) {
             case ETHERTYPE, APPID -> "0x%04x".formatted(value);
             case IP_FRAGMENT, IP_OPTIONS, SIMULATED, PDU_SIMULATED -> Boolean.toString(value != 0);
@@ -113,7 +113,7 @@ public final class MatchExplanation {
         };
     }
 
-    private static String key(Field field) {
+    static String key(Field field) {
         return switch (field) {
             case VLAN_ID -> "vlan";
             case SOURCE_PORT -> "src-port";
@@ -122,7 +122,7 @@ public final class MatchExplanation {
         };
     }
 
-    private static String end(Match.End end) {
+    static String end(Match.End end) {
         return end == Match.End.SOURCE ? "src" : "dst";
     }
 }

@@ -1,7 +1,6 @@
 package org.cep.core.control;
 
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,7 +8,6 @@ import java.util.Map;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.alarm.Attack;
 import org.cep.core.alarm.LongestWording;
-import org.cep.core.wire.Bytes;
 
 /** Notes when each of a CEP's alarms is raised and cleared, and keeps the latest for the authority. For one thread. */
 public final class AlarmJournal {
@@ -20,10 +18,9 @@ public final class AlarmJournal {
     private final long run;
     private final long startedNanos;
     private final Deque<Journal.Ended> ended = new ArrayDeque<>();
-    private final Deque<Journal.Sample> samples = new ArrayDeque<>();
+
     private Map<Key, Standing> standing = Map.of();
     private long endedCount;
-    private long sampleCount;
 
     public AlarmJournal(long run, long startedNanos) {
         this.run = run;
@@ -54,10 +51,10 @@ public final class AlarmJournal {
             if (!now.containsKey(key)) {
                 Alarm last =
                         before.alarm.attack().isPresent() ? before.alarm : before.alarm.saying(before.wording.text());
-                keep(
-                        ended,
-                        new Journal.Ended(++endedCount, Episode.of(last, before.raisedNanos), nowNanos),
-                        Journal.MAX_ENDED);
+                ended.add(new Journal.Ended(++endedCount, Episode.of(last, before.raisedNanos), nowNanos));
+                if (ended.size() > Journal.MAX_ENDED) {
+                    ended.remove();
+                }
             }
         });
         standing = now;
@@ -66,21 +63,7 @@ public final class AlarmJournal {
                 .toList();
     }
 
-    /** Keeps the start of a frame that claimed to be of this stream. */
-    public void sample(String stream, String reason, long seenNanos, int length, byte[] frame) {
-        Bytes start =
-                Bytes.of(Arrays.copyOf(frame, Math.min(Math.min(frame.length, length), Journal.MAX_SAMPLE_BYTES)));
-        keep(samples, new Journal.Sample(++sampleCount, stream, reason, seenNanos, length, start), Journal.MAX_SAMPLES);
-    }
-
-    public Journal read(long nowNanos) {
-        return new Journal(run, startedNanos, nowNanos, List.copyOf(ended), List.copyOf(samples));
-    }
-
-    private static <T> void keep(Deque<T> latest, T item, int limit) {
-        latest.add(item);
-        if (latest.size() > limit) {
-            latest.remove();
-        }
+    public Journal read(List<Journal.Sample> samples, long nowNanos) {
+        return new Journal(run, startedNanos, nowNanos, List.copyOf(ended), samples);
     }
 }

@@ -74,13 +74,13 @@ public record Health(
                 release, notReady, rekeys, alarms, dropped, flows, claims, coverage, journal.since(earlier.journal));
     }
 
-    /** Whether readiness, the alarms that stand, the streams in trouble or the claims differ, or an alarm has ended. */
+    /** Whether readiness, the alarms that stand, the streams in trouble or the claims differ, or the journal has grown. */
     public boolean isNewsAfter(Health earlier) {
         return !notReady.equals(earlier.notReady)
                 || !concerns().equals(earlier.concerns())
                 || !coverage.rules().equals(earlier.coverage.rules())
                 || !claims.equals(earlier.claims)
-                || !journal.since(earlier.journal).ended().isEmpty();
+                || !journal.since(earlier.journal).isEmpty();
     }
 
     private List<String> concerns() {

@@ -1,6 +1,7 @@
 package org.cep.core.datapath;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.cep.core.bypass.Action;
@@ -24,6 +25,10 @@ public final class CountedRules {
         rules.list().forEach(rule -> byName.put(rule.name(), earlier.getOrDefault(rule.name(), new AtomicLong())));
         hits = rules.list().stream().map(rule -> byName.get(rule.name())).toArray(AtomicLong[]::new);
         actions = rules.list().stream().map(Rule::action).toArray(Action[]::new);
+    }
+
+    public List<Rule> list() {
+        return rules.list();
     }
 
     /** Each rule's name and hits, in order. */

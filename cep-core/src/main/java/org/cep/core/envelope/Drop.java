@@ -6,7 +6,8 @@ import java.util.Locale;
 public enum Drop implements Verdict {
     UNPROTECTED(
             "a plain frame came from the bus, and no rule lets it in",
-            "if the sender has a CEP, see cep status there; if not, add a bypass rule, or use cep allow for a test set"),
+            "see to any stream-attacked alarm first; if the sender has a CEP, see cep status there; if not, add a"
+                    + " bypass rule, or use cep allow for a test set"),
     RULE("a rule says to drop it", "if that is not meant, find the rule by its hits and change it"),
     MAC_CONTROL(
             "PAUSE and other frames of EtherType 0x8808 belong to one link, and are never forwarded",

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the meters read from a frame. Nothing here allocates but {@link #name}. */
 final class StreamTraits {
+    static final String SIMULATED = " (simulated)";
+
     private static final int TIME_ALLOWED_TO_LIVE = 0x81;
     private static final int MAX_NAME = 129;
 
@@ -70,6 +72,6 @@ final class StreamTraits {
                         header.nameOffset(),
                         Math.min(MAX_NAME, header.nameLength()),
                         StandardCharsets.UTF_8));
-        return header.simulated() ? name + " (simulated)" : name;
+        return header.simulated() ? name + SIMULATED : name;
     }
 }

@@ -9,15 +9,18 @@ public final class Actor {
 
     private Actor() {}
 
+    /** Such as {@code root (sudo by alice)}. */
+    public static String user() {
+        return System.getProperty("user.name")
+                + Optional.ofNullable(System.getenv("SUDO_USER"))
+                        .map(user -> " (sudo by " + user + ")")
+                        .orElse("");
+    }
+
     /** Such as {@code root (sudo by alice): cep-authority revoke relay-1 --state /var/lib/cep-authority}. */
     public static String ofThisProcess() {
         String arguments = System.getProperty("sun.java.command", "").replaceFirst("^\\S*", "");
         String command = Token.redact("cep-authority" + arguments);
-        return System.getProperty("user.name")
-                + Optional.ofNullable(System.getenv("SUDO_USER"))
-                        .map(user -> " (sudo by " + user + ")")
-                        .orElse("")
-                + ": "
-                + (command.length() > MAX_COMMAND ? command.substring(0, MAX_COMMAND) + "..." : command);
+        return user() + ": " + (command.length() > MAX_COMMAND ? command.substring(0, MAX_COMMAND) + "..." : command);
     }
 }

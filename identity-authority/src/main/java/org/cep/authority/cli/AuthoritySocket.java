@@ -25,7 +25,7 @@ import org.cep.host.net.Reply;
 
 /** Both ends of the socket on which a command has the serving authority put a question to CEPs. */
 final class AuthoritySocket {
-    private static final String SOCKET = "authority.sock";
+    
     private static final String IDENTIFY = "identify";
     private static final String TRAFFIC = "traffic";
     private static final int PATIENCE_SECONDS = 5;
@@ -51,7 +51,7 @@ final class AuthoritySocket {
     /** CEPs are served without it, so a socket that cannot be made is only logged. */
     static void serve(AuthorityState home, Authority authority, Executor control, Consumer<String> log) {
         try {
-            CommandSocket socket = CommandSocket.open(home.folder().file(SOCKET));
+            CommandSocket socket = CommandSocket.open(home.socket());
             Thread.ofPlatform()
                     .name("commands")
                     .daemon()
@@ -89,7 +89,7 @@ final class AuthoritySocket {
     }
 
     private static Reply ask(AuthorityState home, String request) {
-        return CommandSocket.ask(home.folder().file(SOCKET), "authority", "cep-authority serve", request);
+        return CommandSocket.ask(home.socket(), "authority", "cep-authority serve", request);
     }
 
     private Reply answer(String request) {

@@ -9,4 +9,9 @@ public record Acknowledgement(Instant time, String by, String note) {
     public ObjectNode json() {
         return Json.object("time", Times.format(time), "by", by, "note", note);
     }
+
+    @Override
+    public String toString() {
+        return "acknowledged " + Times.format(time) + " by " + by + (note.isEmpty() ? "" : ": " + note);
+    }
 }

@@ -29,7 +29,7 @@ final class ConnectionGrace {
         if (now - lookedNanos > Timing.SILENCE_NANOS - Timing.BEAT_NANOS) {
             resumedNanos = now;
         }
-        lookedNanos = Math.max(lookedNanos, now);
+        lookedNanos += Math.max(0, now - lookedNanos);
         Set<Long> connected =
                 snapshot.presences().stream().map(SessionState::cepId).collect(Collectors.toSet());
         Set<Long> awaited = new HashSet<>();

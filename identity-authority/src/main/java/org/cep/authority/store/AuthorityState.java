@@ -85,6 +85,11 @@ public record AuthorityState(StateDirectory folder) {
         return new Database(folder.file(DATABASE).toString(), false);
     }
 
+    /** Where a serving authority answers commands. */
+    public Path socket() {
+        return folder.file("authority.sock");
+    }
+
     /** Claims the right to serve. */
     public FileChannel lock() {
         return require().lock("another cep-authority is serving it");

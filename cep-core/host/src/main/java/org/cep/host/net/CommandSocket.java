@@ -86,6 +86,14 @@ public final class CommandSocket {
         }
     }
 
+    public static boolean isListening(Path path) {
+        try (var _ = SocketChannel.open(UnixDomainSocketAddress.of(path))) {
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     private static SocketChannel connect(Path path, String program, String command) {
         try {
             return SocketChannel.open(UnixDomainSocketAddress.of(path));
