@@ -172,7 +172,10 @@ FUNCTION int outbound(struct work *w) {
     if (w->frame.type == TYPE_MAC_CONTROL) {
         return MAC_CONTROL;
     }
-    apply_rules(w);
+    w->action = PROTECT;
+    if (!w->ruled) {
+        apply_rules(w);
+    }
     if (w->action != PROTECT) {
         return w->action == DROP ? RULE : send_as_it_is(w, BYPASSED);
     }

@@ -66,10 +66,11 @@ struct envelope {
 };
 
 struct work {
-    /* The process reads the first, and fills in the next three when it gives a frame back. */
+    /* The process reads the first, and fills in the next four when it gives a frame back. */
     u64 turns; /* odd while a frame is in hand */
     u64 length;
     s64 given_time, waited;
+    u64 ruled; /* the rules have said to protect it */
     u8 bytes[AREA + 512];
 
     s64 time, stamp_clock, age_clock;

@@ -56,7 +56,7 @@ public final class HandOver implements KernelPath {
     @Override
     public boolean giveBack(Side side, Frame frame, long waitedNanos) {
         Program kernel = requireNonNull(program);
-        int verdict = kernel.areas.run(side, frame.bytes(), frame.length(), waitedNanos);
+        int verdict = kernel.areas.run(side, frame.bytes(), frame.length(), waitedNanos, side == Side.DEVICE);
         if (verdict != Layout.FOR_PROCESS) {
             return verdict != 0;
         }

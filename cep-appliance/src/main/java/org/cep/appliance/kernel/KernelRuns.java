@@ -7,6 +7,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.cep.core.directory.Directory;
 import org.cep.core.envelope.ClockOffset;
 import org.cep.core.envelope.FrameSequence;
@@ -90,11 +92,13 @@ final class KernelRuns {
         }
     }
 
-    /** Forgets the publishers that are no longer in the directory. */
+    /** Forgets the publishers that have no key here and are no longer in the directory. */
     void keepOnly(Directory directory) {
+        Set<Long> keyed = runs.keySet().stream().map(PublisherRun::cepId).collect(Collectors.toSet());
         for (BpfMap map : List.of(publishers, positions)) {
             for (MemorySegment key : map.keys()) {
-                if (directory.byCepId(key.get(JAVA_LONG, 0)).isEmpty()) {
+                long cepId = key.get(JAVA_LONG, 0);
+                if (!keyed.contains(cepId) && directory.byCepId(cepId).isEmpty()) {
                     map.at(key).remove();
                 }
             }
