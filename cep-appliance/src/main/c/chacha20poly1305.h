@@ -19,21 +19,21 @@ INLINE void quarter_round(volatile u32 *x, int i, int j, int k, int l) {
     x[i] = a, x[j] = b, x[k] = c, x[l] = d;
 }
 
-INLINE u32 chacha_input(struct work *w, union cell *key, u32 block, int i) {
-    const u32 constants[4] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};
-    const u32 rest[4] = {block, bpf_htonl(w->envelope.piece), bpf_htonl(w->envelope.counter >> 32),
-                         bpf_htonl(w->envelope.counter)};
-    return i < 4 ? constants[i] : i < 12 ? key->chacha[i - 4] : rest[i - 12];
-}
-
 /* Section 2.3, into w->keystream. Returns whether there is such a cell. */
 FUNCTION int chacha_block(struct work *w, u32 key_cell, u32 block) {
-    union cell *key = cell(key_cell);
+    volatile union cell *key = cell(key_cell);
     REQUIRE(w && key);
-    volatile u32 *x = w->keystream;
+    volatile u32 input[16], *x = w->keystream;
+    input[0] = 0x61707865, input[1] = 0x3320646e, input[2] = 0x79622d32, input[3] = 0x6b206574;
+    input[12] = block, input[13] = bpf_htonl(w->envelope.piece);
+    input[14] = bpf_htonl(w->envelope.counter >> 32), input[15] = bpf_htonl(w->envelope.counter);
+#pragma unroll
+    for (int i = 0; i < 8; i++) {
+        input[4 + i] = key->chacha[i];
+    }
 #pragma unroll
     for (int i = 0; i < 16; i++) {
-        x[i] = chacha_input(w, key, block, i);
+        x[i] = input[i];
     }
 #pragma nounroll
     for (int round = 0; round < 10; round++) {
@@ -48,7 +48,7 @@ FUNCTION int chacha_block(struct work *w, u32 key_cell, u32 block) {
     }
 #pragma unroll
     for (int i = 0; i < 16; i++) {
-        x[i] += chacha_input(w, key, block, i);
+        x[i] += input[i];
     }
     return 1;
 }

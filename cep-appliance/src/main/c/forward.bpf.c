@@ -24,8 +24,7 @@ char licence[] SEC("license") = "Apache-2.0";
 enum priority { BULK_PRIORITY = 0xCE0002, PREFERRED_PRIORITY = 0xCE0004, STREAM_PRIORITY = 0xCE0006 };
 
 /* Takes the table and the time that this frame goes by. */
-FUNCTION int begin(struct work *w) {
-    REQUIRE(w);
+INLINE int begin(struct work *w) {
     /* A full barrier: the process changes the half, and then waits for each frame that may have seen the old one. */
     volatile u64 turn = __sync_fetch_and_add(&w->turns, 1);
     (void)turn;
@@ -44,8 +43,7 @@ FUNCTION int begin(struct work *w) {
 }
 
 /* For the frame of w->length bytes at WIRE, of which only the header is there if it is too long. */
-FUNCTION int read_header(struct work *w) {
-    REQUIRE(w);
+INLINE int read_header(struct work *w) {
     u32 longest =
         smaller(w->side == BUS ? w->settings.mtu[BUS] : w->settings.mtu[DEVICE], MAX_FRAME - FRAMING) + FRAMING;
     bool whole = w->length >= ETHERNET_HEADER && w->length <= longest;
@@ -81,8 +79,7 @@ INLINE int decide(struct work *w, bool given_back) {
 }
 
 /* As TrafficClass. A frame has the same priority sealed as plain. */
-FUNCTION u32 priority(struct work *w) {
-    REQUIRE(w);
+INLINE u32 priority(struct work *w) {
     struct frame *frame = &w->frame;
     if (frame->is_stream || (frame->type == TYPE_ENVELOPE && frame->type_at + 3 < frame->end &&
                              (get8(w, frame->type_at + 3) & ~(TWIN | SHARED_TAGS)) == WRAPPED_WHOLE)) {

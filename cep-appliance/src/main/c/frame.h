@@ -68,8 +68,7 @@ INLINE u32 apdu_end(struct work *w) {
 }
 
 /* The sequence number and LAN of a valid PRP trailer that lies wholly behind this offset, or ABSENT. */
-FUNCTION s32 prp_trailer(struct work *w, u32 behind) {
-    REQUIRE(w);
+INLINE s32 prp_trailer(struct work *w, u32 behind) {
     u32 start = w->frame.end - PRP_TRAILER;
     u32 lan = get16(w, start + 2) >> 12;
     bool valid = behind + PRP_TRAILER <= w->frame.end && get16(w, start + 4) == TYPE_PRP &&

@@ -39,11 +39,13 @@ INLINE void mark_seen(struct window *window, u64 counter) {
 }
 
 /* Spares a replay the cost of its tags. It moves nothing. */
-FUNCTION int is_fresh(struct work *w) {
-    REQUIRE(w);
-    struct publisher *publisher = bpf_map_lookup_elem(&publishers, &w->publisher);
+INLINE int is_fresh(struct work *w) {
     struct window *window = find_window(w);
-    REQUIRE(publisher && window);
+    if (!window || w->envelope.counter > window->newest) {
+        return window != 0;
+    }
+    struct publisher *publisher = bpf_map_lookup_elem(&publishers, &w->publisher);
+    REQUIRE(publisher);
     bpf_spin_lock(&publisher->lock);
     bool fresh = is_unseen(window, w->envelope.counter);
     bpf_spin_unlock(&publisher->lock);

@@ -13,8 +13,8 @@ INLINE typeof(&shared.from[0].pending[0]) pending_slot(struct work *w) {
     return &direction(w)->pending[index & (PENDING_SLOTS - 1)];
 }
 
-FUNCTION int would_overtake(struct work *w) {
-    REQUIRE(w && w->time - direction(w)->needed_at < PENDING_PATIENCE && !w->unattended);
+INLINE int would_overtake(struct work *w) {
+    REQUIRE(w->time - direction(w)->needed_at < PENDING_PATIENCE && !w->unattended);
     typeof(pending_slot(w)) slot = pending_slot(w);
     return slot->frames > 0 && w->time - slot->needed_at < PENDING_PATIENCE;
 }

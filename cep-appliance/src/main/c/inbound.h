@@ -5,8 +5,7 @@
 #include "pieces.h"
 
 /* Fills in w->envelope. Returns NO_VERDICT if it is well formed, UNPROTECTED if the frame does not claim to be one. */
-FUNCTION int read_envelope(struct work *w) {
-    REQUIRE(w);
+INLINE int read_envelope(struct work *w) {
     struct frame *frame = &w->frame;
     u32 start = frame->type == TYPE_ENVELOPE ? frame->type_at : apdu_end(w);
     /* A PRP trailer can start with the same two bytes, but is shorter than any envelope. */
@@ -65,8 +64,7 @@ FUNCTION int restore(struct work *w, u32 body) {
 }
 
 /* Puts the first subscriber tag with our slot in w->place. Returns whether there is one. */
-FUNCTION int find_our_tag(struct work *w, u32 slot) {
-    REQUIRE(w);
+INLINE int find_our_tag(struct work *w, u32 slot) {
 #pragma nounroll
     for (u32 i = 0; i < MAX_TAGS && i < w->envelope.tag_count; i++) {
         w->place = w->envelope.start + ENVELOPE_HEADER + i * SUBSCRIBER_TAG;
@@ -127,8 +125,7 @@ FUNCTION int verify(struct work *w) {
     return restore(w, body) ? OPENED : MALFORMED;
 }
 
-FUNCTION int open_envelope(struct work *w) {
-    REQUIRE(w);
+INLINE int open_envelope(struct work *w) {
     if (w->source.kind != REMOTE) {
         return UNKNOWN_SOURCE;
     }
@@ -152,8 +149,7 @@ FUNCTION int open_envelope(struct work *w) {
 }
 
 /* Of a frame's two PRP copies, either we drop the second, or the device gets the trailer by which to drop it. */
-FUNCTION int deliver(struct work *w, int verdict) {
-    REQUIRE(w);
+INLINE int deliver(struct work *w, int verdict) {
     if (w->source.has_partner && w->proven && is_second_prp_copy(w)) {
         return DUPLICATE;
     }
@@ -209,8 +205,7 @@ FUNCTION int admit_unproven(struct work *w, int lack) {
 }
 
 /* What stands in an authentic frame's way, other than a replay, its age and its order. */
-FUNCTION int find_obstacle(struct work *w) {
-    REQUIRE(w);
+INLINE int find_obstacle(struct work *w) {
     if (w->frame.type == TYPE_MAC_CONTROL) {
         return MAC_CONTROL;
     }
@@ -228,8 +223,7 @@ FUNCTION int find_obstacle(struct work *w) {
     return w->stream.present && !w->stream.subscribed ? NOT_SUBSCRIBED : NO_VERDICT;
 }
 
-FUNCTION int admit_proven(struct work *w) {
-    REQUIRE(w);
+INLINE int admit_proven(struct work *w) {
     if (w->envelope.shared_tags && !admits_shared_tags(w)) {
         return BAD_SUBSCRIBER_TAG;
     }

@@ -75,6 +75,7 @@ enum verdict {
  * neither: they come before the half that needs them, and go after it. */
 
 #define NO_HALF 2
+#define TAGS_IN_ROUTE 7
 #define TAGS_PER_ROW 12
 
 enum row_kind { SOURCE, STREAM, LEAVING_STREAM, SPARED_DESTINATION, ROUTE, TAGS, ALLOWED, RULE_NODE, KEY };
@@ -102,6 +103,7 @@ struct stream_row { /* by EtherType, APPID and destination; in `names` too if st
 struct route_row { /* by route_kind, and the peer's or the stream's id */
     u32 key_id, cipher_cell, use_cell;
     u8 mode, algorithm, tag_count, shared_tags, shows_trailer;
+    u32 first_tags[TAGS_IN_ROUTE]; /* the others are in TAGS rows */
 };
 
 struct key_row { /* by id and publisher; what follows these fields is for the next process */

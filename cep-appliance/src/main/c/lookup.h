@@ -22,8 +22,7 @@ FUNCTION int find_stream(struct work *w, u32 kind) {
 }
 
 /* Fills in w->source. */
-FUNCTION int find_source(struct work *w) {
-    REQUIRE(w);
+INLINE int find_source(struct work *w) {
     union row *row = find_row(w->half, SOURCE, 0, 0, w->frame.source);
     w->source = row ? row->source : (struct source_row){.admits_plain = w->settings.unbound_admits_plain};
     return 0;
@@ -44,9 +43,12 @@ FUNCTION int look_up(struct work *w) {
         return 0;
     }
     start_names(w);
-    REPEAT(w, find_first_name);
+    if (!find_first_name(w)) {
+        REPEAT(w, find_first_name);
+    }
     u64 address = mix(mix(0, frame->destination), (u64)frame->type << 32 | (w->fields[APPID] & 0x1FFFF));
-    w->flow = quick_hash(w, address, w->bases[NAME_BASE].start, w->bases[NAME_BASE].end) | 1;
+    struct span name = w->bases[NAME_BASE];
+    w->flow = (name.start == ABSENT ? address : quick_hash(w, address, name.start, name.end)) | 1;
     if (!(w->settings.has_streams && find_stream(w, STREAM)) && w->settings.has_leaving) {
         find_stream(w, LEAVING_STREAM);
     }
@@ -99,16 +101,9 @@ FUNCTION int follow_node(struct work *w) {
 }
 REPEATABLE(follow_node)
 
-/* Sets w->action to that of the first rule that matches, or PROTECT, and w->hit_cell to that rule's, or 0. */
-FUNCTION int apply_rules(struct work *w) {
+FUNCTION int follow_nodes(struct work *w) {
     REQUIRE(w);
     struct frame *frame = &w->frame;
-    const u32 *first = w->side == BUS ? w->settings.first_node[BUS] : w->settings.first_node[DEVICE];
-    w->node = frame->type == TYPE_GOOSE ? first[GOOSE_CLASS]
-              : frame->type == TYPE_SV  ? first[SV_CLASS]
-                                        : first[OTHER_CLASS];
-    w->action = PROTECT;
-    REQUIRE(w->node);
     s32 tag = (s32)get16(w, frame->start + ADDRESSES + 2);
     struct span name = w->bases[NAME_BASE];
     w->fields[ETHERTYPE] = (s32)frame->type;
@@ -121,4 +116,17 @@ FUNCTION int apply_rules(struct work *w) {
     read_ip(w);
     REPEAT(w, follow_node);
     return 0;
+}
+
+/* Sets w->action to that of the first rule that matches, or PROTECT, and w->hit_cell to that rule's, or 0. */
+INLINE void apply_rules(struct work *w) {
+    struct frame *frame = &w->frame;
+    const u32 *first = w->side == BUS ? w->settings.first_node[BUS] : w->settings.first_node[DEVICE];
+    w->node = frame->type == TYPE_GOOSE ? first[GOOSE_CLASS]
+              : frame->type == TYPE_SV  ? first[SV_CLASS]
+                                        : first[OTHER_CLASS];
+    w->action = PROTECT;
+    if (w->node) {
+        follow_nodes(w);
+    }
 }

@@ -67,8 +67,7 @@ INLINE u64 lifetime(struct work *w) {
     return millis < 0x7FFFFFFF ? millis : 0x7FFFFFFF;
 }
 
-FUNCTION int meter_pass(struct work *w) {
-    REQUIRE(w);
+INLINE int meter_pass(struct work *w) {
     bool sealed = w->verdict != PLAIN && w->verdict != BYPASSED;
     struct meter *meter = stream_meter(w, sealed, true);
     if (!meter) {
@@ -133,8 +132,8 @@ INLINE enum sampled take_sample(struct work *w, void *samples, u64 id, bool has_
 }
 
 /* An imitation, or a stream that the directory has yet to learn. */
-FUNCTION int sample_names(struct work *w) {
-    REQUIRE(w && w->names.done && (w->source.kind == OWN || w->source.kind == REMOTE));
+INLINE int sample_names(struct work *w) {
+    REQUIRE(w->names.done && (w->source.kind == OWN || w->source.kind == REMOTE));
     bool foreign_address =
         w->stream.present && (w->source.kind == OWN ? !w->stream.has_route : !is_published_by_source(w));
     if (w->names.foreign || foreign_address ||
@@ -171,8 +170,7 @@ INLINE void add_verdict(struct work *w, struct verdict_count *counts, u32 verdic
     __sync_fetch_and_add(&count->count, 1);
 }
 
-FUNCTION int count(struct work *w) {
-    REQUIRE(w);
+INLINE int count(struct work *w) {
     add_verdict(w, direction(w)->verdicts, w->verdict);
     if (w->spared) {
         add_verdict(w, direction(w)->spared, w->spared);

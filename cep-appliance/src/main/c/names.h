@@ -6,8 +6,7 @@
 
 enum name_found { NO_NAME, DECLARED_NAME, POSSIBLE_NAME, NO_MORE_NAMES };
 
-FUNCTION int start_names(struct work *w) {
-    REQUIRE(w);
+INLINE int start_names(struct work *w) {
     u32 apdu = payload(w) + STREAM_HEADER;
     w->cursor = (struct name_cursor){.ends = {w->frame.end},
                                      .at = apdu,
@@ -82,12 +81,18 @@ INLINE bool search(struct work *w) {
     return true;
 }
 
-/* Takes one step. A name that it finds is from cursor.start to cursor.end. */
+/* Takes a few steps. A name that it finds is from cursor.start to cursor.end. */
 FUNCTION int next_name(struct work *w) {
     REQUIRE(w);
     struct name_cursor *cursor = &w->cursor;
     if (cursor->walking) {
-        return walk(w) ? DECLARED_NAME : NO_NAME;
+#pragma nounroll
+        for (int step = 0; step < 16 && *(volatile bool *)&cursor->walking; step++) {
+            if (walk(w)) {
+                return DECLARED_NAME;
+            }
+        }
+        return NO_NAME;
     }
     if (cursor->cut_at_stated_end) {
         cursor->cut_at_stated_end = false;
@@ -161,9 +166,10 @@ FUNCTION int consider_name(struct work *w) {
 REPEATABLE(consider_name)
 
 /* Fills in w->names. That is done once, and only when needed, so a frame that is dropped anyway costs nothing here. */
-FUNCTION int check_names(struct work *w) {
-    REQUIRE(w && w->frame.is_stream && !w->names.done);
+INLINE int check_names(struct work *w) {
+    REQUIRE(w->frame.is_stream && !w->names.done);
     w->names.done = true;
+    REQUIRE(w->settings.has_names || w->bases[NAME_BASE].start != ABSENT);
     start_names(w);
     REPEAT(w, consider_name);
     return 0;

@@ -8,16 +8,13 @@
 
 INLINE u32 outer_tag(struct work *w) { return w->frame.tagged ? VLAN_TAG : 0; }
 
-/* Makes the subscriber tag at w->place. */
-FUNCTION int put_subscriber_tag(struct work *w) {
+/* The slot and cell of the route's subscriber at this place, or 0. */
+FUNCTION u32 find_later_subscriber(struct work *w, u32 place) {
     REQUIRE(w);
-    union row *row = find_row(w->half, TAGS, w->route_kind, w->place / TAGS_PER_ROW, w->route_id);
-    u64 column = w->place % TAGS_PER_ROW;
+    union row *row = find_row(w->half, TAGS, w->route_kind, place / TAGS_PER_ROW, w->route_id);
+    u64 column = place % TAGS_PER_ROW;
     barrier_var(column);
-    REQUIRE(row && column < TAGS_PER_ROW &&
-            make_subscriber_tag(w, row->tags[column] & 0xFFFFF, row->tags[column] >> 20));
-    put64(w, w->envelope.start + ENVELOPE_HEADER + w->place * SUBSCRIBER_TAG, w->subscriber_tag);
-    return 1;
+    return row && column < TAGS_PER_ROW ? row->tags[column] : 0;
 }
 
 /* Writes an envelope at `start`: the frame up to `kept`, the header, the tags, and the plain body that is at `body`.
@@ -37,9 +34,10 @@ FUNCTION u32 put_envelope(struct work *w, u32 start, u32 kept, u32 body) {
     put64(w, header + 16, envelope->stamp << 16 | envelope->body_length);
     digest_envelope(w, start, type_at, body);
 #pragma nounroll
-    for (u32 place = 0; place < MAX_TAGS && place < route->tag_count; place++) {
-        w->place = place;
-        REQUIRE(put_subscriber_tag(w));
+    for (u64 place = 0; place < MAX_TAGS && place < route->tag_count; place++) {
+        u32 subscriber = place < TAGS_IN_ROUTE ? route->first_tags[place] : find_later_subscriber(w, place);
+        REQUIRE(subscriber && make_subscriber_tag(w, subscriber & 0xFFFFF, subscriber >> 20));
+        put64(w, header + ENVELOPE_HEADER + place * SUBSCRIBER_TAG, w->subscriber_tag);
     }
     u32 end = route->algorithm == CHACHA20_POLY1305
                   ? chacha_append(w, route->cipher_cell, envelope->body, body, envelope->body_length)
@@ -52,8 +50,7 @@ FUNCTION u32 put_envelope(struct work *w, u32 start, u32 kept, u32 body) {
     return end + TAG;
 }
 
-FUNCTION int seal_readable(struct work *w, u32 apdu, s32 trailer) {
-    REQUIRE(w);
+INLINE int seal_readable(struct work *w, u32 apdu, s32 trailer) {
     bool prp = trailer != ABSENT;
     append(w, INNER, WIRE + ADDRESSES, WIRE + ADDRESSES + outer_tag(w));
     u32 end = append(w, INNER + body_prefix(w->frame.tagged, prp), apdu, w->frame.end - (prp ? PRP_TRAILER : 0));
@@ -134,8 +131,7 @@ FUNCTION int seal(struct work *w) {
 }
 
 /* Fills in w->route. There is none if the frame's stream is another's, or its destination has no CEP. */
-FUNCTION int find_route(struct work *w) {
-    REQUIRE(w);
+INLINE int find_route(struct work *w) {
     w->route_kind = STREAM_ROUTE;
     if (w->stream.present) {
         REQUIRE(w->stream.has_route);

@@ -91,8 +91,7 @@ FUNCTION int sha256_block(struct work *w, u32 offset) {
 }
 
 /* Takes in the rest of a message, which is from HASHED to `end` and is padded there. `earlier` bytes came before it. */
-FUNCTION int sha256_finish(struct work *w, u32 end, u32 earlier) {
-    REQUIRE(w);
+INLINE int sha256_finish(struct work *w, u32 end, u32 earlier) {
     u64 *padding = (u64 *)at(w, end);
     padding[0] = 0x80;
 #pragma unroll
@@ -116,17 +115,17 @@ INLINE void set_words(volatile u32 *to, const volatile u32 *from) {
 }
 
 /* Writes a hash value to the start of HASHED, and returns where it ends. */
-INLINE u32 put_hash(struct work *w, const u32 *value) {
+INLINE u32 put_hash(struct work *w, const volatile u32 *value) {
 #pragma unroll
     for (int i = 0; i < 8; i++) {
-        ((u32 *)(w->bytes + HASHED))[i] = bpf_htonl(value[i]);
+        u32 word = value[i];
+        ((volatile u32 *)(w->bytes + HASHED))[i] = bpf_htonl(word);
     }
     return HASHED + SHA256_LENGTH;
 }
 
 /* The hash of what is from HASHED to `end`, in w->digest. */
-FUNCTION int sha256(struct work *w, u32 end) {
-    REQUIRE(w);
+INLINE int sha256(struct work *w, u32 end) {
 #pragma unroll
     for (int i = 0; i < 8; i++) {
         ((volatile u32 *)w->hash)[i] = initial_hash[i];
@@ -137,9 +136,9 @@ FUNCTION int sha256(struct work *w, u32 end) {
 }
 
 /* The HMAC of what is from HASHED to `end`, in w->hash. Returns whether there is such a cell. */
-FUNCTION int hmac(struct work *w, u32 key_cell, u32 end) {
+INLINE int hmac(struct work *w, u32 key_cell, u32 end) {
     union cell *key = cell(key_cell);
-    REQUIRE(w && key);
+    REQUIRE(key);
     set_words(w->hash, key->hmac.inner);
     sha256_finish(w, end, SHA256_BLOCK);
     end = put_hash(w, w->hash);

@@ -139,21 +139,29 @@ INLINE u32 smaller(u32 one, u32 other) { return one < other ? one : other; }
 INLINE void copy_step(u8 *to, const u8 *from) {
 #pragma unroll
     for (u32 word = 0; word < COPY_STEP / 8; word++) {
-        ((u64 *)to)[word] = ((const u64 *)from)[word];
+        ((volatile u64 *)to)[word] = ((const volatile u64 *)from)[word];
     }
 }
 
 #define MAX_COPY 0x2800
 
-/* Copies the bytes from `start` to `end`, and returns where the next may go. It overwrites up to 63 bytes there. */
-FUNCTION u32 append(struct work *w, u32 to, u32 start, u32 end) {
+FUNCTION int copy_steps(struct work *w, u32 to, u32 start, u32 length) {
     REQUIRE(w);
-    u32 length = end - start;
 #pragma nounroll
     for (u32 done = 0; done < MAX_COPY && done < length; done += COPY_STEP) {
         copy_step(at(w, to + done), at(w, start + done));
     }
-    return to + length;
+    return 0;
+}
+
+/* Copies the bytes from `start` to `end`, and returns where the next may go. It overwrites up to 64 bytes there. */
+INLINE u32 append(struct work *w, u32 to, u32 start, u32 end) {
+    if (end - start > COPY_STEP) {
+        copy_steps(w, to, start, end - start);
+    } else if (end != start) {
+        copy_step(at(w, to), at(w, start));
+    }
+    return to + end - start;
 }
 
 INLINE u64 mix(u64 hash, u64 value) {

@@ -23,10 +23,12 @@ import org.cep.core.table.StreamTable;
 
 /** A forwarding table as the rows of {@code layout.h}, in parts that change at different times. */
 final class TableRows {
+    private static final int TAGS_IN_ROUTE = 7;
     private static final int TAGS_PER_ROW = 12;
     private static final int SLOT_SHIFT = 20;
     private static final int GOOSE_SCOPE = 0x10000;
     private static final int ROUTE_ALGORITHM = 13;
+    private static final int ROUTE_TAGS = 20;
 
     private final Map<RowKey, ByteBuffer> rows = new HashMap<>();
 
@@ -164,8 +166,12 @@ final class TableRows {
                 .clear();
         for (int i = 0; seal.key().isInKernel() && i < seal.tags().size(); i++) {
             SubscriberTag tag = seal.tags().get(i);
-            add(new RowKey(RowKey.Kind.TAGS, kind, i / TAGS_PER_ROW, name.id()))
-                    .putInt(i % TAGS_PER_ROW * Integer.BYTES, tag.slot() << SLOT_SHIFT | keys.tagCell(seal.key(), tag));
+            int subscriber = tag.slot() << SLOT_SHIFT | keys.tagCell(seal.key(), tag);
+            if (i < TAGS_IN_ROUTE) {
+                row.putInt(ROUTE_TAGS + i * Integer.BYTES, subscriber);
+            } else {
+                add(new RowKey(RowKey.Kind.TAGS, kind, i / TAGS_PER_ROW, name.id())).putInt(i % TAGS_PER_ROW * Integer.BYTES, subscriber);
+            }
         }
     }
 

@@ -20,6 +20,10 @@ final class QueueKeeper {
     }
 
     void follow(Link link) {
+        // A virtual link passes each frame on at once, so nothing can wait in it.
+        if (statedMegabits.isEmpty() && link.queueing().equals("noqueue")) {
+            return;
+        }
         Seen now = new Seen(link.index(), link.mtu(), link.hasCarrier(), link.queueing());
         // Without a link, the last speed is the best guess at the next, which may come when no process runs.
         if (now.equals(seen) || (!now.carrier && now.queueing.equals(Queues.KIND))) {
