@@ -26,3 +26,10 @@ web:
 #   file: /var/log/cep-authority/events.jsonl
 #   syslog: '192.0.2.200:514'
 #   transport: tcp
+
+# A read-only SNMPv3 agent, with traps for alarms. Off unless set. cep-authority snmp-user NAME makes a user.
+# snmp:
+#   listen: '192.0.2.1:161'   # under systemd, a port below 1024 needs the two lines in docs/scada.md
+#   name: Substation North
+#   notify:
+#     - {address: '192.0.2.60:162', user: scada}

@@ -33,5 +33,15 @@
       <artifactId>compiler</artifactId>
       <version>0.9.14</version>
     </dependency>
+    <dependency>
+      <groupId>org.snmp4j</groupId>
+      <artifactId>snmp4j</artifactId>
+      <version>3.13.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.snmp4j</groupId>
+      <artifactId>snmp4j-agent</artifactId>
+      <version>3.10.1</version>
+    </dependency>
   </dependencies>
 </project>

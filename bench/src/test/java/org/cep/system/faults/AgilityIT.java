@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -37,6 +38,10 @@ class AgilityIT {
 
     @Test
     void busMovesToHqcAndAesGcmAndNewKeysAndLosesNothing() throws IOException {
+        Files.writeString(
+                lab.authority().state().resolve("authority.yaml"),
+                "snmp: {listen: '127.0.0.1:161'}\n",
+                StandardOpenOption.APPEND);
         lab.protect();
         Observed.losslessly(all, traffic -> {
             assertThat(authority("algorithms", "--withdraw", "ML-KEM-768,HMAC-SHA256"))
@@ -58,8 +63,39 @@ class AgilityIT {
 
             followCentralRules(traffic);
             assertThat(authority("identify", "b")).contains("has proved");
+            readBySnmp();
             traffic.advance(Observed.SOME);
         });
+    }
+
+    /** The user is made while the agent runs. The authority's restart has been an alarm, and so a trap. */
+    private void readBySnmp() {
+        List<String[]> user = authority("snmp-user", "scada")
+                .lines()
+                .map(line -> line.split(" +"))
+                .toList();
+        Invocation walk = lab.authority()
+                .host()
+                .command(
+                        "snmpwalk",
+                        "-v3",
+                        "-l",
+                        "authPriv",
+                        "-u",
+                        "scada",
+                        "-a",
+                        "SHA-256",
+                        "-A",
+                        user.get(2)[2],
+                        "-x",
+                        "AES",
+                        "-X",
+                        user.get(3)[2],
+                        "-Onq",
+                        "127.0.0.1",
+                        "1.3.6.1.4.1.32473.61850.1.1");
+        Await.until(
+                "three CEPs and a trap", () -> walk.attempt().output().matches("(?s).*\\.5\\.0 3\n.*\\.8\\.0 [1-9].*"));
     }
 
     /** The CEP b restarts meanwhile, while the authority is down. */

@@ -52,7 +52,7 @@ final class CheckCommand extends ConfigCommand {
                         + Text.quote(exposure.rule().name()) + " lets plain "
                         + String.join(" and ", exposure.protocols()) + " in from the bus, where anyone can forge it."
                         + " Narrow the rule with 'ethertype' or 'from'; for a test set, use cep allow."));
-
+        config.events().problem().ifPresent(why -> warnings.add("events: " + why + "."));
         if (!ReachabilityChecks.isLocal(config.listen())) {
             warnings.add("control.listen: this host does not have the address "
                     + config.listen().host() + ".");

@@ -39,6 +39,7 @@ import picocli.CommandLine.Command;
             AuditCommand.class,
             PageCommand.class,
             LoginCommand.class,
+            SnmpUserCommand.class,
             AlgorithmsCommand.class,
             RotateKeyCommand.class,
             IdentifyCommand.class,

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.stream.Collectors;
 import org.cep.authority.server.Authority;
+import org.cep.authority.snmp.SnmpService;
 import org.cep.authority.station.StationService;
 import org.cep.authority.store.AuthorityKeys;
 import org.cep.authority.store.AuthorityState;
@@ -59,7 +60,10 @@ final class ServeCommand extends StateCommand {
                     StationService station = new StationService(
                             authority, network, historyDatabase.history(), log, lifetime::controlFault);
                     MonitoringServices monitoring =
-                            new MonitoringServices(home, station::snapshot, log, lifetime::controlFault)) {
+                            new MonitoringServices(home, station::snapshot, log, lifetime::controlFault);
+                    var _ = settings.snmp()
+                            .map(snmp -> new SnmpService(snmp, home, station, events, log))
+                            .orElse(null)) {
                 monitoring.start(settings, events);
                 station.start();
                 Supervisor.attend(() -> true, () -> network.call(() -> true), log);

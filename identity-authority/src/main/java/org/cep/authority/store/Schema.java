@@ -55,6 +55,11 @@ INSERT INTO invitation SELECT id, name, bus, role, replaces, state, used_by, uni
 FROM old_invitation""",
                     "INSERT INTO invitation_secret SELECT id, secret FROM old_invitation WHERE state = 'OPEN'",
                     "DROP TABLE old_invitation",
+                    // The SNMP agent's users, and the count of its starts.
+                    """
+                    CREATE TABLE snmp_user (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, auth TEXT NOT NULL,
+                      auth_key BLOB NOT NULL, privacy TEXT NOT NULL, privacy_key BLOB NOT NULL) STRICT""",
+                    "CREATE TABLE snmp_engine (id INTEGER PRIMARY KEY, boots INTEGER NOT NULL) STRICT",
                     // The central rules that each bus has had.
                     """
                     CREATE TABLE rules_version (bus TEXT NOT NULL, serial INTEGER NOT NULL, time INTEGER NOT NULL,

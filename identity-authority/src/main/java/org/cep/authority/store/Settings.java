@@ -14,7 +14,12 @@ import org.cep.host.yaml.Mapping;
 import org.cep.host.yaml.Yaml;
 
 /** The contents of {@code authority.yaml}. */
-public record Settings(List<Endpoint> listen, WebSettings web, Optional<Endpoint> metrics, EventSettings events) {
+public record Settings(
+        List<Endpoint> listen,
+        WebSettings web,
+        Optional<Endpoint> metrics,
+        EventSettings events,
+        Optional<SnmpSettings> snmp) {
     private static final int VERSION = 1;
 
     public Settings {
@@ -25,11 +30,11 @@ public record Settings(List<Endpoint> listen, WebSettings web, Optional<Endpoint
 
     /** What a new authority starts with. */
     public Settings(List<Endpoint> listen) {
-        this(listen, WebSettings.DEFAULT, Optional.empty(), EventSettings.NONE);
+        this(listen, WebSettings.DEFAULT, Optional.empty(), EventSettings.NONE, Optional.empty());
     }
 
     public static Settings read(Path file) {
-        Mapping settings = Yaml.read(file).mapping("version", "listen", "web", "metrics", "events");
+        Mapping settings = Yaml.read(file).mapping("version", "listen", "web", "metrics", "events", "snmp");
         settings.get("version").ifPresent(version -> version.integer(VERSION, VERSION));
         return new Settings(
                 settings.require("listen").oneOrMore(Token.MAX_ENDPOINTS).stream()
@@ -38,7 +43,8 @@ public record Settings(List<Endpoint> listen, WebSettings web, Optional<Endpoint
                         .toList(),
                 WebSettings.read(settings.section("web"), file),
                 settings.section("metrics").mapping("listen").get("listen").map(address -> address.as(Endpoint::parse)),
-                EventSettings.read(settings.section("events"), file));
+                EventSettings.read(settings.section("events"), file),
+                SnmpSettings.read(settings.section("snmp")));
     }
 
     byte[] encode() {

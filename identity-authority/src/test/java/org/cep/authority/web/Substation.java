@@ -31,7 +31,7 @@ import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Endpoint;
 
 /** A made-up bus on which each relay trips the next few, with the reports that its CEPs would send. */
-final class Substation {
+public final class Substation {
     private final List<String> ieds;
     private final int reach;
     private volatile Directory directory;
@@ -67,7 +67,7 @@ final class Substation {
         directory = new Directory(bus, 1, entries).withStreams(streams);
     }
 
-    static Substation of(String bus, int ceps, int streamsEach, int reach) {
+    public static Substation of(String bus, int ceps, int streamsEach, int reach) {
         return new Substation(
                 bus, IntStream.range(0, ceps).mapToObj("RELAY_%04d"::formatted).toList(), streamsEach, reach);
     }
@@ -76,7 +76,7 @@ final class Substation {
         return "cep-%04d".formatted(index);
     }
 
-    static StationSnapshot survey(long nowNanos, Substation... buses) {
+    public static StationSnapshot survey(long nowNanos, Substation... buses) {
         return new StationSnapshot(
                 Stream.of(buses).map(bus -> bus.directory).toList(),
                 Stream.of(buses).flatMap(bus -> bus.presences(nowNanos)).toList(),
@@ -88,7 +88,7 @@ final class Substation {
     }
 
     /** The CEP stops reporting, and its subscribers miss its streams. */
-    void switchOff(int index) {
+    public void switchOff(int index) {
         dead.add(index);
     }
 

@@ -32,8 +32,8 @@ public final class Tls {
 
     /** Reads a PEM certificate chain and a PEM PKCS #8 key, or throws a {@code Problem}. */
     public static Tls read(Path certificate, Path key) {
-        InputStream chain = pem(certificate, "CERTIFICATE", "give a certificate in PEM form");
-        InputStream secret = pem(key, "PRIVATE KEY", "convert the key with openssl pkcs8 -topk8 -nocrypt");
+        InputStream chain = certificates(certificate);
+        InputStream secret = key(key);
         try {
             Tls tls = new Tls(SslContextBuilder.forServer(chain, secret)
                     .sslProvider(SslProvider.JDK)
@@ -47,6 +47,16 @@ public final class Tls {
                     certificate + " and " + key + " are not an RSA or EC certificate and its key: " + e.getMessage(),
                     e);
         }
+    }
+
+    /** The text of a PEM file with certificates, or a {@code Problem}. */
+    public static InputStream certificates(Path file) {
+        return pem(file, "CERTIFICATE", "give a certificate in PEM form");
+    }
+
+    /** Likewise for a PKCS #8 key. */
+    public static InputStream key(Path file) {
+        return pem(file, "PRIVATE KEY", "convert the key with openssl pkcs8 -topk8 -nocrypt");
     }
 
     void secure(Channel channel) {

@@ -5,5 +5,8 @@ import java.io.IOException;
 /** One place that takes events. Its text names it in the log. */
 @FunctionalInterface
 interface Destination {
-    void write(Event event, String time, String json) throws IOException;
+    /** @param sequence from 1, counting the events that were missed too */
+    void write(Event event, String time, long sequence, String json) throws IOException;
+
+    default void close() throws IOException {}
 }

@@ -9,6 +9,9 @@ import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.cep.core.wire.Text;
 
 /**
@@ -20,6 +23,7 @@ import org.cep.core.wire.Text;
 public record Event(Severity severity, String type, String message, Map<String, ?> fields) {
     private static final int VERSION = 1;
     private static final int MAX_TEXT = 600;
+    private static final Pattern WORD = Pattern.compile("[a-z-]{1,32}");
     private static final JsonFactory JSON =
             JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
@@ -38,13 +42,25 @@ public record Event(Severity severity, String type, String message, Map<String, 
     }
 
     public Event {
-        if (!type.matches("[a-z-]{1,32}")) {
+        if (!WORD.matcher(type).matches()) {
             throw new IllegalArgumentException("not an event type: " + Text.quote(type));
         }
     }
 
+    /** The type, and the kind or reason if there is one, as in {@code alarm-raised.port-down}. Releases keep it. */
+    String id() {
+        return Stream.concat(
+                        Stream.of(type),
+                        Stream.of("kind", "reason")
+                                .filter(fields::containsKey)
+                                .map(name -> String.valueOf(fields.get(name)))
+                                .filter(WORD.asMatchPredicate())
+                                .limit(1))
+                .collect(Collectors.joining("."));
+    }
+
     /** One line of ASCII. {@code missed} counts the events before this one that were not written. */
-    String json(String time, String program, String source, long missed) {
+    String json(String time, String program, String source, long sequence, long missed) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = JSON.createGenerator(text)) {
             out.writeStartObject();
@@ -54,6 +70,7 @@ public record Event(Severity severity, String type, String message, Map<String, 
             out.writeStringField("source", cut(source));
             out.writeStringField("severity", severity.name().toLowerCase(Locale.ROOT));
             out.writeStringField("type", type);
+            out.writeStringField("id", id());
             out.writeStringField("message", cut(message));
             out.writeObjectFieldStart("fields");
             for (var field : new TreeMap<>(fields).entrySet()) {
@@ -64,6 +81,7 @@ public record Event(Severity severity, String type, String message, Map<String, 
                 }
             }
             out.writeEndObject();
+            out.writeNumberField("sequence", sequence);
             out.writeNumberField("missed", missed);
             out.writeEndObject();
         } catch (IOException e) {

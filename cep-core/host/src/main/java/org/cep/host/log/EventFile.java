@@ -11,7 +11,7 @@ record EventFile(Path path, long maxBytes) implements Destination {
     static final long MAX_BYTES = 16 << 20;
 
     @Override
-    public void write(Event event, String time, String json) throws IOException {
+    public void write(Event event, String time, long sequence, String json) throws IOException {
         if (Files.isRegularFile(path) && Files.size(path) + json.length() >= maxBytes) {
             Files.move(path, Path.of(path + ".1"), StandardCopyOption.ATOMIC_MOVE);
         }

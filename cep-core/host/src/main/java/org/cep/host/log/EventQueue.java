@@ -1,5 +1,6 @@
 package org.cep.host.log;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -10,6 +11,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.cep.core.wire.Text;
 import org.cep.host.cli.Failures;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ final class EventQueue {
     private final Consumer<String> log;
     private final Thread thread;
     private volatile @Nullable String failure;
+    private long sequence;
 
     EventQueue(Destination destination, String program, String source, Consumer<String> log) {
         this.destination = destination;
@@ -61,7 +64,7 @@ final class EventQueue {
     }
 
     private void drain() {
-        try {
+        try (Closeable _ = destination::close) {
             while (true) {
                 Entry entry = entries.poll(1, TimeUnit.SECONDS);
                 if (entry != null) {
@@ -73,12 +76,16 @@ final class EventQueue {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } catch (IOException e) {
+            log.accept("cannot close " + destination + ": " + Failures.describe(e));
         }
     }
 
     private void deliver(Entry entry) throws InterruptedException {
         String time = entry.time.truncatedTo(ChronoUnit.MILLIS).toString();
-        String json = entry.event.json(time, program, source, missed.getAndSet(0));
+        long skipped = missed.getAndSet(0);
+        sequence += skipped + 1;
+        String json = entry.event.json(time, program, source, sequence, skipped);
         while (!tryWrite(entry.event, time, json)) {
             Thread.sleep(RETRY_MILLIS);
         }
@@ -86,18 +93,18 @@ final class EventQueue {
 
     private boolean tryWrite(Event event, String time, String json) {
         try {
-            destination.write(event, time, json);
+            destination.write(event, time, sequence, json);
             if (failure != null) {
                 log.accept("events reach " + destination + " again");
             }
             failure = null;
             return true;
         } catch (IOException e) {
+            String why = Text.printable("events do not reach " + destination + ": " + Failures.describe(e));
             if (failure == null) {
-                String why = "events do not reach " + destination + ": " + Failures.describe(e);
                 log.accept(why);
-                failure = why;
             }
+            failure = why;
             return false;
         }
     }

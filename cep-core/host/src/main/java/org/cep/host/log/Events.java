@@ -26,9 +26,9 @@ public final class Events implements Consumer<Event>, AutoCloseable {
     public Events(EventSettings settings, String program, String source, Consumer<String> log) {
         Consumer<Destination> add = destination -> queues.add(new EventQueue(destination, program, source, log));
         settings.file().ifPresent(path -> add.accept(new EventFile(path, EventFile.MAX_BYTES)));
-        settings.syslog().ifPresent(syslog -> add.accept(new SyslogClient(syslog, program)));
+        settings.syslog().ifPresent(syslog -> add.accept(new SyslogClient(syslog, program, source)));
         if (settings.stderr()) {
-            add.accept((_, _, json) -> System.err.println(json));
+            add.accept((_, _, _, json) -> System.err.println(json));
         }
     }
 

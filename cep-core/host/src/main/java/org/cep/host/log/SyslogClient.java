@@ -3,76 +3,54 @@ package org.cep.host.log;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
-/** RFC 5424 messages whose text is the event's JSON: one to a datagram (RFC 5426), or counted over TCP (RFC 6587). */
+/**
+ * RFC 5424 messages whose text is the event's JSON: one to a datagram (RFC 5426), or counted over TCP (RFC 6587) or TLS
+ * (RFC 5425).
+ */
 final class SyslogClient implements Destination {
-    private static final int CONNECT_MILLIS = 3000;
+    /** The project has no enterprise number. RFC 5612 sets this one aside for examples, so it is nobody else's. */
+    private static final String ELEMENT = "cep@32473";
 
     private final EventSettings.Syslog settings;
     private final SocketAddress collector;
     private final String origin;
-    private @Nullable SocketChannel connection;
+    private final String source;
+    private final SyslogStream stream;
 
-    SyslogClient(EventSettings.Syslog settings, String program) {
+    SyslogClient(EventSettings.Syslog settings, String program, String source) {
+        this.source = source.replaceAll("[\"\\\\\\]]", "\\\\$0");
         this.settings = settings;
         collector = new InetSocketAddress(
                 settings.collector().address(), settings.collector().port());
+        stream = new SyslogStream(collector, settings.tls());
         origin = hostName() + " " + program + " " + ProcessHandle.current().pid();
     }
 
     @Override
-    public void write(Event event, String time, String json) throws IOException {
+    public void write(Event event, String time, long sequence, String json) throws IOException {
         int priority = settings.facility() * 8 + event.severity().code;
-        String message = "<" + priority + ">1 " + time + " " + origin + " " + event.type() + " - " + json;
+        // RFC 5424, section 7.3.1, has the number go from 1 to 2147483647 and begin again.
+        String data = "[meta sequenceId=\"" + ((sequence - 1) % Integer.MAX_VALUE + 1) + "\"][" + ELEMENT + " id=\""
+                + event.id() + "\" source=\"" + source + "\"]";
+        String message = "<" + priority + ">1 " + time + " " + origin + " " + event.type() + " " + data + " " + json;
         if (settings.tcp()) {
-            stream(ascii(message.length() + " " + message));
+            stream.write(ascii(message.length() + " " + message));
         } else {
             try (DatagramChannel channel = DatagramChannel.open()) {
-                channel.send(ascii(message), collector);
+                channel.send(ByteBuffer.wrap(ascii(message)), collector);
             }
         }
     }
 
-    private void stream(ByteBuffer message) throws IOException {
-        SocketChannel channel = connection;
-        connection = null;
-        if (channel != null && hasEnded(channel)) {
-            channel.close();
-            channel = null;
-        }
-        boolean fresh = channel == null;
-        channel = channel == null ? SocketChannel.open() : channel;
-        try {
-            if (fresh) {
-                channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
-                channel.socket().connect(collector, CONNECT_MILLIS);
-            }
-            channel.write(message);
-            connection = channel;
-        } catch (IOException e) {
-            channel.close();
-            throw e;
-        }
-    }
-
-    /** The first write after a collector has gone would succeed, and be lost. */
-    private static boolean hasEnded(SocketChannel channel) {
-        try {
-            channel.configureBlocking(false);
-            boolean ended = channel.read(ByteBuffer.allocate(256)) < 0;
-            channel.configureBlocking(true);
-            return ended;
-        } catch (IOException reset) {
-            return true;
-        }
+    @Override
+    public void close() throws IOException {
+        stream.close();
     }
 
     /** From the kernel, since the JDK would ask DNS. */
@@ -85,8 +63,8 @@ final class SyslogClient implements Destination {
         }
     }
 
-    private static ByteBuffer ascii(String text) {
-        return StandardCharsets.US_ASCII.encode(text);
+    private static byte[] ascii(String text) {
+        return text.getBytes(StandardCharsets.US_ASCII);
     }
 
     @Override

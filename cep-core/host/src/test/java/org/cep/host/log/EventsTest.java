@@ -62,6 +62,7 @@ class EventsTest {
                 .mapToLong(line -> Long.parseLong(line.replaceAll(".*\"missed\":|}", "")))
                 .sum();
         assertThat(missed).isPositive().isEqualTo(5001 - lines().size());
+        assertThat(lines().getLast()).contains("\"sequence\":5001,");
     }
 
     @Test
@@ -74,7 +75,7 @@ class EventsTest {
             collector.receive(packet);
             assertThat(new String(packet.getData(), 0, packet.getLength(), StandardCharsets.ISO_8859_1))
                     .matches(
-                            "<164>1 \\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z [!-~]+ cep \\d+ alarm-raised - \\{\"version\":1,[ -~]*}");
+                            "<164>1 \\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z [!-~]+ cep \\d+ alarm-raised \\[meta sequenceId=\"1\"]\\[cep@32473 id=\"alarm-raised\" source=\"relay\"] \\{\"version\":1,[ -~]*}");
         }
     }
 
@@ -112,7 +113,7 @@ class EventsTest {
     void fullFileIsSetAsideOnce() throws IOException {
         EventFile file = new EventFile(folder.resolve("events.jsonl"), 10);
         for (String line : List.of("first", "second", "third")) {
-            file.write(ALARM, "", line);
+            file.write(ALARM, "", 1, line);
         }
         assertThat(lines()).containsExactly("third");
         assertThat(folder.resolve("events.jsonl.1")).hasContent("second");
@@ -124,7 +125,9 @@ class EventsTest {
             value = {
                 "transport: tcp | needs 'syslog'",
                 "syslog: siem.example:514 | not an IP address",
-                "{syslog: '192.0.2.1:514', transport: tls} | unknown transport",
+                "{syslog: '192.0.2.1:514', transport: tls} | TLS needs 'trust'",
+                "{syslog: '192.0.2.1:514', trust: ca.crt} | needs 'transport: tls'",
+                "{syslog: '192.0.2.1:514', transport: tls, trust: ca.crt, key: own.key} | needs 'certificate'",
                 "file: ~/events | not expanded"
             })
     void mistakeIsRefusedWithItsPlace(String yaml, String cause) {
