@@ -242,7 +242,7 @@ final class Listeners {
 
     private Message subscribe() {
         return new Message.Subscribe(
-                "default", member.binding().cepId(), member.control(), kem.name(), Bytes.of(oneTimeKey.publicKey()));
+                "default", member.binding().cepId(), 0, member.control(), kem.name(), Bytes.of(oneTimeKey.publicKey()));
     }
 
     private Bytes nonce() {

@@ -153,6 +153,7 @@ final class Subscriber {
                     new Message.Subscribe(
                             cep.bus(),
                             cep.binding().cepId(),
+                            0,
                             cep.binding().control(),
                             SyntheticStation.KEM.name(),
                             Bytes.of(oneTimeKey.publicKey())),

@@ -1,6 +1,7 @@
 package org.cep.system.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.cep.system.faults.Observed.QUICK;
 import static org.cep.system.faults.Observed.await;
 import static org.cep.system.faults.Observed.awaitReady;
@@ -11,6 +12,7 @@ import static org.cep.system.faults.Observed.status;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -125,6 +127,40 @@ class AuthorityIT {
                 assertThat(peers(status(box))).hasSize(1).doesNotContain("gone");
             }
         });
+    }
+
+    @Test
+    void fullDiskIsNamedAndLosesNothing() throws IOException {
+        authority.awaitListening();
+        authority.invite("before", List.of(new MacAddress(0x0200_0000_0100L)));
+        authority.daemon().kill();
+        Path state = authority.state();
+        Invocation.of(
+                        "sh",
+                        "-ec",
+                        "cp -a \"$0\" \"$0.old\"; mount -t tmpfs -o size=1m,mode=700 none \"$0\"; cp -a \"$0.old/.\" \"$0\"",
+                        state)
+                .output();
+        try {
+            authority.daemon().start();
+            authority.awaitListening();
+            assertThatThrownBy(() -> Files.write(state.resolve("ballast"), new byte[2 << 20]))
+                    .isInstanceOf(IOException.class);
+
+            Invocation.Result refused = authority
+                    .command("import-scl", Path.of(System.getProperty("cep.root"), "config/three-bays.scd"))
+                    .attempt();
+            assertThat(refused.exitCode()).isOne();
+            assertThat(refused.errors()).hasLineCount(1).contains("authority.db", "disk is full");
+            assertThat(authority.daemon().alive()).isTrue();
+
+            Files.delete(state.resolve("ballast"));
+            authority.invite("after", List.of(new MacAddress(0x0200_0000_0101L)));
+            assertThat(states()).isEqualTo(Map.of("before", "invited", "after", "invited"));
+        } finally {
+            authority.daemon().kill();
+            Invocation.of("umount", state).output();
+        }
     }
 
     private void crash() {

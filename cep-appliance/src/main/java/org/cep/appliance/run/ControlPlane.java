@@ -10,7 +10,6 @@ import org.cep.core.control.Health;
 import org.cep.core.control.Timing;
 import org.cep.core.crypto.SignatureScheme;
 import org.cep.core.datapath.Bridge;
-import org.cep.core.datapath.Outbound;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
 import org.cep.core.keying.Keying;
@@ -32,7 +31,7 @@ final class ControlPlane {
     private final Endpoint listen;
     private final Keying keying;
     private final AtomicLong ticks = new AtomicLong();
-    private final Outbound outbound;
+    private final Bridge bridge;
     private volatile @Nullable String listenTrouble;
     private boolean listening;
 
@@ -48,7 +47,7 @@ final class ControlPlane {
             Consumer<Throwable> fault) {
         network = new ControlNetwork(fault, KernelClock::rawNanos);
         listen = self.control();
-        outbound = bridge.outbound();
+        this.bridge = bridge;
         keying = new Keying(
                 self,
                 directory,
@@ -65,7 +64,8 @@ final class ControlPlane {
             ticks.incrementAndGet();
             long now = KernelClock.rawNanos();
             keying.tick(now);
-            outbound.takeMiss().ifPresent(device -> keying.resolve(device, now));
+            bridge.exchangeMtu(keying);
+            bridge.outbound().takeMiss().ifPresent(device -> keying.resolve(device, now));
         });
         watchdog.watch("control", ticks::get, STALL_SECONDS);
     }

@@ -1,6 +1,8 @@
 package org.cep.appliance.state;
 
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -10,11 +12,14 @@ import org.cep.core.control.Token;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.SignatureScheme;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Directory;
 import org.cep.core.directory.RulesText;
 import org.cep.core.directory.SignedDirectory;
 import org.cep.core.directory.Signer;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Problem;
+import org.cep.host.cli.Failures;
 import org.cep.host.file.StateDirectory;
 
 /** A CEP's state directory. The enrolment file is written last, so where there is one the rest is there too. */
@@ -37,14 +42,44 @@ public record CepState(StateDirectory folder) {
     }
 
     public Stored load(Algorithms algorithms, SecureRandom random) {
-        Membership membership = membership()
-                .orElseThrow(() -> new Problem("this CEP is not enrolled (" + folder.path()
-                        + " has no enrolment); run cep enroll with a token from the authority"));
-        SignedDirectory directory = directory(membership, algorithms);
-        Signer signer = nextKey(algorithms, random)
-                .filter(next -> binds(directory, next))
-                .orElseGet(() -> readKey(KEY, algorithms, random));
-        return new Stored(membership, signer, directory);
+        if (!folder.has(ENROLMENT)) {
+            throw new Problem("this CEP is not enrolled (" + folder.path()
+                    + " has no enrolment); run cep enroll with a token from the authority");
+        }
+        try {
+            Membership membership = folder.read(ENROLMENT, Membership::decode);
+            SignedDirectory directory = directory(membership, algorithms);
+            Signer signer = nextKey(algorithms, random)
+                    .filter(next -> binds(directory, next))
+                    .orElseGet(() -> readKey(KEY, algorithms, random));
+            requireAgreement(membership, signer, directory);
+            return new Stored(membership, signer, directory);
+        } catch (Problem damage) {
+            throw damaged(damage);
+        } catch (UncheckedIOException e) {
+            throw e.getCause() instanceof NoSuchFileException ? damaged(e) : e;
+        }
+    }
+
+    /** Only the directory is signed, so the other two files are held against it. Any bytes are a key. */
+    private void requireAgreement(Membership membership, Signer signer, SignedDirectory signed) {
+Directory directory = signed.directory();
+        Optional<Binding> own = directory.byCepId(membership.cepId());
+        if (!directory.bus().equals(membership.bus())
+                || own.map(binding -> !binding.name().equals(membership.name())).orElseGet(() -> binds(signed, signer))) {
+            throw new Problem(folder.file(ENROLMENT) + ": it does not agree with the directory");
+        }
+        if (own.isPresent() && !own.get().identity().equals(signer.identity())) {
+            throw new Problem(
+                    folder.file(KEY) + ": it is not the key that the directory binds to " + membership.name());
+        }
+    }
+
+    private static Problem damaged(RuntimeException cause) {
+        return new Problem(
+                Failures.describe(cause)
+                        + ". This CEP's state is damaged, and nothing was changed: check its disk, get a token with cep-authority invite NAME --replace, and run cep enroll --replace",
+                cause);
     }
 
     public SignedDirectory directory(Membership membership, Algorithms algorithms) {

@@ -39,6 +39,15 @@ public record Alarm(Kind kind, String detail, String subject, String peer, Optio
         PEER_UNREACHABLE(
                 "traffic goes on under the keys that are held; keys cannot change",
                 "check that CEP's power, cable and service; cep doctor tries its address"),
+        PEER_ONE_WAY(
+                "that peer cannot grant its keys, so after a restart of either CEP its frames cannot be opened here",
+                "let it connect to this CEP's control address, through any firewall; cep status there gives the reason"),
+        CEP_CLONED(
+                "only one of the two is given keys; the other's device is cut off from what is sealed",
+                "enrol the copy under a name of its own with cep enroll --replace; if nobody made a copy, the key is stolen: revoke it"),
+        MTU_MISMATCH(
+                "sealed frames are cut into pieces that fit the smaller MTU, down to 1500; any that are still too long are lost there",
+                "give every CEP's bus port the same MTU"),
         WIRE_VERSION(
                 "no keys can be exchanged with it, so only plain frames can pass between the two",
                 "upgrade the older one; the changelog says how to do that in a running station"),

@@ -79,8 +79,13 @@ public sealed interface Message {
      * @param keyIds from a publisher, the keys in use; from a subscriber, those that it holds
      * @param stamp the sender's clock, as in an envelope
      * @param echo from a publisher, the last answer's stamp and when that came
+     * @param busMtu from a subscriber, that of its bus port; otherwise 0
      */
-    record Beat(long directorySerial, List<Integer> keyIds, long stamp, ClockOffset.Echo echo) implements OnlyCounted {
+    record Beat(long directorySerial, List<Integer> keyIds, long stamp, ClockOffset.Echo echo, int busMtu)
+            implements OnlyCounted {
+        public Beat(long directorySerial, List<Integer> keyIds, long stamp, ClockOffset.Echo echo) {
+            this(directorySerial, keyIds, stamp, echo, 0);
+        }
 
         /** One between a CEP and the authority. */
         public Beat(long directorySerial) {
@@ -94,7 +99,8 @@ public sealed interface Message {
                     .list(keyIds, WireWriter::i32)
                     .u48(stamp)
                     .u48(echo.sent())
-                    .u48(echo.arrived());
+                    .u48(echo.arrived())
+                    .i32(busMtu);
         }
     }
 
@@ -234,12 +240,14 @@ public sealed interface Message {
     }
 
     /** A CEP asks for pushed directories, states its control address, and offers a one-time KEM key. */
-    record Subscribe(String bus, long cepId, Endpoint control, String kem, Bytes publicKey) implements Message {
+    record Subscribe(String bus, long cepId, long boot, Endpoint control, String kem, Bytes publicKey)
+            implements Message {
         @Override
         public WireWriter write(WireWriter out) {
             return out.u8(50)
                     .text(bus)
                     .i64(cepId)
+                    .i64(boot)
                     .text(control.toString())
                     .text(kem)
                     .blob(publicKey);
@@ -251,6 +259,14 @@ public sealed interface Message {
         @Override
         public WireWriter write(WireWriter out) {
             return out.u8(51).blob(enc);
+        }
+    }
+
+    /** From the authority, with each heartbeat: another process has this CEP's identity, and this control address. */
+    record Cloned(Endpoint other) implements OnlyCounted {
+        @Override
+        public WireWriter write(WireWriter out) {
+            return out.u8(64).text(other.toString());
         }
     }
 

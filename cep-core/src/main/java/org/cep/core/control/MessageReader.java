@@ -61,7 +61,8 @@ final class MessageReader {
                         in.i64(),
                         in.list(Message.MAX_KEYS, WireReader::i32),
                         in.u48(),
-                        new ClockOffset.Echo(in.u48(), in.u48()));
+                        new ClockOffset.Echo(in.u48(), in.u48()),
+                        in.i32());
             case 16 -> new Announce(Announcement.read(in));
             case 17 -> new Want(in.blob());
             case 18 -> new Update(Delta.read(in));
@@ -99,13 +100,14 @@ final class MessageReader {
             case 49 ->
                 new Enrolled(
                         Identity.read(in), in.list(Succession.MAX_GENERATION, Succession::read), Announcement.read(in));
-            case 50 -> new Subscribe(in.text(), in.i64(), Endpoint.parse(in.text()), in.text(), in.blob());
+            case 50 -> new Subscribe(in.text(), in.i64(), in.i64(), Endpoint.parse(in.text()), in.text(), in.blob());
             case 51 -> new Welcome(in.blob());
             case 52 -> new Report(Health.read(in));
             case 53 -> new Amend(Abilities.read(in), Identity.read(in), in.blob());
             case 54 -> new RollCall(in.u8(), in.blob());
             case 60 -> new Message.WantTraffic();
             case 61 -> new Message.TrafficSeen(TrafficReport.read(in));
+            case 64 -> new Message.Cloned(Endpoint.parse(in.text()));
             default -> throw in.malformed("has the unknown type " + type);
         };
     }

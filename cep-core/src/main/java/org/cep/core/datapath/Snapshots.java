@@ -1,5 +1,6 @@
 package org.cep.core.datapath;
 
+import java.util.function.IntUnaryOperator;
 import org.cep.core.bypass.Rules;
 import org.cep.core.table.ForwardingTable;
 
@@ -8,6 +9,7 @@ public final class Snapshots {
     private volatile ForwardingTable table = ForwardingTable.EMPTY;
     private volatile CountedRules rules = CountedRules.NONE;
     private volatile int busMtu = 1500;
+    private volatile int peerMtu = Integer.MAX_VALUE;
     private volatile long hostAddress = -1;
 
     public ForwardingTable table() {
@@ -34,7 +36,12 @@ public final class Snapshots {
     }
 
     int busMtu() {
-        return busMtu;
+        return Math.min(busMtu, peerMtu);
+    }
+
+    /** Keeps envelopes within what every peer can receive. */
+    void exchangeMtu(IntUnaryOperator smallestOfPeers) {
+        peerMtu = smallestOfPeers.applyAsInt(busMtu);
     }
 
     long hostAddress() {

@@ -5,6 +5,7 @@ import org.cep.core.crypto.Hashes;
 import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Bytes;
 import org.cep.core.wire.Label;
+import org.cep.core.wire.Problem;
 import org.cep.core.wire.WireReader;
 import org.cep.core.wire.WireWriter;
 
@@ -29,6 +30,10 @@ public record StreamPolicy(
 
     public StreamPolicy {
         subscribers = subscribers.stream().distinct().sorted().toList();
+        if (subscribers.size() > MAX_SUBSCRIBERS) {
+            throw new Problem(
+                    name + " has " + subscribers.size() + " subscribers, and the limit is " + MAX_SUBSCRIBERS);
+        }
     }
 
     /** Stays the same for as long as the stream's frames look the same. */

@@ -6,6 +6,7 @@ import org.cep.core.control.Message;
 import org.cep.core.session.RedialingConnection;
 import org.cep.core.session.Session;
 import org.cep.core.wire.Dialer;
+import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.RateLimit;
 
 /** The subscription to the authority, whenever it can be reached. */
@@ -58,6 +59,11 @@ public final class AuthorityConnection {
     /** Whether the authority has said, on this connection, that it has no later directory than ours. */
     public boolean confirmsOurDirectory() {
         return subscription().filter(Subscription::confirmsOurDirectory).isPresent();
+    }
+
+    /** The control address of another process with our identity, while the authority says that there is one. */
+    public Optional<Endpoint> cloneAt(long nowNanos) {
+        return subscription().flatMap(open -> open.cloneAt(nowNanos));
     }
 
     private Optional<Session> established() {

@@ -110,6 +110,7 @@ final class Granting implements Session.Topic {
     public void answered(Beat answer, long sentNanos, long nowNanos) {
         boolean first = echo.equals(ClockOffset.Echo.NONE);
         echo = new ClockOffset.Echo(answer.stamp(), context.sequence().stamp(nowNanos));
+        peer.answered(answer, first, nowNanos);
         if (first) {
             // The handshake was a slow exchange, which leaves the subscriber in doubt about our clock.
             session.beat(nowNanos);

@@ -13,6 +13,9 @@ import org.cep.core.session.DirectoryReplica;
 public interface HandshakeContext {
     LocalCep self();
 
+    /** That of our own bus port. */
+    int busMtu();
+
     DirectoryReplica replica();
 
     EffectiveAlgorithms algorithms();

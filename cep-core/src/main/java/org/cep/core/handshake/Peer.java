@@ -3,6 +3,7 @@ package org.cep.core.handshake;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.cep.core.control.CloneGuard;
 import org.cep.core.control.Message;
 import org.cep.core.control.Timing;
 import org.cep.core.crypto.Kem;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Another CEP on the bus: the connection on which we grant it keys, and the one on which it grants us its own. */
 public final class Peer {
+    /** Longer than a peer takes to call back, or to notice a dead connection and make another. */
+    private static final long ONE_WAY_NANOS = 12_000_000_000L;
+
+    private final CloneGuard clones = new CloneGuard();
     private final HandshakeContext context;
     private final HeldKeys held;
     private final RedialingConnection connection;
@@ -26,6 +31,9 @@ public final class Peer {
     private String kem = "";
     private @Nullable Link incoming;
     private @Nullable Long boot;
+    private @Nullable Long answeringNanos;
+    private @Nullable Long heardNanos;
+    private int busMtu = Integer.MAX_VALUE;
     private @Nullable Runnable confirmation;
 
     public Peer(HandshakeContext context, Binding binding, Dialer dialer, Consumer<TrafficKey> retire, long nowNanos) {
@@ -66,6 +74,25 @@ public final class Peer {
     /** The latest directory that it held when we did, long enough ago for the frames from before to have arrived. */
     public long agreedSerial() {
         return agreed.get();
+    }
+
+    /** That of its bus port, or the largest int until it has said. */
+    public int busMtu() {
+        return busMtu;
+    }
+
+    public boolean isCloned(long nowNanos) {
+        return clones.isCloned(nowNanos);
+    }
+
+    /** Whether its own connection to us is alive. */
+    public boolean calls(long nowNanos) {
+        return heardNanos != null && nowNanos - heardNanos < 2 * Timing.BEAT_NANOS;
+    }
+
+    /** Whether it has long answered on our connection without being heard on one of its own. */
+    public boolean onlyAnswers(long nowNanos) {
+        return connection.isUp() && answeringNanos != null && nowNanos - answeringNanos > ONE_WAY_NANOS;
     }
 
     public void rebind(Binding newBinding, long nowNanos) {
@@ -138,6 +165,33 @@ public final class Peer {
         kem = chosen.name();
     }
 
+    /** Takes in its answer to our heartbeat. */
+    void answered(Message.Beat answer, boolean first, long nowNanos) {
+        busMtu = answer.busMtu() > 0 ? answer.busMtu() : busMtu;
+        if (first || answeringNanos == null) {
+            answeringNanos = nowNanos;
+        }
+    }
+
+    /**
+     * Throws a {@code Problem} at a clone. The process at the directory's address is never one, so all peers choose alike, and
+     * a call to that address soon finds a restart whose closing was lost.
+     */
+    void admit(long callerBoot, long nowNanos) {
+        boolean known = clones.hasRefused(callerBoot) || clones.isCloned(nowNanos);
+        if (connection.session().filter(session -> session.reaches(callerBoot)).isEmpty()
+                && clones.refuses(callerBoot, nowNanos)) {
+            if (!known) {
+                connection.seenAlive(callerBoot, nowNanos);
+            }
+            throw CloneGuard.refusal(binding.name());
+        }
+    }
+
+    void callEnded(long callerBoot) {
+        clones.disconnected(callerBoot);
+    }
+
     /**
      * It has proved itself on a new connection. Ending the old one keeps its grants in order, and calling back at once
      * is how a CEP that has just started gets its publishers' keys.
@@ -153,7 +207,10 @@ public final class Peer {
     }
 
     /** Takes in its heartbeat as a publisher. */
-    void heard(Message.Beat beat, long ownSerial, long nowNanos) {
+    void heard(Message.Beat beat, long callerBoot, long ownSerial, long nowNanos) {
+        clones.heard(callerBoot, nowNanos);
+        heardNanos = nowNanos;
+        answeringNanos = null;
         held.keepOnly(beat.keyIds(), nowNanos);
         held.clock().ifPresent(clock -> clock.exchanged(beat.stamp(), beat.echo(), nowNanos));
         if (beat.directorySerial() == ownSerial) {

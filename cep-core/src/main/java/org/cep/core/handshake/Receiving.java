@@ -95,6 +95,9 @@ public final class Receiving implements Conversation {
         }
         awaited = null;
         channel.ended();
+        if (publisher != null) {
+            publisher.callEnded(publisherBoot);
+        }
     }
 
     private void handle(Message message, long nowNanos) {
@@ -125,6 +128,9 @@ public final class Receiving implements Conversation {
         Protection protection = algorithms.inForce();
         Peer peer = context.peer(request.name(), request.publisher(), nowNanos);
         transcript.verify(signed, algorithms.identityOf(peer.binding()), self.algorithms());
+        if (publisher == null) {
+            peer.admit(request.boot(), nowNanos);
+        }
         Kem kem = algorithms.chooseKem(request.kems(), self.membership().name(), self.algorithms());
         if (request.psk() != protection.psk().isPresent()) {
             throw new Problem("protection.psk-file is set at "
@@ -239,11 +245,11 @@ public final class Receiving implements Conversation {
     /** The answer goes before any announcement, so that a peer which is kept from our directory knows that it is. */
     private void answer(Peer peer, Beat beat, long nowNanos) {
         long serial = context.replica().current().serial();
-        peer.heard(beat, serial, nowNanos);
+        peer.heard(beat, publisherBoot, serial, nowNanos);
         context.replica().heardOf(peer.binding().name(), beat.directorySerial(), nowNanos);
         exchange.checkDeadline(nowNanos);
         channel.send(new Beat(
-                serial, peer.held().ids(), context.sequence().subscriberStamp(nowNanos), ClockOffset.Echo.NONE));
+                serial, peer.held().ids(), context.sequence().subscriberStamp(nowNanos), ClockOffset.Echo.NONE, context.busMtu()));
         if (beat.directorySerial() < serial) {
             exchange.announce(context.replica().current().announcement());
         }

@@ -1,5 +1,6 @@
 package org.cep.core.handshake;
 
+import java.util.Optional;
 import org.cep.core.control.Health;
 import org.cep.core.control.Message;
 import org.cep.core.control.Message.Amend;
@@ -10,6 +11,7 @@ import org.cep.core.control.Message.Signed;
 import org.cep.core.control.Message.Subscribe;
 import org.cep.core.control.Message.Welcome;
 import org.cep.core.control.RollCallProver;
+import org.cep.core.control.Timing;
 import org.cep.core.control.Transcript;
 import org.cep.core.crypto.Hpke;
 import org.cep.core.crypto.Kem;
@@ -22,6 +24,7 @@ import org.cep.core.plan.Protection;
 import org.cep.core.session.DirectoryReplica;
 import org.cep.core.session.Session;
 import org.cep.core.wire.Bytes;
+import org.cep.core.wire.Endpoint;
 import org.jspecify.annotations.Nullable;
 
 /** The handshake with the authority, and what the CEP tells it afterwards. The authority pushes directories. */
@@ -44,6 +47,8 @@ final class Subscription implements Session.Topic {
     private @Nullable Health reported;
     private long reportedNanos;
     private long authoritySerial;
+    private @Nullable Endpoint clone;
+    private long cloneNanos;
 
     Subscription(HandshakeContext context, Kem kem, Session session, Hello hello, long nowNanos) {
         this.context = context;
@@ -56,7 +61,12 @@ final class Subscription implements Session.Topic {
         transcript = new Transcript(hello);
         oneTimeKey = kem.generate(self.random());
         var request = new Subscribe(
-                self.membership().bus(), self.cepId(), self.control(), kem.name(), Bytes.of(oneTimeKey.publicKey()));
+                self.membership().bus(),
+                self.cepId(),
+                self.boot(),
+                self.control(),
+                kem.name(),
+                Bytes.of(oneTimeKey.publicKey()));
         session.ask(transcript.sign(request, signer), nowNanos);
         info = transcript.channelInfo();
     }
@@ -75,6 +85,9 @@ final class Subscription implements Session.Topic {
             session.channel().send(respondent.answer(call));
         } else if (session.isEstablished() && message instanceof Message.WantTraffic) {
             session.channel().send(new Message.TrafficSeen(context.traffic(nowNanos)));
+        } else if (session.isEstablished() && message instanceof Message.Cloned(Endpoint other)) {
+            clone = other;
+            cloneNanos = nowNanos;
         } else {
             throw message.unexpected();
         }
@@ -125,6 +138,10 @@ final class Subscription implements Session.Topic {
     public void answered(Message.Beat answer, long sentNanos, long nowNanos) {
         authoritySerial = answer.directorySerial();
         replica.heardOfAuthority(authoritySerial, sentNanos);
+    }
+
+    Optional<Endpoint> cloneAt(long nowNanos) {
+        return Optional.ofNullable(clone).filter(_ -> nowNanos - cloneNanos < Timing.ALARM_NANOS);
     }
 
     boolean confirmsOurDirectory() {

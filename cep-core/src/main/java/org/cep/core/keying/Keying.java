@@ -65,6 +65,8 @@ public final class Keying implements Listener, HandshakeContext {
      */
     private static final int ROWS_PER_TICK = 128;
 
+    private static final int STANDARD_MTU = 1500;
+
     private final LocalCep self;
     private final Dialer dialer;
     private final Output output;
@@ -82,6 +84,7 @@ public final class Keying implements Listener, HandshakeContext {
     private TableBuilder.@Nullable Result built;
     private boolean planOutdated;
     private boolean tableOutdated;
+    private int busMtu = STANDARD_MTU;
     private int rowsSinceTick;
 
     /** Hands the first table to {@code output} at once. Nothing is dialled before the first {@link #tick}. */
@@ -159,6 +162,24 @@ public final class Keying implements Listener, HandshakeContext {
         }
         planOutdated();
         settle(nowNanos);
+    }
+
+    /**
+     * Tells the peers the MTU of our bus port, and returns the smallest of theirs. That is never below Ethernet's own, or one
+     * peer could have every stream cut into pieces.
+     */
+    public int exchangeMtu(int own) {
+        busMtu = own;
+        int smallest = Integer.MAX_VALUE;
+        for (Peer peer : peers.all()) {
+            smallest = Math.min(smallest, peer.busMtu());
+        }
+        return Math.max(STANDARD_MTU, smallest);
+    }
+
+    @Override
+    public int busMtu() {
+        return busMtu;
     }
 
     /** Asks the authority about a device that the directory lacks. The answer, if any, is a newer directory. */

@@ -61,6 +61,8 @@ final class StatusReader {
                                         peer.held().status(peer.binding().name(), nowNanos)))
                 .toList();
         List<Alarm> alarms = ownAlarms(bound, nowNanos);
+        PeerFaults.of(context.self(), authority, peers.all(), context.busMtu(), nowNanos)
+                .forEach(alarms::add);
         boolean behind = context.replica().isSurelyBehind(nowNanos);
         Set<Long> overdue = ownKeys.overdue(nowNanos);
         Set<Long> late = peers.overdueSerial() == directory.serial() ? awaited : Set.of();
@@ -69,6 +71,10 @@ final class StatusReader {
             String name = peer.binding().name();
             List<Alarm> about = new ArrayList<>();
             connectionAlarm(peer.connection(), Alarm.Kind.PEER_UNREACHABLE, name + " at ", nowNanos)
+                    .map(alarm -> peer.calls(nowNanos)
+                            ? alarm.saying(alarm.detail()
+                                    + "; its connection to this CEP works, so the fault is in one direction")
+                            : alarm)
                     .ifPresent(about::add);
             if (refused.containsKey(peer.cepId())) {
                 about.add(new Alarm(
@@ -141,6 +147,7 @@ final class StatusReader {
             RedialingConnection connection, Alarm.Kind unreachable, String name, long nowNanos) {
         return connection
                 .outage(nowNanos)
+                .filter(why -> !PeerFaults.isRefusalOfClone(why))
                 .map(why -> connection.wireVersion() == Message.VERSION
                         ? new Alarm(unreachable, name + why)
                         : new Alarm(Alarm.Kind.WIRE_VERSION, (name.isEmpty() ? "the authority at " : name) + why));

@@ -87,6 +87,11 @@ public final class Session implements Conversation {
         return established;
     }
 
+    /** Whether the process with this boot id is the one that said hello. */
+    public boolean reaches(long otherBoot) {
+        return boot != null && boot == otherBoot;
+    }
+
     public Channel channel() {
         return channel;
     }

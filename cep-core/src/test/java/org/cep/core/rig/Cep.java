@@ -113,6 +113,13 @@ public final class Cep {
         return tables;
     }
 
+    /** Another CEP with this one's state, which does not run yet. */
+    Cep copyAt(Endpoint address) {
+        Cep copy = new Cep(rig, binding.withControl(address), signer);
+        copy.stored = stored;
+        return copy;
+    }
+
     /** Stores this as the next identity key, and asks for it to be bound. */
     public void rotateTo(Signer key) {
         next = key;
@@ -233,6 +240,7 @@ public final class Cep {
     void tick() {
         if (keying != null) {
             keying.tick(rig.now());
+
             catchUp();
         }
     }

@@ -65,6 +65,19 @@ public final class Rig {
         return ceps.getLast();
     }
 
+    /** Boots a copy of a CEP's state at another control address. */
+    public Cep bootCopy(Cep original, Endpoint address) {
+        Cep copy = original.copyAt(address);
+        ceps.add(copy);
+        copy.boot();
+        return copy;
+    }
+
+    public void switchOff(Cep cep) {
+        ceps.remove(cep);
+        wires.kill(cep.control());
+    }
+
     /** Starts every CEP that has never run, and gives them time for their handshakes. */
     public void start() {
         ceps.stream().filter(cep -> cep.stored() == null).forEach(Cep::boot);

@@ -40,6 +40,7 @@ public final class Wires {
     private final Map<Endpoint, Listener> listeners = new HashMap<>();
     private final Set<Endpoint> cut = new HashSet<>();
     private final Set<Set<Endpoint>> cutPairs = new HashSet<>();
+    private final Set<List<Endpoint>> blockedCalls = new HashSet<>();
     private final List<End> ends = new ArrayList<>();
     private final Queue<Runnable> events = new ArrayDeque<>();
     private final List<Passage> passages = new ArrayList<>();
@@ -71,6 +72,15 @@ public final class Wires {
     /** Likewise between two hosts only. */
     public void cut(Endpoint one, Endpoint other) {
         cutPairs.add(Set.of(one, other));
+    }
+
+    /** As a firewall does: new connections in this direction get no answer. */
+    public void blockCalls(Endpoint from, Endpoint to) {
+        blockedCalls.add(List.of(from, to));
+    }
+
+    public void allowCalls() {
+        blockedCalls.clear();
     }
 
     public void mend(Endpoint host) {
@@ -109,7 +119,7 @@ public final class Wires {
     }
 
     private void connect(End near, Endpoint target) {
-        if (!near.open || isCut(near.host, target)) {
+        if (!near.open || isCut(near.host, target) || blockedCalls.contains(List.of(near.host, target))) {
             return;
         }
         if (!listeners.containsKey(target)) {

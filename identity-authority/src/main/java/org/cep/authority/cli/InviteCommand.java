@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import org.cep.authority.policy.Review;
 import org.cep.authority.registry.Registrar;
+import org.cep.authority.store.AuthorityKeys;
 import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
 import org.cep.authority.store.Invitation;
@@ -83,8 +84,10 @@ final class InviteCommand extends StateCommand {
         Duration validity = validity();
         AuthorityState home = home();
         Settings settings = home.settings();
-        Bytes fingerprint = home.signer().identity().fingerprint();
+
         try (Database database = home.open()) {
+            Bytes fingerprint =
+                    new AuthorityKeys(home, database).current().identity().fingerprint();
             Registrar registrar = new Registrar(database, new SecureRandom(), validity);
             Invitation invitation = database.atomically(() -> invite(registrar));
             out().println(new Token(settings.listen(), fingerprint, invitation.id(), invitation.secret()).reveal());

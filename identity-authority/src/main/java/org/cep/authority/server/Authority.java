@@ -90,6 +90,7 @@ public final class Authority implements Listener {
                 queue,
                 registrar,
                 new Amendments(queue, registrar, log),
+                new Clones(log),
                 new StreamClaims(queue, database, log),
                 new RefusalLog(database, InstantSource.system()),
                 new Handovers(),

@@ -142,6 +142,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
                 .orElseThrow(() -> new Problem("this authority has no bus " + Text.quote(request.bus())));
         Binding binding = publishedDirectory.binding(request.cepId());
         transcript.verify(signed, binding.identity(), server.algorithms());
+        server.clones().admit(binding.name(), request, nowNanos);
         Kem kem = server.algorithms()
                 .kem(request.kem())
                 .orElseThrow(() -> new Problem("the authority has no KEM " + Text.quote(request.kem())));
@@ -159,7 +160,7 @@ final class CepConnection implements Conversation, DirectoryExchange.Store {
             return;
         }
         link.trust();
-        var line = new CepSession.Line(link, transcript, exchange, this::refuse);
+        var line = new CepSession.Line(request, link, transcript, exchange, this::refuse);
         subscriber = new CepSession(server, line, binding, publishedDirectory, nowNanos);
         if (trusted().generation() > 0) {
             // It may not know the key that signs the welcome yet.

@@ -23,6 +23,7 @@ import org.cep.core.wire.Problem;
 /** A subscribed CEP: its heartbeats, reports, requests and roll calls. It is kept after the connection has ended. */
 final class CepSession {
     private final ServerContext server;
+    private final Message.Subscribe request;
     private final Link link;
     private final Transcript transcript;
     private final DirectoryExchange exchange;
@@ -38,13 +39,19 @@ final class CepSession {
     private long reportedNanos;
 
     /** The parts of a connection that outlast its handshake. */
-    record Line(Link link, Transcript transcript, DirectoryExchange exchange, Consumer<Problem> refuse) {}
+    record Line(
+            Message.Subscribe request,
+            Link link,
+            Transcript transcript,
+            DirectoryExchange exchange,
+            Consumer<Problem> refuse) {}
 
     CepSession(
             ServerContext server, Line line, Binding subscribed, PublishedDirectory publishedDirectory, long nowNanos) {
         this.server = server;
         this.subscribed = subscribed;
         this.publishedDirectory = publishedDirectory;
+        request = line.request;
         link = line.link;
         transcript = line.transcript;
         exchange = line.exchange;
@@ -109,6 +116,7 @@ final class CepSession {
 
     void ended(String reason) {
         connected = false;
+        server.clones().disconnected(request);
         rollCalls.abandon();
         server.log().accept(subscribed.name() + " disconnected: " + reason);
     }
@@ -128,6 +136,7 @@ final class CepSession {
         }
         // The answer goes first, so that a CEP which is kept from the announcement knows that it is behind.
         link.send(new Beat(serial).encode());
+        server.clones().heard(subscribed.name(), request, nowNanos).ifPresent(news -> link.send(news.encode()));
         exchange.checkDeadline(nowNanos);
         if (directorySerial < serial) {
             announce();

@@ -15,6 +15,7 @@ record ServerContext(
         DatabaseQueue queue,
         Registrar registrar,
         Amendments amendments,
+        Clones clones,
         StreamClaims claims,
         RefusalLog refusals,
         Handovers handovers,

@@ -57,6 +57,12 @@ final class Causes {
                     there.key(PORT_DOWN, Alarm.BUS_PORT),
                     there.key(Alarm.Kind.CONTROL_DOWN.label(), ""));
         }
+        if (kind.equals(Alarm.Kind.CEP_CLONED.label()) && !peer.isEmpty()) {
+            return Stream.of(there.key(kind, peer));
+        }
+        if (kind.equals(Alarm.Kind.PEER_ONE_WAY.label())) {
+            return Stream.of(there.key(UNREACHABLE, alarm.cep()));
+        }
         if (WAITING_FOR_PEER.contains(kind)) {
             return Stream.of(absent, here.key(UNREACHABLE, peer), here.key(Alarm.Kind.ALGORITHM_REFUSED.label(), peer));
         }

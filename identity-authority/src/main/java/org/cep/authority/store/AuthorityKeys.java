@@ -3,6 +3,7 @@ package org.cep.authority.store;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.cep.authority.audit.AuditEntry;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Identity;
 import org.cep.core.directory.Signer;
@@ -21,6 +22,9 @@ public record AuthorityKeys(AuthorityState home, Database database) {
         return database.atomically(() -> {
             List<Succession> chain = database.successions();
             Signer stored = home.signer();
+            if (chain.isEmpty() && !isFirstKey(stored.identity())) {
+                throw wrongKey();
+            }
             if (chain.isEmpty() || chain.getLast().successor().equals(stored.identity())) {
                 return stored;
             }
@@ -29,15 +33,14 @@ public record AuthorityKeys(AuthorityState home, Database database) {
                     .map(home::signer)
                     .filter(next -> next.identity().equals(chain.getLast().successor()))
                     .map(this::install)
-                    .orElseThrow(() -> new Problem(home.folder().file(AuthorityState.KEY)
-                            + " is not the key that the database names; restore the latest backup"));
+                    .orElseThrow(this::wrongKey);
         });
     }
 
     /** The authority's first public key, from which every later one can be traced. */
     public Identity first() {
         List<Succession> chain = database.successions();
-        return chain.isEmpty() ? home.signer().identity() : chain.getFirst().retired();
+        return chain.isEmpty() ? current().identity() : chain.getFirst().retired();
     }
 
     /** Whether this is, or ever was, the authority's key. */
@@ -60,6 +63,19 @@ public record AuthorityKeys(AuthorityState home, Database database) {
                     .toList();
         });
         current();
+    }
+
+    /** Any bytes are a key, so a damaged file shows only against the fingerprint with which the audit log begins. */
+    private boolean isFirstKey(Identity key) {
+        return database.audit().after(0, 1).stream()
+                .map(AuditEntry::change)
+                .filter(first -> first.kind().equals("init") && first.summary().matches(".* key \\p{XDigit}+"))
+                .allMatch(first -> first.summary().endsWith(key.fingerprint().toString()));
+    }
+
+    private Problem wrongKey() {
+        return new Problem(home.folder().file(AuthorityState.KEY)
+                + " is not the key that the database names; move it away, and restore the latest backup");
     }
 
     private Signer install(Signer next) {

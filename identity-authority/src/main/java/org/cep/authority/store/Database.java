@@ -195,6 +195,10 @@ public final class Database implements AutoCloseable {
                             bus)
                     .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
             cached = Objects.requireNonNullElse(cached, Directory.empty(bus)).withEntries(serial.getFirst(), entries);
+            // SQLite keeps no checksum, and whatever is read here gets signed.
+            if (!remembers(cached.digest())) {
+                throw sql.problem("the directory of bus " + bus + " is not the one that was stored: " + Sql.DAMAGED);
+            }
             cache.put(bus, cached);
         }
         return cached;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.cep.core.wire.Problem;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
 
 /** One SQLite connection, for one thread at a time. Values only ever travel as parameters. */
 final class Sql implements AutoCloseable {
@@ -17,6 +18,9 @@ final class Sql implements AutoCloseable {
     interface Row<T> {
         T read(ResultSet row) throws SQLException;
     }
+
+    static final String DAMAGED =
+            "the file is damaged or is no database; move it away, and restore a whole backup with cep-authority restore";
 
     private static final int BUSY_MILLIS = 10_000;
 
@@ -134,6 +138,13 @@ final class Sql implements AutoCloseable {
     }
 
     private Problem failure(SQLException e) {
-        return new Problem(place + ": " + e.getMessage(), e);
+        String cause = switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xFF)) {
+            case SQLITE_FULL -> "the disk is full, so nothing was changed; free some space and try again";
+            case SQLITE_IOERR, SQLITE_CANTOPEN ->
+                "it cannot be read or written; see whether its disk is full, read-only or failing: " + e.getMessage();
+            case SQLITE_CORRUPT, SQLITE_NOTADB -> DAMAGED;
+            default -> String.valueOf(e.getMessage());
+        };
+        return new Problem(place + ": " + cause, e);
     }
 }

@@ -216,6 +216,7 @@ class SubscriptionTest {
         var request = new Message.Subscribe(
                 "default",
                 cep.binding().cepId(),
+                cep.keying() == null ? 0 : cep.keying().self().boot(),
                 control,
                 kem.name(),
                 Bytes.of(kem.generate(rig.random()).publicKey()));
