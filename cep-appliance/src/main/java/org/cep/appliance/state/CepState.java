@@ -63,10 +63,11 @@ public record CepState(StateDirectory folder) {
 
     /** Only the directory is signed, so the other two files are held against it. Any bytes are a key. */
     private void requireAgreement(Membership membership, Signer signer, SignedDirectory signed) {
-Directory directory = signed.directory();
+        Directory directory = signed.directory();
         Optional<Binding> own = directory.byCepId(membership.cepId());
         if (!directory.bus().equals(membership.bus())
-                || own.map(binding -> !binding.name().equals(membership.name())).orElseGet(() -> binds(signed, signer))) {
+                || own.map(binding -> !binding.name().equals(membership.name()))
+                        .orElseGet(() -> binds(signed, signer))) {
             throw new Problem(folder.file(ENROLMENT) + ": it does not agree with the directory");
         }
         if (own.isPresent() && !own.get().identity().equals(signer.identity())) {

@@ -92,7 +92,7 @@ class AuditTest {
             UPDATE audit SET details = 'x' WHERE number = 3        | entry 3 does not match its hash
             DELETE FROM audit WHERE number = 2                     | entry 2 is missing
             DELETE FROM audit WHERE number > 4                     | not the one that the audit log last recorded
-            DELETE FROM entry WHERE key = 'cep/B'                  | not the one that the audit log last recorded
+            DELETE FROM entry WHERE key = 'cep/B'                  | not the one that was stored
             DELETE FROM bus                                        | not the one that the audit log last recorded
             """)
     void tamperingIsNamed(String statement, String complaint) throws SQLException {
