@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.cep.appliance.port.Inspection;
+import org.cep.appliance.port.Mtu;
 import org.cep.appliance.port.PortSettings;
 import org.cep.core.envelope.Envelope;
 import org.cep.core.envelope.SubscriberTag;
@@ -20,7 +21,7 @@ record PortChecks(PortSettings ports, boolean running, Function<String, Optional
         device.flatMap(Inspection::chatter)
                 .ifPresent(flaw -> findings.add(Finding.warning("silence", ports.device() + " is not silent", flaw)));
         if (device.isPresent() && bus.isPresent()) {
-            findings.add(mtu(device.get().mtu(), bus.get().mtu()));
+            findings.addAll(mtu(device.get(), bus.get()));
         }
         return findings;
     }
@@ -70,25 +71,48 @@ record PortChecks(PortSettings ports, boolean running, Function<String, Optional
                 : Finding.ok("offloads", detail + ", which the CEP turns off when it starts");
     }
 
-    private Finding mtu(int device, int bus) {
-        if (bus < device) {
-            return Finding.warning(
+    private List<Finding> mtu(Inspection devicePort, Inspection busPort) {
+        int device = onceStarted(devicePort);
+        int bus = onceStarted(busPort);
+        List<Finding> flaws = new ArrayList<>();
+        narrow(ports.device(), devicePort).ifPresent(flaws::add);
+        narrow(ports.bus(), busPort).ifPresent(flaws::add);
+        if (bus < device && device > Mtu.PRP) {
+            flaws.add(Finding.warning(
                     "mtu",
                     ports.bus() + " (" + bus + ") is narrower than " + ports.device() + " (" + device
                             + "), so long plain or bypassed frames are lost",
-                    "ip link set " + ports.bus() + " mtu " + device + ", or lower the device's");
+                    "ip link set " + ports.bus() + " mtu " + device + ", or lower the device's"));
         }
-        if (device < Math.min(bus, 1500)) {
-            return Finding.warning(
-                    "mtu",
-                    ports.device() + " (" + device + ") cannot deliver a full-size frame",
-                    "ip link set " + ports.device() + " mtu 1500");
+        if (!flaws.isEmpty()) {
+            return flaws;
         }
-        return Finding.ok(
+        return List.of(Finding.ok(
                 "mtu",
                 "device " + device + ", bus " + bus
-                        + (bus >= device + Envelope.overhead(SubscriberTag.GROUPS, true)
+                        + (device == devicePort.mtu() && bus == busPort.mtu() ? "" : " once the CEP has raised them")
+                        + (Mtu.forEnvelopes(bus) > Mtu.STANDARD
                                 ? "; every switch and CEP on the bus must carry that too"
-                                : "; the longest frames may travel in two pieces"));
+                                : "")
+                        + (Mtu.forEnvelopes(bus) < device + Envelope.overhead(SubscriberTag.GROUPS, true)
+                                ? "; the longest frames may travel in two pieces"
+                                : "")));
+    }
+
+    private int onceStarted(Inspection port) {
+        return !running && port.fitsPrp() && Mtu.isOursToRaise(port.mtu()) ? Mtu.PRP : port.mtu();
+    }
+
+    private Optional<Finding> narrow(String name, Inspection port) {
+        if (onceStarted(port) >= Mtu.PRP) {
+            return Optional.empty();
+        }
+        boolean standard = port.mtu() >= Mtu.STANDARD;
+        return Optional.of(Finding.warning(
+                "mtu",
+                name + " (" + port.mtu() + ") cannot carry a full-size frame" + (standard ? " with a PRP trailer" : ""),
+                standard && !port.fitsPrp()
+                        ? "its driver takes no more; with PRP, use an adapter that takes an MTU of " + Mtu.PRP
+                        : "ip link set " + name + " mtu " + (port.fitsPrp() ? Mtu.PRP : Mtu.STANDARD)));
     }
 }

@@ -18,9 +18,10 @@ import org.cep.host.linux.Libc;
  * flags that an ioctl returns can lag a lost carrier by a second.
  *
  * @param name the interface's main name, even if it was found by an alternative one
+ * @param maxMtu the most that its driver takes, or 0 if that states no limit
  * @param queueing the kind of its root queueing discipline
  */
-record Link(String name, int index, int type, int flags, int mtu, long address, String queueing) {
+record Link(String name, int index, int type, int flags, int mtu, int maxMtu, long address, String queueing) {
     static final int IFF_UP = 0x1;
     static final int IFF_NOARP = 0x80;
     static final int IFF_PROMISC = 0x100;
@@ -34,6 +35,7 @@ record Link(String name, int index, int type, int flags, int mtu, long address, 
     private static final short IFLA_IFNAME = 3;
     private static final short IFLA_MTU = 4;
     private static final short IFLA_QDISC = 6;
+    private static final short IFLA_MAX_MTU = 51;
 
     // | nlmsghdr (16) | ifinfomsg (16) | attributes, each: length (2), type (2), value, padding to 4
     private static final int BODY = Netlink.HEADER;
@@ -74,6 +76,7 @@ record Link(String name, int index, int type, int flags, int mtu, long address, 
     private static Link parse(String askedName, MemorySegment reply) {
         String name = askedName;
         int mtu = 0;
+        int maxMtu = 0;
         long address = -1;
         String queueing = "";
         for (long at = ATTRIBUTES; at + 4 <= reply.byteSize(); ) {
@@ -85,6 +88,7 @@ record Link(String name, int index, int type, int flags, int mtu, long address, 
             switch (reply.get(JAVA_SHORT, at + 2)) {
                 case IFLA_IFNAME -> name = value.getString(0);
                 case IFLA_MTU -> mtu = value.get(JAVA_INT, 0);
+                case IFLA_MAX_MTU -> maxMtu = value.get(JAVA_INT, 0);
                 case IFLA_ADDRESS -> address = value.byteSize() == 6 ? BigEndian.u48(value.toArray(JAVA_BYTE), 0) : -1;
                 case IFLA_QDISC -> queueing = value.getString(0);
                 default -> {}
@@ -93,7 +97,14 @@ record Link(String name, int index, int type, int flags, int mtu, long address, 
         }
         int type = Short.toUnsignedInt(reply.get(JAVA_SHORT, BODY + 2));
         return new Link(
-                name, reply.get(JAVA_INT, BODY + 4), type, reply.get(JAVA_INT, BODY + 8), mtu, address, queueing);
+                name,
+                reply.get(JAVA_INT, BODY + 4),
+                type,
+                reply.get(JAVA_INT, BODY + 8),
+                mtu,
+                maxMtu,
+                address,
+                queueing);
     }
 
     boolean isUp() {

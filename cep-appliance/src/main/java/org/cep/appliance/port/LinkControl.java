@@ -14,6 +14,7 @@ final class LinkControl implements AutoCloseable {
     private static final int SIOCGIFFLAGS = 0x8913;
     private static final int SIOCSIFFLAGS = 0x8914;
     private static final int SIOCGIFADDR = 0x8915;
+    private static final int SIOCSIFMTU = 0x8922;
     private static final int SIOCETHTOOL = 0x8946;
 
     // struct ifreq: | name (16) | value (24) |
@@ -37,6 +38,13 @@ final class LinkControl implements AutoCloseable {
                 control.request.set(JAVA_SHORT, VALUE, (short) wanted);
                 control.ioctl(SIOCSIFFLAGS);
             }
+        }
+    }
+
+    static void setMtu(String name, int mtu) {
+        try (LinkControl control = new LinkControl(name)) {
+            control.request.set(JAVA_INT, VALUE, mtu);
+            control.ioctl(SIOCSIFMTU);
         }
     }
 

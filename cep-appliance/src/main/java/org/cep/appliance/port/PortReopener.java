@@ -43,7 +43,7 @@ final class PortReopener {
         this.log = message -> log.accept(prefix + message);
         phy = new Phy(ioctls, this.log);
         queues = new QueueKeeper(side == Side.DEVICE ? settings.deviceMegabits() : settings.busMegabits(), this.log);
-        state = new PortState(name, false, false, false, Ports.STANDARD_MTU, -1, 0);
+        state = new PortState(name, false, false, false, Mtu.STANDARD, -1, 0);
     }
 
     ReopenablePort port() {
@@ -115,10 +115,7 @@ final class PortReopener {
             checksToSkip--;
             return found;
         }
-        if (!prepared) {
-            prepare(found);
-        }
-        Link link = raiseOrLower(found, holdDown);
+        Link link = raiseOrLower(prepared ? found : prepare(found), holdDown);
         phy.follow(link, holdDown, holdDown && found.isUp());
         queues.follow(link);
         if (link.isUp() && !port.isAttached()) {
@@ -130,14 +127,16 @@ final class PortReopener {
         return link;
     }
 
-    /** Comes before the interface is raised, or the host would announce itself to the device. */
-    private void prepare(Link link) {
+    /** Comes before the interface is raised, or the host would announce itself to the device. Returns the link as it is afterwards. */
+    private Link prepare(Link link) {
         link.checkEthernet();
         if (side == Side.DEVICE) {
             DevicePortIsolation.impose(link.name(), log);
         }
         Offloads.turnOff(link.name(), log);
+        Mtu.raise(link, log);
         prepared = true;
+        return Link.find(name).filter(now -> now.index() == index).orElse(link);
     }
 
     private Link raiseOrLower(Link link, boolean holdDown) {

@@ -11,8 +11,6 @@ public final class Ports {
     /** The mark of a frame that the kernel path hands over. */
     public static final int HANDED_OVER_MARK = 0x0CE9_0000;
 
-    static final int STANDARD_MTU = 1500;
-
     private Ports() {}
 
     /** Opens an interface as it is, changing none of its settings. The port survives a flap, but not an unplugging. */
@@ -46,7 +44,7 @@ public final class Ports {
 
     static SocketPort open(Link link, Capture capture, Hearing hearing) {
         Privileges.toCapture().ifPresent(Ports::refuse);
-        int mtu = hearing == Hearing.WARM_UP ? STANDARD_MTU : link.mtu();
+        int mtu = hearing == Hearing.WARM_UP ? Mtu.STANDARD : link.mtu();
         try {
             return switch (capture) {
                 case AF_PACKET -> AfPacketPort.open(link, mtu, hearing);

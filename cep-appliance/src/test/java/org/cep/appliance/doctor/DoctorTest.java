@@ -89,7 +89,7 @@ class DoctorTest {
 
     @Test
     void offloadsMatterOnlyOnceTheCepHasFailedToTurnThemOff() {
-        Inspection merging = new Inspection(true, true, 1500, List.of("rx-gro"), Optional.empty());
+        Inspection merging = new Inspection(true, true, 1506, true, List.of("rx-gro"), Optional.empty());
         assertThat(fixes(new PortChecks(PORTS, false, _ -> Optional.of(merging))))
                 .isEmpty();
         assertThat(fixes(new PortChecks(PORTS, true, _ -> Optional.of(merging))))
@@ -98,16 +98,31 @@ class DoctorTest {
     }
 
     @Test
+    void portIsAllWellOnlyIfItCarriesFullSizePrpFramesOrWillOnceStarted() {
+        Inspection standard = new Inspection(true, true, 1500, true, List.of(), Optional.empty());
+        Inspection limited = new Inspection(true, true, 1500, false, List.of(), Optional.empty());
+        Inspection jumbo = new Inspection(true, true, 9000, true, List.of(), Optional.empty());
+        assertThat(fixes(new PortChecks(PORTS, false, _ -> Optional.of(standard))))
+                .isEmpty();
+        assertThat(fixes(new PortChecks(PORTS, true, _ -> Optional.of(standard))))
+                .containsExactly("ip link set eth1 mtu 1506", "ip link set eth0 mtu 1506");
+        assertThat(fixes(new PortChecks(PORTS, false, name -> Optional.of(name.equals("eth0") ? limited : standard))))
+                .singleElement()
+                .asString()
+                .contains("its driver takes no more");
+        assertThat(fixes(new PortChecks(PORTS, false, name -> Optional.of(name.equals("eth0") ? standard : jumbo))))
+                .containsExactly("ip link set eth0 mtu 9000, or lower the device's");
+    }
+
+    @Test
     void narrowBusDeadCableAndMissingAdapterEachHaveTheirFix() {
         Map<String, Inspection> ports = new HashMap<>(Map.of(
-                "eth1", new Inspection(false, false, 1500, List.of(), Optional.empty()),
-                "eth0", new Inspection(true, false, 1400, List.of(), Optional.empty())));
+                "eth1", new Inspection(false, false, 1506, true, List.of(), Optional.empty()),
+                "eth0", new Inspection(true, false, 1400, true, List.of(), Optional.empty())));
         PortChecks wiring = new PortChecks(PORTS, true, name -> Optional.ofNullable(ports.get(name)));
         assertThat(fixes(wiring))
                 .containsExactly(
-                        "restore the link of eth0",
-                        "check the cable and the far end",
-                        "ip link set eth0 mtu 1500, or lower the device's");
+                        "restore the link of eth0", "check the cable and the far end", "ip link set eth0 mtu 1506");
         ports.remove("eth1");
         assertThat(fixes(wiring).getFirst()).startsWith("plug the adapter in");
     }

@@ -99,6 +99,15 @@ class PortPairIT {
     }
 
     @Test
+    void fullSizePrpFramesCrossBothPorts() {
+        start(false);
+        sh("ip link set %s mtu 1506; ip link set %s mtu 1506", device.far(), bus.far());
+        assertThat(List.of(pair.deviceState().mtu(), pair.busState().mtu())).containsOnly(1506);
+        assertCarries(pair.device(), device, 1520);
+        assertCarries(pair.bus(), bus, 1520);
+    }
+
+    @Test
     void portSurvivesReplacementBetweenTwoChecksAndKeepsItsDrops() {
         start(false);
         Port port = pair.device();

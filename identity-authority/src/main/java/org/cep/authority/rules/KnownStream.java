@@ -45,7 +45,9 @@ record KnownStream(
         for (StreamPolicy stream : directory.streams()) {
             directory
                     .byIed(stream.publisher())
-                    .ifPresent(publisher -> streams.add(new KnownStream(
+                    .map(directory::withPartner)
+                    .orElse(List.of())
+                    .forEach(publisher -> streams.add(new KnownStream(
                             stream.name(),
                             stream.address(),
                             Bytes.of(stream.reference().getBytes(StandardCharsets.UTF_8)),
@@ -53,6 +55,8 @@ record KnownStream(
                             publisher.devices().stream().limit(MAX_SOURCES).toList(),
                             stream.subscribers().stream()
                                     .flatMap(ied -> directory.byIed(ied).stream())
+                                    .flatMap(cep -> directory.withPartner(cep).stream())
+                                    .filter(cep -> cep.lan().meets(publisher.lan()))
                                     .distinct()
                                     .toList(),
                             stream.stage())));
@@ -62,14 +66,18 @@ record KnownStream(
             StreamPublishers.Entry entry = publishers.get(stream.name());
             if (entry != null && entry.policy().isEmpty()) {
                 Publication seen = stream.seen();
-                streams.add(new KnownStream(
-                        stream.name().toString(),
-                        seen.address(),
-                        seen.text(),
-                        entry.ceps().getFirst(),
-                        List.of(seen.device()),
-                        directory.bindings(),
-                        entry.ceiling()));
+                directory
+                        .withPartner(entry.ceps().getFirst())
+                        .forEach(publisher -> streams.add(new KnownStream(
+                                stream.name().toString(),
+                                seen.address(),
+                                seen.text(),
+                                publisher,
+                                List.of(seen.device()),
+                                directory.bindings().stream()
+                                        .filter(cep -> cep.lan().meets(publisher.lan()))
+                                        .toList(),
+                                entry.ceiling())));
             }
         }
         streams.sort(Comparator.comparing(KnownStream::name));

@@ -78,6 +78,7 @@ public final class ControlNetwork implements Dialer, Executor, AutoCloseable {
         if (!bound.isSuccess()) {
             throw new Problem("cannot listen on " + endpoint + ": " + Failures.describe(bound.cause()), bound.cause());
         }
+        SegmentSize.limit(endpoint.port());
     }
 
     /** For the control thread only. */
