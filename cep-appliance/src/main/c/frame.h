@@ -8,6 +8,7 @@
 #define VLAN_TAG 4
 #define STREAM_HEADER 8
 #define PRP_TRAILER 6
+#define STANDARD_MTU 1500
 
 enum ether_type {
     TYPE_IPV4 = 0x0800,

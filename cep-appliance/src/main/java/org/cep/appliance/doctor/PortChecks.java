@@ -8,6 +8,7 @@ import org.cep.appliance.port.Inspection;
 import org.cep.appliance.port.Mtu;
 import org.cep.appliance.port.PortSettings;
 import org.cep.core.envelope.Envelope;
+import org.cep.core.envelope.Sealer;
 import org.cep.core.envelope.SubscriberTag;
 import org.cep.core.wire.Problem;
 import org.cep.host.cli.Failures;
@@ -91,10 +92,10 @@ record PortChecks(PortSettings ports, boolean running, Function<String, Optional
                 "mtu",
                 "device " + device + ", bus " + bus
                         + (device == devicePort.mtu() && bus == busPort.mtu() ? "" : " once the CEP has raised them")
-                        + (Mtu.forEnvelopes(bus) > Mtu.STANDARD
+                        + (Sealer.envelopeMtu(bus) > Mtu.STANDARD
                                 ? "; every switch and CEP on the bus must carry that too"
                                 : "")
-                        + (Mtu.forEnvelopes(bus) < device + Envelope.overhead(SubscriberTag.GROUPS, true)
+                        + (Sealer.envelopeMtu(bus) < device + Envelope.overhead(SubscriberTag.GROUPS, true)
                                 ? "; the longest frames may travel in two pieces"
                                 : "")));
     }

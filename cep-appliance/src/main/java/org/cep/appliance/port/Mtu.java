@@ -2,22 +2,18 @@ package org.cep.appliance.port;
 
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.cep.core.frame.Frame;
 import org.cep.core.frame.PrpTrailer;
 import org.cep.host.linux.Libc;
 
 /** Makes room on a port for a full-size frame with a PRP trailer. Only frames that came that long ever use the room. */
 public final class Mtu {
-    public static final int STANDARD = 1500;
+    public static final int STANDARD = Frame.STANDARD_MTU;
     public static final int PRP = STANDARD + PrpTrailer.LENGTH;
 
     static final int EBUSY = 16;
 
     private Mtu() {}
-
-    /** What an envelope may fill. A bus without PRP may carry no more than the standard, and a RedBox adds a trailer. */
-    public static int forEnvelopes(int portMtu) {
-        return Math.max(Math.min(portMtu, STANDARD), portMtu - PrpTrailer.LENGTH);
-    }
 
     /** One below the standard was set on purpose, for a narrow link. */
     public static boolean isOursToRaise(int mtu) {

@@ -11,7 +11,6 @@ import org.cep.appliance.kernel.Offload;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.Hearing;
-import org.cep.appliance.port.Mtu;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.tuning.RealTime;
@@ -151,6 +150,6 @@ final class DataPlane {
 
     private void describeBus() {
         PortState bus = ports.busState();
-        bridge.snapshots().setBusPort(Mtu.forEnvelopes(bus.mtu()), bus.address());
+        bridge.snapshots().setBusPort(bus.mtu(), bus.address());
     }
 }

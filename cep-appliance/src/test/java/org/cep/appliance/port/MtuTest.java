@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.cep.core.envelope.Sealer;
 import org.cep.host.linux.Libc;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +42,6 @@ class MtuTest {
     @CsvSource({"1400, false, 1400", "1500, true, 1500", "1504, true, 1500", "1506, false, 1500", "9000, false, 8994"})
     void envelopesLeaveTheRoomForATrailerFree(int port, boolean raised, int envelopes) {
         assertThat(Mtu.isOursToRaise(port)).isEqualTo(raised);
-        assertThat(Mtu.forEnvelopes(port)).isEqualTo(envelopes);
+        assertThat(Sealer.envelopeMtu(port)).isEqualTo(envelopes);
     }
 }

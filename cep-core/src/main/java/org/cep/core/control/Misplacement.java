@@ -49,7 +49,7 @@ public record Misplacement(Kind kind, String words) {
                     some(outside));
         }
         List<String> owners = strangers.stream()
-                .flatMap(source -> directory.byDevice(source).stream())
+                .flatMap(source -> directory.byDevice(source, cep.lan()).stream())
                 .map(Binding::name)
                 .distinct()
                 .toList();

@@ -40,6 +40,14 @@ public final class Sealer {
         this.bus = bus;
     }
 
+    /**
+     * How much of the bus port's MTU an envelope may fill. The port has room for plain PRP frames even on a bus that
+     * carries no more than the standard, and a RedBox adds a trailer.
+     */
+    public static int envelopeMtu(int portMtu) {
+        return Math.max(Math.min(portMtu, Frame.STANDARD_MTU), portMtu - PrpTrailer.LENGTH);
+    }
+
     /** What a per-frame signature covers. */
     public static byte[] toBeSigned(Frame frame, int keyId, long counter) {
         return toBeSigned(frame.bytes(), contentOffset(frame), frame.length(), keyId, counter);
@@ -185,7 +193,7 @@ public final class Sealer {
 
     /** How much of the frame fits one envelope. Linux lets an 802.1Q tag exceed the MTU, but not an 802.1ad one. */
     private static int room(Frame frame, Seal seal, int mtu) {
-        return Math.min(mtu, Frame.MAX_LENGTH - Frame.HEADER - 3 * VLAN_TAG)
+        return Math.min(envelopeMtu(mtu), Frame.MAX_LENGTH - Frame.HEADER - 3 * VLAN_TAG)
                 + 2
                 - (hasServiceTag(frame) ? VLAN_TAG : 0)
                 - Envelope.overhead(seal.tags().size(), false);

@@ -17,6 +17,7 @@ public final class Frame {
     public static final int ADDRESSES = 12;
     public static final int HEADER = 14;
     public static final int VLAN_TAG = 4;
+    public static final int STANDARD_MTU = 1500;
 
     /** The longest frame carried: a 9,216-byte jumbo payload with its header and tags. */
     public static final int MAX_LENGTH = 9_240;

@@ -8,7 +8,7 @@ import org.cep.core.directory.Lan;
 import org.cep.core.directory.Stage;
 
 /** The other CEPs as one on this LAN deals with them. On both LANs, it takes a pair of partners for one. */
-record LanView(Directory directory, Lan lan) {
+public record LanView(Directory directory, Lan lan) {
     /** The CEPs that serve the same devices as this one, and can be reached; the first stands for them all. */
     List<Binding> team(Binding cep) {
         return lan == Lan.BOTH ? directory.withPartner(cep) : List.of(cep);
@@ -18,16 +18,16 @@ record LanView(Directory directory, Lan lan) {
         return directory.byIed(ied, lan).map(this::team).orElse(List.of());
     }
 
-    Optional<Stage> stageOf(String ied) {
+    public Optional<Stage> stageOf(String ied) {
         return directory.byIed(ied, lan).map(this::stage);
     }
 
-    boolean isRevoked(String ied) {
+    public boolean isRevoked(String ied) {
         return directory.isRevokedIed(ied, lan);
     }
 
     /** The stage that this CEP's devices are in, whichever of our LANs their frames take. */
-    Stage stage(Binding cep) {
+    public Stage stage(Binding cep) {
         return lan == Lan.BOTH
                 ? StageRules.onBothLans(cep.role(), directory.partner(cep).map(Binding::role), directory.revocations())
                 : cep.stage();

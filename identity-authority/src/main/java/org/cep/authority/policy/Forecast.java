@@ -2,6 +2,8 @@ package org.cep.authority.policy;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -16,12 +18,14 @@ import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Lan;
 import org.cep.core.directory.Stage;
 import org.cep.core.directory.StreamName;
 import org.cep.core.directory.StreamPolicy;
 import org.cep.core.directory.StreamPublishers;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.NameCursor;
+import org.cep.core.plan.LanView;
 import org.cep.core.plan.StageRules;
 import org.cep.core.wire.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +51,7 @@ final class Forecast {
     private final SeenTraffic seen;
     private final Map<MacAddress, List<StreamPolicy>> byDestination;
     private final Map<StreamName, StreamPublishers.Entry> publishers;
-    private final Map<StreamPolicy, StageRules> rules = new IdentityHashMap<>();
+    private final Map<Lan, Map<StreamPolicy, StageRules>> rules = new EnumMap<>(Lan.class);
     private final Map<Long, Optional<String>> wrongIeds = new HashMap<>();
 
     Forecast(Directory directory, SeenTraffic seen) {
@@ -90,6 +94,9 @@ final class Forecast {
     Optional<String> notDelivered(Traffic traffic, Binding cep) {
         Sent sent = seen.sender(traffic)
                 .flatMap(directory::byCepId)
+                .flatMap(sender -> directory.withPartner(sender).stream()
+                        .filter(one -> one.lan().meets(cep.lan()))
+                        .min(Comparator.comparing(Binding::stage)))
                 .map(sender -> sentBy(sender, traffic))
                 .orElseGet(() -> new Sent(Form.PLAIN, whyNoCepSends(traffic, cep)));
         Optional<StreamPolicy> listed = listed(traffic);
@@ -123,14 +130,17 @@ final class Forecast {
         StreamPolicy stream = listed(traffic).orElse(null);
         if (stream != null) {
             return subscribed || cep.role().ieds().contains(stream.publisher())
-                    ? rules(stream).admitsPlain(cep.stage())
-                    : rules(stream).admitsPlainUnsubscribed(cep.stage());
+                    ? rules(stream, cep).admitsPlain(cep.stage())
+                    : rules(stream, cep).admitsPlainUnsubscribed(cep.stage());
         }
         boolean revoked = directory.revocations().stream()
-                .anyMatch(gone -> gone.role().devices().contains(traffic.source()));
+                .anyMatch(gone -> gone.role().lan().meets(cep.lan())
+                        && gone.role().devices().contains(traffic.source()));
         return directory
-                .byDevice(traffic.source())
-                .map(owner -> owner.equals(cep) ? StageRules.REVOKED : StageRules.unlisted(owner.stage(), false))
+                .byDevice(traffic.source(), cep.lan())
+                .map(owner -> owner.equals(cep)
+                        ? StageRules.REVOKED
+                        : StageRules.unlisted(view(cep).stage(owner), false))
                 .orElse(revoked ? StageRules.REVOKED : StageRules.STRANGER)
                 .admitsPlain(cep.stage());
     }
@@ -138,7 +148,8 @@ final class Forecast {
     private Sent sentBy(Binding cep, Traffic traffic) {
         StreamPolicy stream = listed(traffic).orElse(null);
         Stage stage = stream == null ? cep.stage() : cep.stage().earlier(stream.stage());
-        Optional<Binding> addressee = directory.byDevice(traffic.destination()).filter(other -> !other.equals(cep));
+        Optional<Binding> addressee =
+                directory.byDevice(traffic.destination(), cep.lan()).filter(other -> !other.equals(cep));
         Optional<String> fault = cannotSeal(cep, traffic)
                 .or(() -> stream == null && !traffic.isMulticast() && addressee.isEmpty()
                         ? Optional.of(whyNoCepReceives(traffic, cep))
@@ -146,9 +157,10 @@ final class Forecast {
         if (fault.isPresent()) {
             return new Sent(stage == Stage.ENFORCE ? Form.DROPPED : Form.PLAIN, fault.get());
         }
-        boolean toCepPastMonitor =
-                addressee.filter(other -> other.stage() != Stage.MONITOR).isPresent();
-        return switch ((stream == null ? StageRules.unlisted(stage, toCepPastMonitor) : rules(stream)).mode()) {
+        boolean toCepPastMonitor = addressee
+                .filter(other -> view(cep).stage(other) != Stage.MONITOR)
+                .isPresent();
+        return switch ((stream == null ? StageRules.unlisted(stage, toCepPastMonitor) : rules(stream, cep)).mode()) {
             case PLAIN -> new Sent(Form.PLAIN, cep.name() + " is in monitor and does not seal");
             case COMPATIBLE -> new Sent(Form.READABLE, "");
             case SEALED ->
@@ -192,7 +204,7 @@ final class Forecast {
                             + ", but its device sends the streams of " + PolicyText.some(ieds)
                             + "; if that is its IED, "
                             + ieds.stream()
-                                    .flatMap(ied -> directory.byIed(ied).stream())
+                                    .flatMap(ied -> directory.byIed(ied, cep.lan()).stream())
                                     .map(holder -> "assign " + holder.name() + " another one, then ")
                                     .findFirst()
                                     .orElse("")
@@ -202,14 +214,14 @@ final class Forecast {
     }
 
     private String whyNoCepSends(Traffic traffic, Binding receiver) {
-        Optional<Binding> owner = directory.byDevice(traffic.source());
+        Optional<Binding> owner = directory.byDevice(traffic.source(), receiver.lan());
         if (owner.isPresent()) {
             return misplaced(owner.get())
                     .orElse(owner.get().name() + " does not seal it: a rule there bypasses it, and " + receiver.name()
                             + " needs the same rule; or the device is not behind it");
         }
         return listed(traffic)
-                .flatMap(stream -> directory.byIed(stream.publisher()))
+                .flatMap(stream -> directory.byIed(stream.publisher(), receiver.lan()))
                 .map(expected -> misplaced(expected)
                         .or(() -> wrongIed(expected))
                         .orElse("it comes from " + traffic.source() + ", which is not behind " + expected.name()
@@ -261,9 +273,13 @@ final class Forecast {
                 .map(address -> StreamName.of(address, Bytes.of(text)));
     }
 
-    private StageRules rules(StreamPolicy stream) {
-        return rules.computeIfAbsent(
-                stream,
-                _ -> StageRules.of(stream, ied -> directory.byIed(ied).map(Binding::stage), directory::isRevokedIed));
+    private StageRules rules(StreamPolicy stream, Binding at) {
+        LanView view = view(at);
+        return rules.computeIfAbsent(at.lan(), _ -> new IdentityHashMap<>())
+                .computeIfAbsent(stream, _ -> StageRules.of(stream, view::stageOf, view::isRevoked));
+    }
+
+    private LanView view(Binding from) {
+        return new LanView(directory, from.lan());
     }
 }
