@@ -9,7 +9,8 @@ BRIEF=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1)
 # pressure. To compare another: CEP_JAVA_OPTS='-XX:-UseZGC -XX:+UseSerialGC'.
 COLLECTOR=(
   # The limit stays under 128 MiB, from which the collector also keeps pages of a larger size.
-  -XX:+UseZGC -Xms40m -XX:SoftMaxHeapSize=46m -Xmx120m -XX:+AlwaysPreTouch -XX:ZUncommitDelay=10
+  -XX:+UseZGC -Xms32m -XX:SoftMaxHeapSize=38m -Xmx120m -XX:+AlwaysPreTouch -XX:ZUncommitDelay=10
+  # Raspberry Pi OS boots with eight make-believe NUMA nodes, for each of which the collector would keep pages.
   -XX:ConcGCThreads=1 -XX:ParallelGCThreads=1 -XX:-UseNUMA
   # Survivors of each age would take a 2 MiB page, and on a heap this full each collection would set off the next.
   -XX:+UnlockDiagnosticVMOptions -XX:ZTenuringThreshold=0
@@ -32,6 +33,8 @@ DATA_PATH=("${DATA_PATH[@]/%/,0.1}")
 # shellcheck disable=SC2034
 RUN=(
   "${COLLECTOR[@]}"
+  # The optimising compiler's memory sets the peak, and with four cores there would be two of it at work.
+  -XX:CICompilerCount=2
   # Compile every branch, taken or not: the first trip must not fall back to the interpreter.
   -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0
   # These three kinds have the data path optimised by the time that the CEP says ready. First, the warm-up is too short

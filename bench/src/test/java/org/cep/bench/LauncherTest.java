@@ -12,14 +12,32 @@ import org.cep.bench.lab.Invocation;
 import org.junit.jupiter.api.Test;
 
 class LauncherTest {
+    private static final Path SCRIPT = Path.of(System.getProperty("cep.root"), "cep-core/host/src/main/sh/jdk.sh");
     private static final Pattern DIRECTIVE =
             Pattern.compile("-XX:CompileCommand=\\w+,([\\w.*]+)::([\\w*]+)(,[\\d.]+)?");
+
+    /** A Pi 5 has four cores, and its kernel pretends to eight NUMA nodes. */
+    @Test
+    void memoryDoesNotGrowWithTheCoresOrTheNodes() {
+        String flags = Invocation.of(
+                        "bash",
+                        "-c",
+                        ". \"$0\"; \"$1\" \"${RUN[@]}\" -XX:ActiveProcessorCount=4 -XX:+PrintFlagsFinal -version",
+                        SCRIPT,
+                        Path.of(System.getProperty("java.home"), "bin/java"))
+                .output();
+
+        assertThat(flags)
+                .containsPattern(" UseNUMA += false .*command line")
+                .containsPattern(" CICompilerCount += 2 ")
+                .containsPattern(" ConcGCThreads += 1 ");
+    }
 
     /** The JVM takes a pattern that matches nothing in silence. */
     @Test
     void everyCompilerDirectiveMatchesAMethod() {
-        Path script = Path.of(System.getProperty("cep.root"), "cep-core/host/src/main/sh/jdk.sh");
-        List<String> directives = Invocation.of("bash", "-c", ". \"$0\"; printf '%s\\n' \"${RUN[@]}\"", script)
+        
+        List<String> directives = Invocation.of("bash", "-c", ". \"$0\"; printf '%s\\n' \"${RUN[@]}\"", SCRIPT)
                 .output()
                 .lines()
                 .filter(flag -> flag.startsWith("-XX:CompileCommand=") && !flag.endsWith("=quiet"))

@@ -22,6 +22,8 @@ public final class Fanout {
     /** With the testbed's two, a bus of 2,000 CEPs. */
     public static final int MAX_SUBSCRIBERS = 1998;
 
+    private static final int SMALL_CROWD = 250;
+
     private final int subscribers;
     private final Duration baseline;
     private final Consumer<String> progress;
@@ -82,8 +84,8 @@ public final class Fanout {
                 .host()
                 .ip("route add " + SimulatedSubscribers.SUBNET + " via "
                         + box.endpoint().host());
-        // Optimising the crowd's code would take more of this machine than running it does.
-        Invocation program = host.product("cep-bench", "-XX:TieredStopAtLevel=1")
+        // Optimising a small crowd's code would take more of this machine than running it does.
+        Invocation program = host.product("cep-bench", subscribers <= SMALL_CROWD ? "-XX:TieredStopAtLevel=1" : "")
                 .with("crowd", subscribers, testbed.lab.authority().state(), testbed.near.endpoint());
         Daemon crowd = host.daemon("the crowd", () -> program);
         crowd.start();

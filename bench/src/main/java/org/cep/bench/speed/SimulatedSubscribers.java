@@ -1,9 +1,13 @@
 package org.cep.bench.speed;
 
+import org.cep.bench.lab.Await;
+import java.time.Duration;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.cep.appliance.cipher.HostCiphers;
 import org.cep.authority.registry.Proposal;
@@ -35,11 +39,12 @@ public final class SimulatedSubscribers {
 
     private static final int PORT = 61851;
     private static final int REHEARSED_MEMBERS = 40;
+    private static final int AT_ONCE = 25;
     private static final FrameSink NOWHERE = (_, _) -> false;
 
     private SimulatedSubscribers() {}
 
-    /** Enrols them in the lab authority's state folder, and switches all of them on at SIGHUP. Returns on a fault only. */
+    /** Enrols them in the lab authority's state folder, and switches them on at SIGHUP. Returns on a fault only. */
     public static void run(int size, Path authorityState, Endpoint publisher, Consumer<String> log) {
         CompletableFuture<Void> signalled = new CompletableFuture<>();
         CompletableFuture<Throwable> fault = new CompletableFuture<>();
@@ -75,11 +80,16 @@ public final class SimulatedSubscribers {
             network.listen(new Endpoint("127.0.0.1", PORT), ceps.getFirst().keying());
             log.accept(WAITING);
             signalled.join();
-            ceps.forEach(cep -> network.listen(cep.control(), cep.keying()));
-            ceps.forEach(
-                    cep -> network.every(Timing.TICK_NANOS, () -> cep.keying().tick(System.nanoTime())));
+            ceps.stream().gather(Gatherers.windowFixed(AT_ONCE)).forEach(some -> switchOn(some, network));
             throw new Problem("a simulated subscriber failed: " + Failures.describe(fault.join()));
         }
+    }
+
+    /** Returns when their one thread has time for more, or they would keep each other waiting until they gave up. */
+    private static void switchOn(List<InMemoryCep> ceps, ControlNetwork network) {
+        ceps.forEach(cep -> network.listen(cep.control(), cep.keying()));
+        network.every(Timing.TICK_NANOS, () -> ceps.forEach(cep -> cep.keying().tick(System.nanoTime())));
+        Await.pause(Duration.ofNanos(Timing.TICK_NANOS));
     }
 
     private static Directory enrol(List<InMemoryCep.Card> cards, AuthorityState home) {
