@@ -2,6 +2,7 @@ package org.cep.bench.cli;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import org.cep.authority.registry.Registrar;
 import org.cep.bench.scale.Capacity;
 import org.cep.bench.speed.Findings;
 import org.cep.core.control.Health;
@@ -23,8 +24,8 @@ final class AuthorityCommand extends MeasuringCommand {
     @Option(
             names = "--buses",
             paramLabel = "N",
-            description = "How many buses share them. Default: ${DEFAULT-VALUE}, the hardest case.")
-    private int buses = 1;
+            description = "How many buses share them. Default: ${DEFAULT-VALUE}.")
+    private int buses = 5;
 
     @Option(
             names = "--rounds",
@@ -44,7 +45,7 @@ final class AuthorityCommand extends MeasuringCommand {
         Quantities.within("--buses", buses, 1, 1000);
         Quantities.within("--rounds", rounds, 1, 9);
         // Each round revokes one, and two must be left.
-        Quantities.within("--ceps", ceps, buses * (rounds + 2), 10_000);
+        Quantities.within("--ceps", ceps, buses * (rounds + 2), Math.min(10_000, buses * (Registrar.MAX_CEPS_PER_BUS - rounds)));
         Quantities.within("--streams", streams, buses, 90_000);
         return new Capacity(
                 new Capacity.Plan(ceps, streams, buses, Duration.ofNanos(Health.PERIOD_NANOS), steady, rounds),

@@ -19,7 +19,7 @@ import org.cep.bench.soak.Footprint;
 
 /** A real publisher keys a crowd of subscribers, and then rekeys it, while it streams to one more. */
 public final class Fanout {
-    /** With the testbed's two, a bus of 2,000 CEPs. */
+    /** With the testbed's two, four times what an authority lets a bus have. So many need a larger heap. */
     public static final int MAX_SUBSCRIBERS = 1998;
 
     private static final int SMALL_CROWD = 250;

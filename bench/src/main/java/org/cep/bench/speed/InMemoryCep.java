@@ -92,6 +92,19 @@ record InMemoryCep(Endpoint control, Keying keying, Bridge bridge) {
             Dialer dialer,
             FrameSink toDevice,
             FrameSink toBus) {
+        return join(card, bus, table, protection, dialer, bridge(toDevice, toBus));
+    }
+
+    static Bridge bridge(FrameSink toDevice, FrameSink toBus) {
+        return Bridge.between(
+                toDevice,
+                toBus,
+                new SignatureQueue(Runnable::run, () -> {}),
+                new SignatureQueue(Runnable::run, () -> {}),
+                RANDOM);
+    }
+
+    static InMemoryCep join(Card card, Bus bus, Algorithms table, Protection protection, Dialer dialer, Bridge bridge) {
         Binding binding = card.binding;
         var membership = new Membership(
                 binding.name(),
@@ -100,12 +113,6 @@ record InMemoryCep(Endpoint control, Keying keying, Bridge bridge) {
                 bus.authority,
                 bus.authorityEndpoints);
         LocalCep self = new LocalCep(membership, card.signer, binding.control(), table, RANDOM, RANDOM.nextLong());
-        Bridge bridge = Bridge.between(
-                toDevice,
-                toBus,
-                new SignatureQueue(Runnable::run, () -> {}),
-                new SignatureQueue(Runnable::run, () -> {}),
-                RANDOM);
         return new InMemoryCep(
                 binding.control(),
                 new Keying(self, bus.directory, protection, dialer, bridge.output(_ -> {}), System.nanoTime()),

@@ -1,5 +1,7 @@
 package org.cep.bench.speed;
 
+import org.cep.core.datapath.Bridge;
+
 import org.cep.bench.lab.Await;
 import java.time.Duration;
 
@@ -66,6 +68,8 @@ public final class SimulatedSubscribers {
                 protection.algorithms().getFirst().name(),
                 NOWHERE,
                 NOWHERE);
+        // They carry no frames, and a data path each would take most of a megabyte.
+        Bridge unused = InMemoryCep.bridge(NOWHERE, NOWHERE);
         try (ControlNetwork network = new ControlNetwork(fault::complete)) {
             List<InMemoryCep> ceps = cards.stream()
                     .map(card -> {
@@ -73,7 +77,7 @@ public final class SimulatedSubscribers {
                         Dialer dialer =
                                 (to, talk) -> to.equals(publisher) ? own.dial(to, talk) : InMemoryCep.UNANSWERED;
                         var pair = InMemoryCep.Bus.of(List.of(publishing, card.binding()), directory.serial());
-                        return InMemoryCep.join(card, pair, HostCiphers.TABLE, protection, dialer, NOWHERE, NOWHERE);
+                        return InMemoryCep.join(card, pair, HostCiphers.TABLE, protection, dialer, unused);
                     })
                     .toList();
             // Loads the network code, so that switching on is quick.

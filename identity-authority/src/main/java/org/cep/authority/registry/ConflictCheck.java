@@ -1,5 +1,7 @@
 package org.cep.authority.registry;
 
+import org.cep.authority.store.Invitation;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,6 +53,21 @@ final class ConflictCheck {
         }));
         onePartner(name, role, others);
         return role;
+    }
+
+    /** A bus that has more already keeps them, and they can be replaced. */
+    static void room(Database database, String bus) {
+        long taken = Stream.concat(
+                        database.directory(bus).bindings().stream().map(Binding::name),
+                        database.openInvitations().stream()
+                                .filter(open -> open.bus().equals(bus))
+                                .map(Invitation::name))
+                .distinct()
+                .count();
+        if (taken >= Registrar.MAX_CEPS_PER_BUS) {
+            throw new Problem("bus " + bus + " has " + taken + " CEPs and open invitations, and the limit is "
+                    + Registrar.MAX_CEPS_PER_BUS + "; revoke one, or give part of the station another --bus");
+        }
     }
 
     private static void onePartner(String name, Role role, List<Map.Entry<String, Role>> others) {

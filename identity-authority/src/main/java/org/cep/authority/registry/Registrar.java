@@ -30,6 +30,9 @@ import org.cep.core.wire.Text;
 public final class Registrar {
     public static final String DEFAULT_BUS = "default";
 
+    /** A CEP has keys and two connections for every other on its bus. Its heap holds this many with room to spare. */
+    public static final int MAX_CEPS_PER_BUS = 500;
+
     /** A binding with the bus that it is on. */
     public record Enrolled(String bus, Binding binding) {}
 
@@ -59,6 +62,7 @@ public final class Registrar {
                         name + " is already invited; for a new token that cancels the old one, add --replace");
             }
             cancelInvitation(name);
+            ConflictCheck.room(database, busNamed(bus));
             return issue(name, bus, role, false);
         });
     }
