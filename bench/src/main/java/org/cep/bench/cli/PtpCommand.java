@@ -13,8 +13,8 @@ import picocli.CommandLine.Option;
         name = "ptp",
         header = "Measures the delay, offset and jitter that a pair of CEPs adds to PTP.",
         description =
-                "Runs ptp4l (layer 2, peer delay, software time stamps) across a plain bridge, each capture path and a"
-                        + " kernel rule. It never adjusts this machine's clock.")
+                "Runs ptp4l (layer 2, peer delay, software time stamps) across a plain bridge, the Java path with each"
++ " capture and, as root, the kernel path. It never adjusts this machine's clock.")
 final class PtpCommand extends LabCommand {
     @Option(
             names = "--duration",
@@ -37,7 +37,7 @@ final class PtpCommand extends LabCommand {
     @Override
     boolean runInLab() {
         List<Readings> all = new ArrayList<>();
-        for (PtpTrial trial : paths.isEmpty() ? List.of(PtpTrial.values()) : paths) {
+        for (PtpTrial trial : paths.isEmpty() ? PtpTrial.possible() : paths) {
             progress("Measuring " + trial);
             all.add(trial.run(time()));
         }

@@ -37,7 +37,12 @@ public record BoxSettings(
         return new BoxSettings(algorithm, path, devices, deviceMtu, javaOptions, entries);
     }
 
-    public BoxSettings withDevices(List<MacAddress> addresses) {
+    public BoxSettings withPath(DataPath path) {
+BoxSettings capturing = withCapture(path.capture());
+return path == DataPath.KERNEL ? capturing : capturing.with("ports", "offload: false");
+}
+
+public BoxSettings withDevices(List<MacAddress> addresses) {
         return new BoxSettings(algorithm, capture, List.copyOf(addresses), deviceMtu, javaOptions, entries);
     }
 

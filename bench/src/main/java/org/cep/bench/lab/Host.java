@@ -3,22 +3,26 @@ package org.cep.bench.lab;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A network namespace and a folder, in which programs run. */
+/** A network namespace, a folder and, under root, a BPF file system, in which programs run. */
 public final class Host {
     private final Site site;
     private final String namespace;
     private final Path folder;
-    private volatile Path distribution;
+    private final Optional<BpfFileSystem> bpf;
+ private volatile Path distribution;
 
     Host(Site site, String namespace, Path folder) {
         this.site = site;
         this.namespace = namespace;
         this.folder = folder;
         distribution = site.distribution();
+bpf = BpfFileSystem.mount(folder.resolve("bpf"));
+bpf.ifPresent(mounted -> site.onClose(mounted::unmount));
     }
 
     public String namespace() {
@@ -30,7 +34,16 @@ public final class Host {
         return folder;
     }
 
-    /** Any program, to be run here. */
+    /** The programs and maps that CEPs have pinned here. */
+public List<Path> pins() {
+return bpf.map(BpfFileSystem::pins).orElse(List.of());
+}
+
+void removePins() {
+bpf.ifPresent(BpfFileSystem::empty);
+}
+
+/** Any program, to be run here. */
     public Invocation command(Object... words) {
         return Invocation.of("ip", "netns", "exec", namespace).with(words);
     }
@@ -74,8 +87,8 @@ public final class Host {
         // Native libraries are unpacked to the temporary folder, and a killed JVM would leave them there.
         String options = "-Djava.io.tmpdir=%s -Djna.tmpdir=%s %s %s"
                 .formatted(folder, folder, System.getenv().getOrDefault("CEP_JAVA_OPTS", ""), javaOptions);
-        return new Invocation(
-                command(Invocation.program(distribution, program)).words(), Map.of("CEP_JAVA_OPTS", options));
+        Invocation entered = command(bpf.map(BpfFileSystem::wrapper).orElse(List.of()).toArray());
+return new Invocation(entered.with(Invocation.program(distribution, program)).words(), Map.of("CEP_JAVA_OPTS", options));
     }
 
     /**

@@ -114,6 +114,9 @@ public record Invocation(List<String> words, Map<String, String> environment) {
     /** The program and its first word. The rest is left out, because it may hold a token. */
     private String summary() {
         int start = words.size() > 4 && words.subList(0, 3).equals(List.of("ip", "netns", "exec")) ? 4 : 0;
-        return String.join(" ", words.subList(start, Math.min(words.size(), start + 2)));
+        if (words.contains(BpfFileSystem.BIND)) {
+start = words.indexOf(BpfFileSystem.BIND) + 2;
+}
+return String.join(" ", words.subList(start, Math.min(words.size(), start + 2)));
     }
 }

@@ -29,7 +29,15 @@ public record Status(JsonNode json) {
         return json.path("ready").asBoolean();
     }
 
-    public long rekeys() {
+    public boolean offload() {
+return json.path("offload").asBoolean();
+}
+
+public String whyNoOffload() {
+return json.path("whyNoOffload").asText();
+}
+
+public long rekeys() {
         return json.path("rekeys").asLong();
     }
 

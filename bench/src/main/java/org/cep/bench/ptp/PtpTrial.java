@@ -1,5 +1,8 @@
 package org.cep.bench.ptp;
 
+import org.cep.bench.lab.DataPath;
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -7,7 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import org.cep.appliance.port.Capture;
+
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
@@ -15,15 +18,15 @@ import org.cep.bench.lab.Daemon;
 import org.cep.bench.lab.Host;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
-import org.cep.core.alarm.Alarm;
+
 import org.cep.core.wire.Problem;
 
 /** A ptp4l master and slave in the places of two devices, with one kind of path between them. */
 public enum PtpTrial {
     BRIDGE(BoxSettings.DEFAULT),
-    PCAP4J(BoxSettings.DEFAULT.withCapture(Capture.PCAP4J).withBypass("{preset: ptp}")),
-    AF_PACKET(BoxSettings.DEFAULT.withCapture(Capture.AF_PACKET).withBypass("{preset: ptp}")),
-    KERNEL(BoxSettings.DEFAULT.withCapture(Capture.AF_PACKET).withBypass("{preset: ptp, kernel: true}"));
+    PCAP4J(BoxSettings.DEFAULT.withPath(DataPath.PCAP4J).withBypass("{preset: ptp}")),
+    AF_PACKET(BoxSettings.DEFAULT.withPath(DataPath.AF_PACKET).withBypass("{preset: ptp}")),
+    KERNEL(BoxSettings.DEFAULT.withBypass("{preset: ptp}"));
 
     /** Running free, ptp4l logs only once a second, so it is asked for each offset. The loop ends with its pipe. */
     private static final String POLL =
@@ -62,7 +65,12 @@ public enum PtpTrial {
         }
     }
 
-    public Readings run(Duration time) {
+    /** Those that this user's rights allow. */
+public static List<PtpTrial> possible() {
+return Stream.of(values()).filter(trial -> trial != KERNEL || DataPath.usual() == DataPath.KERNEL).toList();
+}
+
+public Readings run(Duration time) {
         try (Lab lab = Lab.withManagementNetwork()) {
             Box near = lab.addBox("master", settings);
             Box far = lab.addBox("slave", settings);
@@ -74,8 +82,10 @@ public enum PtpTrial {
                 lab.bridge();
             } else {
                 lab.protect();
-                lab.boxes().forEach(this::requireNoFallback);
-            }
+                }
+if (this == KERNEL) {
+lab.boxes().forEach(Box::requireKernelPath);
+}
             master.start();
             slave.start();
             // By its first report, the delay filter is full.
@@ -93,12 +103,7 @@ public enum PtpTrial {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private void requireNoFallback(Box box) {
-        if (this == KERNEL && box.status().alarms().contains(Alarm.Kind.KERNEL_RULES_FAILED.label())) {
-            throw new Problem(
-                    "the kernel path cannot be measured:\n" + box.daemon().log());
-        }
-    }
+    
 
     private static Path socket(Host host) {
         return host.folder().resolve("ptp4l.sock");

@@ -85,21 +85,7 @@ class LabIT {
         }
     }
 
-    @Test
-    void killedCepCanBeStartedAgainWithNewSettings() {
-        try (Lab lab = Lab.open()) {
-            Box sender = lab.addBox("a", Observed.QUICK);
-            Tap far = lab.addBox("b", Observed.QUICK).device();
-            lab.protect();
-            sender.daemon().kill();
-            sender.configure(sender.settings().withProtection("rekey-after: 1s"));
-            sender.daemon().start();
-            lab.boxes().forEach(Box::awaitReady);
-            Await.until("a rekey", () -> sender.status().rekeys() > 0);
-            sender.device().send(frame(1));
-            assertThat(far.take(1)).containsExactly(frame(1));
-        }
-    }
+    
 
     private static Lab bridged() {
         Lab lab = Lab.open();

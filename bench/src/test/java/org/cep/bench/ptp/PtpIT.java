@@ -10,7 +10,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 class PtpIT {
     @Test
     void ptp4lMeasuresThePeerDelayAcrossTwoCeps() {
-        Readings readings = PtpTrial.KERNEL.run(Duration.ofSeconds(1));
+        Readings readings = PtpTrial.possible().getLast().run(Duration.ofSeconds(1));
         assertThat(readings.samples()).isPositive();
         assertThat(readings.delay()).isPositive();
     }

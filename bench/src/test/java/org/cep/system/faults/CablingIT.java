@@ -16,7 +16,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.cep.appliance.port.Capture;
+
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.Cable;
@@ -35,7 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** The ports of two running CEPs, one on each capture path. */
+/** The ports of two running CEPs, one on the kernel path and one on the Java path. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CablingIT {
@@ -44,7 +45,7 @@ class CablingIT {
     private final Lab lab = Lab.withManagementNetwork();
     private final Box following = lab.addBox("following", QUICK);
     private final Box steady =
-            lab.addBox("steady", QUICK.withCapture(Capture.AF_PACKET).with("ports", "follow-link: false"));
+            lab.addBox("steady", QUICK.withPath(DataPath.AF_PACKET).with("ports", "follow-link: false"));
     private final List<Box> both = List.of(following, steady);
 
     @BeforeAll

@@ -17,9 +17,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.cep.appliance.port.Capture;
+
 import org.cep.appliance.status.AdminSocket;
 import org.cep.appliance.tuning.Scheduling;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
@@ -42,9 +43,11 @@ class HostIT {
     private static final String NO_TRACING = "--bounding-set=-sys_ptrace";
 
     private final Lab lab = Lab.withManagementNetwork();
-    private final Box allowed =
-            lab.addBox("allowed", QUICK.withJavaOptions(QUICK.javaOptions() + " -XX:ActiveProcessorCount=2"));
-    private final Box refused = lab.addBox("refused", QUICK.withCapture(Capture.PCAP4J));
+    
+/** Its algorithm makes the kernel path hand its frames over, so that they wait for the process. */
+private final Box allowed =
+            lab.addBox("allowed", QUICK.withAlgorithm("AES-256-GCM").withJavaOptions(QUICK.javaOptions() + " -XX:ActiveProcessorCount=2"));
+    private final Box refused = lab.addBox("refused", QUICK.withPath(DataPath.PCAP4J));
 
     @BeforeAll
     void protect() {

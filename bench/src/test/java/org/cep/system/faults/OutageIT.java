@@ -17,7 +17,8 @@ import static org.cep.system.faults.Observed.status;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.LongSupplier;
-import org.cep.appliance.port.Capture;
+
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
@@ -35,7 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** Three CEPs that rekey every second, and lose their authority, their control network or each other. */
+/** Three CEPs that rekey every second, and lose their authority, their control network or each other. One has only the Java path. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OutageIT {
@@ -43,8 +44,8 @@ class OutageIT {
 
     private final Lab lab = Lab.withManagementNetwork();
     private final Box a = lab.addBox("a", REKEYING);
-    private final Box b = lab.addBox("b", REKEYING.withCapture(Capture.AF_PACKET));
-    private final Box c = lab.addBox("c", REKEYING.withCapture(Capture.AF_PACKET));
+    private final Box b = lab.addBox("b", REKEYING);
+    private final Box c = lab.addBox("c", REKEYING.withPath(DataPath.AF_PACKET));
     private final List<Box> all = List.of(a, b, c);
 
     @BeforeAll
@@ -66,7 +67,7 @@ class OutageIT {
             awaitAlarm(a, "authority-unreachable");
 
             all.forEach(traffic::down);
-            all.forEach(box -> box.daemon().kill());
+            all.forEach(Box::cutPower);
             all.forEach(box -> box.daemon().start());
             all.forEach(box -> box.daemon().awaitLog(Box.READY_LINE));
             all.forEach(traffic::up);
@@ -116,7 +117,7 @@ class OutageIT {
     private void restartWithoutC(Traffic traffic) {
         traffic.advance(SOME);
         traffic.down(a);
-        a.daemon().kill();
+        a.cutPower();
         a.daemon().start();
         a.daemon().awaitLog("the data path is warm");
         await(

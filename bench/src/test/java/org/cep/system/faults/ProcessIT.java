@@ -20,7 +20,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
-import org.cep.appliance.port.Capture;
+
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
@@ -41,7 +42,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ProcessIT {
-    private static final BoxSettings ROOMY = onCores(4).withCapture(Capture.PCAP4J);
+    private static final BoxSettings ROOMY = onCores(4).withPath(DataPath.PCAP4J);
     private static final int BURST = 2000;
     private static final int BURSTS = 25;
     private static final String BEHIND_A_FULL_PIPE =
@@ -49,7 +50,7 @@ class ProcessIT {
 
     private final Lab lab = Lab.withManagementNetwork();
     private final Box box = lab.addBox("box", ROOMY);
-    private final Box peer = lab.addBox("peer", onCores(2).withCapture(Capture.AF_PACKET));
+    private final Box peer = lab.addBox("peer", onCores(2));
     private final List<Box> both = List.of(box, peer);
 
     @BeforeAll

@@ -1,5 +1,7 @@
 package org.cep.system.field;
 
+import org.cep.system.faults.Observed;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.cep.system.faults.Observed.QUICK;
@@ -10,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import org.cep.system.faults.Observed;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
@@ -26,9 +29,7 @@ import org.junit.jupiter.api.Test;
 /** One real CEP, with taps in the places of its device and its bus. */
 class FieldToolsIT {
     private static final int PTP = 0x88F7;
-    private static final BoxSettings JVM = QUICK.withBypass("{preset: ptp}");
-    private static final BoxSettings KERNEL =
-            QUICK.withBypass("{preset: ptp, kernel: true}").withBypass("{preset: arp, kernel: true}");
+    private static final BoxSettings BYPASSING = QUICK.withBypass("{preset: ptp}").withBypass("{preset: arp}");
 
     private static @Nullable Lab lab;
 
@@ -38,7 +39,7 @@ class FieldToolsIT {
     static void start() {
         lab = Lab.open();
         // The host must answer ARP on its bus port to reach the authority.
-        lab.addBox("relay", KERNEL);
+        lab.addBox("relay", BYPASSING);
         lab.protect();
     }
 
@@ -48,45 +49,20 @@ class FieldToolsIT {
     }
 
     @Test
-    void kernelRuleOutlivesTheProcessAndItsPortsAndNeverRepeatsAFrame() throws InterruptedException {
-        Tap device = recording(box.device(), PTP);
-        box.daemon().kill();
-        box.wire().send(frame(PTP, 1));
-        assertThat(device.take(1)).containsExactly(frame(PTP, 1));
-        assertThat(box.host().run("ip", "link", "show", "bus0")).contains("PROMISC");
+    void bypassOutlastsTheLossOfAPortOrOfTheProgramAndTheHostStillAnswers() {
+awaitCrossing();
+assertThat(box.host().run("ip", "link", "show", "bus0")).contains("PROMISC");
+Observed.await(box, "count the hits", status -> status.json().at("/rules/0/hits").asLong() > 0);
 
-        AtomicBoolean sending = new AtomicBoolean(true);
-        Thread sender = Thread.ofPlatform().start(() -> {
-            for (int serial = 2; sending.get(); serial++) {
-                box.wire().send(frame(PTP, serial));
-                LockSupport.parkNanos(1_000_000);
-            }
-        });
-        List<byte[]> arrived = new ArrayList<>();
-        try {
-            box.daemon().start();
-            box.daemon().awaitLog("the data path is warm");
-            for (BoxSettings next : List.of(KERNEL, JVM, KERNEL)) {
-                box.configure(next);
-                box.command("reload").output();
-                assertThat(box.host().run("nft", "list", "tables").isEmpty()).isEqualTo(next.equals(JVM));
-                arrived.addAll(device.take());
-                arrived.addAll(device.take(50));
-            }
-        } finally {
-            sending.set(false);
-            sender.join();
-        }
-        assertThat(arrived.stream().map(HexFormat.of()::formatHex)).doesNotHaveDuplicates();
-        assertThat(status(box).json().at("/rules/0/hits").asLong()).isPositive();
+box.deviceCable().unplug();
+box.deviceCable().plug();
+awaitCrossing();
+List<String> programs = box.kernelPrograms();
+box.host().command("tc", "qdisc", "del", "dev", "bus0", "clsact").attempt();
+Await.until("the program to be back", () -> box.kernelPrograms().equals(programs));
+awaitCrossing();
 
-        box.deviceCable().unplug();
-        box.deviceCable().plug();
-        awaitCrossing();
-        box.host().run("nft", "flush", "ruleset");
-        awaitCrossing();
-
-        box.host().ip("neigh flush all");
+box.host().ip("neigh flush all");
         Host neighbour = requireNonNull(lab).authority().host();
         neighbour.ip("neigh flush all");
         neighbour.run(

@@ -95,7 +95,7 @@ class PrpIT {
         a.join();
         sendOnBoth(a, b);
 
-        b.subscriber.daemon().kill();
+        b.subscriber.cutPower();
         sendOnBoth(a);
         assertThat(b.subscriber.device().take()).isEmpty();
     }

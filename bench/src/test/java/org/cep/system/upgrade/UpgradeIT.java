@@ -60,7 +60,7 @@ class UpgradeIT {
     private final Authority authority = lab.authority();
     private final Box a = lab.addBox("a", QUICK);
     private final Box b = lab.addBox("b", QUICK.withAlgorithm("AES-256-GCM"));
-    private final Box c = lab.addBox("c", QUICK);
+    private final Box c = lab.addBox("c", QUICK.withBypass("{preset: ptp, kernel: true}"));
     private final Box gone = lab.addBox("gone", QUICK);
     private final List<Box> all = List.of(a, b, c);
 
@@ -88,7 +88,9 @@ class UpgradeIT {
                     status -> peer(status, "b").required("receiving").asBoolean());
             step(3, List.of());
             traffic.advance(SOME);
-            upgrade(c, traffic);
+            assertThat(c.host().run("nft", "list", "tables")).contains("table netdev cep-");
+upgrade(c, traffic);
+assertThat(c.host().run("nft", "list", "tables")).isEmpty();
 
             all.forEach(Observed::awaitCalm);
             assertThat(step(4, all)).contains(": ready", "authority connected").doesNotContain("wire");
