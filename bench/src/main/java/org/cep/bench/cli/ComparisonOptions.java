@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.cep.appliance.config.ConfigFile;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.appliance.port.Libpcap;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.speed.Baseline;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 
 /** Which CEPs a benchmark tries, and how they are tuned. */
 final class ComparisonOptions {
-    static final List<Capture> BOTH_PATHS = List.of(Capture.AF_PACKET, Capture.PCAP4J);
+    
 
     @Option(
             names = "--algorithm",
@@ -28,12 +28,12 @@ final class ComparisonOptions {
     private List<FrameAlgorithm> algorithms = new ArrayList<>();
 
     @Option(
-            names = "--capture",
+            names = {"--path", "--capture"},
             paramLabel = "PATH",
             split = ",",
             converter = ProtectionOptions.Paths.class,
-            description = "Any of af-packet, pcap4j.")
-    private List<Capture> captures = new ArrayList<>();
+            description = ProtectionOptions.Paths.HELP)
+    private List<DataPath> paths = new ArrayList<>();
 
     @Option(
             names = "--tuning",
@@ -57,13 +57,13 @@ final class ComparisonOptions {
     }
 
     boolean setsUpCeps() {
-        return !captures.isEmpty() || !tuning.isEmpty() || !javaOptions.isEmpty();
+        return !paths.isEmpty() || !tuning.isEmpty() || !javaOptions.isEmpty();
     }
 
     /** The lists apply where no option was given. */
-    Comparison comparison(List<Baseline> baselines, List<Capture> usualCaptures, List<FrameAlgorithm> usualAlgorithms) {
-        List<Capture> paths = chosen(captures, usualCaptures);
-        if (paths.contains(Capture.PCAP4J)) {
+    Comparison comparison(List<Baseline> baselines, List<DataPath> usualPaths, List<FrameAlgorithm> usualAlgorithms) {
+        List<DataPath> tried = chosen(paths, usualPaths);
+if (tried.contains(DataPath.PCAP4J)) {
             // Its turn comes last, when a failure would cost the whole run.
             Libpcap.locate();
         }
@@ -72,7 +72,7 @@ final class ComparisonOptions {
             checkTuning();
             settings = settings.with("tuning", tuning);
         }
-        return new Comparison(baselines, paths, chosen(algorithms, usualAlgorithms), settings);
+        return new Comparison(baselines, tried, chosen(algorithms, usualAlgorithms), settings);
     }
 
     static <T> List<T> chosen(List<T> given, List<T> usual) {

@@ -16,7 +16,8 @@ import picocli.CommandLine.Mixin;
             "A merging unit streams to a relay, which trips a breaker through an I/O box. The bay meets the same faults"
                     + " and attacks twice: without CEPs, and with one in front of each device. An ML-DSA algorithm signs"
                     + " the GOOSE only; the samples then keep HMAC-SHA256.",
-            "Exits 1 if a frame is lost, a real trip fails or a false one gets past a CEP."
+            "As root, the CEPs' processes are then killed, and a last trip crosses on the kernel path.",
+"Exits 1 if a frame is lost, a real trip fails or a false one gets past a CEP."
         })
 final class DemoCommand extends LabCommand {
     @Mixin
@@ -36,7 +37,7 @@ final class DemoCommand extends LabCommand {
             live.run(options, out());
             return true;
         }
-        DemoReport report = new Demo(options.algorithm(), options.capture(), this::progress).run();
+        DemoReport report = new Demo(options.algorithm(), options.path(), this::progress).run();
         show(report.screen());
         return report.shortfalls().isEmpty();
     }

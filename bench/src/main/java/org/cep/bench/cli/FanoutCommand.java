@@ -3,7 +3,7 @@ package org.cep.bench.cli;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Fanout;
 import org.cep.bench.speed.Findings;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "fanout",
         header = "Measures how long one publisher takes to key many subscribers, and what that does to its stream.",
-        description = "By default it tries HMAC-SHA256 on af-packet, which takes under a minute.")
+        description = "By default it tries HMAC-SHA256 on the kernel path as root, else af-packet, which takes under a minute.")
 final class FanoutCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();
@@ -34,7 +34,7 @@ final class FanoutCommand extends MeasuringCommand {
         Fanout fanout = new Fanout(
                 Quantities.within("--subscribers", subscribers, 1, Fanout.MAX_SUBSCRIBERS), baseline, this::progress);
         Comparison comparison =
-                ceps.comparison(List.of(), List.of(Capture.AF_PACKET), ComparisonOptions.usualAlgorithm());
+                ceps.comparison(List.of(), List.of(DataPath.usual()), ComparisonOptions.usualAlgorithm());
         return () -> fanout.run(comparison);
     }
 }

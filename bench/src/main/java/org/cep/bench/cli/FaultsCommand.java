@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.soak.FaultTimings;
 import org.cep.bench.soak.Finding;
@@ -35,13 +35,13 @@ final class FaultsCommand extends LabCommand {
     private List<FrameAlgorithm> algorithms = new ArrayList<>();
 
     @Option(
-            names = "--capture",
+            names = {"--path", "--capture"},
             paramLabel = "PATH",
             split = ",",
-            defaultValue = "pcap4j,af-packet",
+            
             converter = ProtectionOptions.Paths.class,
-            description = "The capture paths to try. Default: ${DEFAULT-VALUE}.")
-    private List<Capture> captures = new ArrayList<>();
+            description = ProtectionOptions.Paths.HELP + " Default: all that the rights allow.")
+    private List<DataPath> paths = DataPath.possible();
 
     @Option(
             names = "--trial",
@@ -69,8 +69,8 @@ final class FaultsCommand extends LabCommand {
                         algorithm + " signs each frame, which is too slow for these loads; name another algorithm");
             }
         }
-        if (algorithms.isEmpty() || captures.isEmpty() || trials.isEmpty()) {
-            throw new Problem("--algorithm, --capture and --trial each need at least one name");
+        if (algorithms.isEmpty() || paths.isEmpty() || trials.isEmpty()) {
+            throw new Problem("--algorithm, --path and --trial each need at least one name");
         }
         if (trials.contains(FaultTimings.Trial.TCP)
                 && Invocation.of("sh", "-c", "command -v ethtool").attempt().exitCode() != 0) {
@@ -83,8 +83,8 @@ final class FaultsCommand extends LabCommand {
     boolean runInLab() throws IOException {
         List<Finding> findings = new ArrayList<>();
         for (FrameAlgorithm algorithm : algorithms) {
-            for (Capture capture : captures) {
-                findings.addAll(new FaultTimings(algorithm, capture, duration, this::progress).run(Set.copyOf(trials)));
+            for (DataPath path : paths) {
+                findings.addAll(new FaultTimings(algorithm, path, duration, this::progress).run(Set.copyOf(trials)));
             }
         }
         show(Finding.screen(findings));

@@ -57,7 +57,7 @@ final class LiveOptions {
 
     void run(ProtectionOptions protection, PrintWriter out) throws IOException {
         out.println("Starting the authority; enrolling, starting and keying four CEPs\n");
-        try (LiveStation station = new LiveStation(protection.algorithm(), protection.capture())) {
+        try (LiveStation station = new LiveStation(protection.algorithm(), protection.path())) {
             new Prompt(station, station.offerPage(socket, boundPort))
                     .run(new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)), out);
         }

@@ -3,7 +3,7 @@ package org.cep.bench.cli;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
 import org.cep.bench.speed.Pauses;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "pauses",
         header = "Measures the CEPs' JVM pauses and memory under a steady load with rekeys.",
-        description = "By default it tries HMAC-SHA256 on af-packet for ten minutes.")
+        description = "By default it tries HMAC-SHA256 on the Java path (af-packet) for ten minutes.")
 final class PausesCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();
@@ -41,7 +41,7 @@ final class PausesCommand extends MeasuringCommand {
         }
         var plan = new Pauses.Plan(time, Quantities.within("--streams", streams, 1, Streams.MAX_STREAMS), rekeyAfter);
         Comparison comparison =
-                ceps.comparison(List.of(), List.of(Capture.AF_PACKET), ComparisonOptions.usualAlgorithm());
+                ceps.comparison(List.of(), List.of(DataPath.AF_PACKET), ComparisonOptions.usualAlgorithm());
         return () -> new Pauses(plan, this::progress).run(comparison);
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.wire.Text;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** How the lab's CEPs protect and capture frames. */
+/** How the lab's CEPs protect frames, and on which path. */
 final class ProtectionOptions {
     @Option(
             names = "--algorithm",
@@ -25,19 +25,19 @@ final class ProtectionOptions {
     private @Nullable FrameAlgorithm algorithm;
 
     @Option(
-            names = "--capture",
+            names = {"--path", "--capture"},
             paramLabel = "PATH",
             converter = Paths.class,
             description =
-                    "How the CEPs take frames from the kernel: ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
-    private Capture capture = Capture.AF_PACKET;
+                    Paths.HELP + " Default: kernel as root, else af-packet.")
+    private DataPath path = DataPath.usual();
 
     FrameAlgorithm algorithm() {
         return requireNonNull(algorithm);
     }
 
-    Capture capture() {
-        return capture;
+    DataPath path() {
+        return path;
     }
 
     static final class Names implements CommandLine.ITypeConverter<FrameAlgorithm>, Iterable<String> {
@@ -54,11 +54,17 @@ final class ProtectionOptions {
         }
     }
 
-    static final class Paths implements CommandLine.ITypeConverter<Capture> {
-        @Override
-        public Capture convert(String text) {
-            return choose(text, List.of(Capture.values()));
-        }
+    static final class Paths implements CommandLine.ITypeConverter<DataPath> {
+        static final String HELP = "Where the CEPs handle frames: kernel, or in Java with af-packet or pcap4j.";
+
+@Override
+public DataPath convert(String text) {
+DataPath path = choose(text, List.of(DataPath.values()));
+if (!DataPath.possible().contains(path)) {
+throw new CommandLine.TypeConversionException("the kernel path needs root");
+}
+return path;
+}
     }
 
     static <T> T choose(String text, List<T> choices) {

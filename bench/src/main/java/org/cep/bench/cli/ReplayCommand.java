@@ -45,7 +45,7 @@ final class ReplayCommand extends LabCommand {
     @Override
     boolean runInLab() throws IOException {
         ReplayReport report =
-                Replay.of(requireNonNull(file)).run(options.algorithm(), options.capture(), this::progress);
+                Replay.of(requireNonNull(file)).run(options.algorithm(), options.path(), this::progress);
         show(report.screen());
         return report.intact();
     }

@@ -1,5 +1,7 @@
 package org.cep.bench.cli;
 
+import org.cep.bench.lab.DataPath;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +26,7 @@ import picocli.CommandLine.Option;
         name = "rtt",
         header = "Measures round trips against a mirror host.",
         description = {
-            "By default it tries every algorithm on both capture paths in the lab, which takes about four minutes.",
+            "By default it tries every algorithm on each path in the lab, which takes about two minutes a path.",
             "With --interface or --udp it measures a real network instead, with cep-bench mirror at the far end."
                     + " One --algorithm may then name what the CEPs use, to set the paper's figures beside yours."
         })
@@ -88,7 +90,7 @@ final class RttCommand extends MeasuringCommand {
         if (needsLab()) {
             Comparison comparison = ceps.comparison(
                     peers.baselines(),
-                    ComparisonOptions.BOTH_PATHS,
+                    DataPath.possible(),
                     Algorithms.standard().frames());
             return () -> trips.inLab(comparison, ComparisonOptions.chosen(traffic, List.of(Traffic.values())));
         }
@@ -96,7 +98,7 @@ final class RttCommand extends MeasuringCommand {
                 || peers.given()
                 || !traffic.isEmpty()
                 || ceps.chosenAlgorithms().size() > 1) {
-            throw new Problem("--capture, --tuning, --java-options, --peers, --traffic and a list of algorithms set up"
+            throw new Problem("--path, --tuning, --java-options, --peers, --traffic and a list of algorithms set up"
                     + " the lab, which --interface and --udp do not use");
         }
         return () -> overRealNetwork(trips);

@@ -3,7 +3,7 @@ package org.cep.bench.cli;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
 import org.cep.bench.speed.Saturation;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "saturate",
         header = "Measures the delay of GOOSE on a 100 Mbit/s bus that bulk traffic fills in both directions.",
-        description = "By default it tries HMAC-SHA256 on af-packet. Each contender takes about 25 s.")
+        description = "By default it tries HMAC-SHA256 on the kernel path as root, else af-packet. Each contender takes about 25 s.")
 final class SaturateCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();
@@ -32,7 +32,7 @@ final class SaturateCommand extends MeasuringCommand {
     @Override
     Callable<Findings> prepare() {
         Comparison comparison =
-                ceps.comparison(peers.baselines(), List.of(Capture.AF_PACKET), ComparisonOptions.usualAlgorithm());
+                ceps.comparison(peers.baselines(), List.of(DataPath.usual()), ComparisonOptions.usualAlgorithm());
         return () -> new Saturation(time, this::progress).run(comparison);
     }
 }

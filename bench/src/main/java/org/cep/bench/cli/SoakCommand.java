@@ -13,11 +13,13 @@ import picocli.CommandLine.Option;
         name = "soak",
         header = "Runs SV and GOOSE through three CEPs under random faults.",
         description = {
-            "Keys change every 5 s while CEPs and the authority are killed, the control network is cut, files are"
+            "Keys change every 5 s while CEPs are restarted, upgraded and killed, the authority is killed, the"
++ " control network is cut, files are"
                     + " reloaded, the directory changes and forged frames arrive. An ML-DSA algorithm signs the GOOSE"
                     + " of two boxes; the merging unit then keeps HMAC-SHA256.",
-            "Exits 1 if a frame is repeated, reordered or altered, or is lost other than between a box's kill and its"
-                    + " being ready again; if a CEP exceeds 192 MB resident; or if, in a run of 5 minutes or more, the"
+            "On the kernel path no loss is excused. Where Java carries the frames, those are excused that are lost"
++ " between the end of a CEP's process and its being ready again.",
+"Exits 1 if a frame is lost, repeated, reordered or altered; if a CEP exceeds 192 MB resident; or if, in a run of 5 minutes or more, the"
                     + " CEP that is never killed gains over 8 MB or 5 descriptors from the second quarter to the last."
         })
 final class SoakCommand extends LabCommand {
@@ -47,7 +49,7 @@ final class SoakCommand extends LabCommand {
 
     @Override
     boolean runInLab() throws IOException {
-        Soak.Plan plan = new Soak.Plan(duration, seed, options.algorithm(), options.capture());
+        Soak.Plan plan = new Soak.Plan(duration, seed, options.algorithm(), options.path());
         SoakReport report = new Soak(plan, this::progress).run();
         show(report.screen());
         json.write(report.json());

@@ -3,7 +3,7 @@ package org.cep.bench.cli;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
 import org.cep.bench.speed.Starts;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "start",
         header = "Measures the time to ready, and whether first frames are slower than later ones.",
-        description = "By default it tries HMAC-SHA256 on af-packet, which takes about a minute.")
+        description = "By default it tries HMAC-SHA256 on the Java path (af-packet), which takes about a minute.")
 final class StartCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();
@@ -40,7 +40,7 @@ final class StartCommand extends MeasuringCommand {
         var plan = new Starts.Plan(
                 Quantities.within("--starts", starts, 1, 1000), svOnly, Quantities.within("--rekeys", rekeys, 0, 1000));
         Comparison comparison =
-                ceps.comparison(List.of(), List.of(Capture.AF_PACKET), ComparisonOptions.usualAlgorithm());
+                ceps.comparison(List.of(), List.of(DataPath.AF_PACKET), ComparisonOptions.usualAlgorithm());
         return () -> new Starts(plan, this::progress).run(comparison);
     }
 }

@@ -1,5 +1,7 @@
 package org.cep.bench.cli;
 
+import org.cep.bench.lab.DataPath;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "stream",
         header = "Measures the delay and loss of Sampled Values, and the highest loss-free rate.",
-        description = "By default it tries HMAC-SHA256 on both capture paths, which takes about two minutes.")
+        description = "By default it tries HMAC-SHA256 on each path, which takes about a minute a path.")
 final class StreamCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();
@@ -67,7 +69,7 @@ final class StreamCommand extends MeasuringCommand {
                 Quantities.within("--max-streams", mostStreams, 0, Streams.MAX_STREAMS),
                 trial);
         Comparison comparison =
-                ceps.comparison(peers.baselines(), ComparisonOptions.BOTH_PATHS, ComparisonOptions.usualAlgorithm());
+                ceps.comparison(peers.baselines(), DataPath.possible(), ComparisonOptions.usualAlgorithm());
         return () -> new Streams(plan, this::progress).run(comparison);
     }
 }

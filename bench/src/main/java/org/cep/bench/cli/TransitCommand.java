@@ -1,9 +1,11 @@
 package org.cep.bench.cli;
 
+import java.util.stream.Stream;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
 import org.cep.bench.speed.Transit;
@@ -14,7 +16,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "transit",
         header = "Measures one-way delay for lone trips, among four SV streams, and on a busy host.",
-        description = "By default it tries HMAC-SHA256 on af-packet. Each contender takes a little over a minute.")
+        description = "By default it tries HMAC-SHA256 on the kernel path, which needs root, and on the Java path with"
++ " af-packet. Each contender takes a little over a minute.")
 final class TransitCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();
@@ -35,8 +38,9 @@ final class TransitCommand extends MeasuringCommand {
     @Override
     Callable<Findings> prepare() {
         Transit transit = new Transit(Quantities.within("--rounds", rounds, 1, 100), time, this::progress);
-        Comparison comparison =
-                ceps.comparison(peers.baselines(), List.of(Capture.AF_PACKET), ComparisonOptions.usualAlgorithm());
+        List<DataPath> paths = Stream.of(DataPath.usual(), DataPath.AF_PACKET).distinct().toList();
+Comparison comparison =
+                ceps.comparison(peers.baselines(), paths, ComparisonOptions.usualAlgorithm());
         return () -> transit.run(comparison);
     }
 }

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.devices.Bay;
 import org.cep.bench.devices.Goose;
 import org.cep.bench.lab.Await;
@@ -33,12 +33,13 @@ public final class Demo {
     private static final String ARP_RULE = "{preset: arp, action: drop}";
 
     private final FrameAlgorithm algorithm;
-    private final Capture capture;
+    
     private final Consumer<String> progress;
+private DataPath path;
 
-    public Demo(FrameAlgorithm algorithm, Capture capture, Consumer<String> progress) {
+    public Demo(FrameAlgorithm algorithm, DataPath path, Consumer<String> progress) {
         this.algorithm = algorithm;
-        this.capture = capture;
+        this.path = path;
         this.progress = progress;
     }
 
@@ -48,13 +49,14 @@ public final class Demo {
         progress.accept("Without CEPs");
         Trial plain = trial(false, forSamples);
         progress.accept("With CEPs");
-        return new DemoReport(algorithm.name(), forSamples, capture, plain, trial(true, forSamples));
+        Trial guarded = trial(true, forSamples);
+return new DemoReport(algorithm.name(), forSamples, path, plain, guarded);
     }
 
     private Trial trial(boolean protect, String forSamples) {
         BoxSettings settings = BoxSettings.DEFAULT
                 .withAlgorithm(algorithm.name())
-                .withCapture(capture)
+                .withPath(path)
                 .withBypass(ARP_RULE);
         try (Lab lab = Lab.open()) {
             Box mergingUnit = lab.addBox(
@@ -65,6 +67,7 @@ public final class Demo {
             if (protect) {
                 progress.accept("  starting the authority; enrolling, starting and keying three CEPs");
                 lab.protect();
+followFallback(io);
             } else {
                 lab.bridge();
             }
@@ -72,12 +75,27 @@ public final class Demo {
             stranger.recordOnly(
                     frame -> frame.source() == Bay.TRIP.address().source().bits());
             LiveBay bay = new LiveBay(mergingUnit.device(), relay.device(), io.device());
-            return exercise(bay, stranger, protect ? new Blocked(io)::sinceLastAsked : TreeMap::new);
+            if (!protect) {
+return exercise(bay, stranger, TreeMap::new, () -> Trial.Crash.NOT_TRIED);
+}
+return exercise(bay, stranger, new Blocked(io)::sinceLastAsked, () -> crash(lab, bay));
         }
     }
 
-    private Trial exercise(LiveBay bay, Tap stranger, Supplier<SortedMap<String, Long>> blocked) {
-        List<Long> trips = new ArrayList<>();
+    /** Even root cannot load the program everywhere, and the CEPs then work in Java. */
+private void followFallback(Box box) {
+if (path == DataPath.KERNEL) {
+Status status = box.status();
+if (!status.offload()) {
+progress.accept("  the kernel path is off: " + status.whyNoOffload());
+path = DataPath.AF_PACKET;
+}
+}
+}
+
+private Trial exercise(LiveBay bay, Tap stranger, Supplier<SortedMap<String, Long>> blocked, Supplier<Trial.Crash> crashing) {
+Trial.Crash crash;
+List<Long> trips = new ArrayList<>();
         Trial.Attack forgery;
         Trial.Attack replay;
         try (bay) {
@@ -105,7 +123,8 @@ public final class Demo {
             progress.accept("  the stranger replays what it recorded of the last real trip");
             replay = attack(bay, stranger, recording, blocked);
             progress.accept("  one more real fault");
-            bay.fault().ifPresent(trips::add);
+bay.fault().ifPresent(trips::add);
+crash = crashing.get();
         }
         return new Trial(
                 bay.samples().totals(),
@@ -113,9 +132,18 @@ public final class Demo {
                 FAULTS,
                 trips.stream().sorted().toList(),
                 bay.samples().delays().getValueAtPercentile(50),
-                forgery,
-                replay);
-    }
+                forgery, replay, crash);
+}
+
+private Trial.Crash crash(Lab lab, LiveBay bay) {
+if (!path.runsInKernel(algorithm)) {
+progress.accept("  the processes stay: only the kernel path outlives them, which needs root and HMAC-SHA256 or ChaCha20-Poly1305");
+return Trial.Crash.NOT_TRIED;
+}
+progress.accept("  kill -9 of every CEP's process, and then a real fault");
+lab.boxes().forEach(box -> box.daemon().kill());
+return bay.fault().isPresent() ? Trial.Crash.TRIP_CROSSED : Trial.Crash.TRIP_LOST;
+}
 
     private static Trial.Attack attack(
             LiveBay bay, Tap stranger, List<byte[]> frames, Supplier<SortedMap<String, Long>> blocked) {

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.DeliveryCheck;
 
 /** The demo's two trials side by side, and the verdict on them. */
-public record DemoReport(String gooseAlgorithm, String sampleAlgorithm, Capture capture, Trial plain, Trial guarded) {
+public record DemoReport(String gooseAlgorithm, String sampleAlgorithm, DataPath path, Trial plain, Trial guarded) {
     /** Every way in which the outcome is not as promised. */
     public List<String> shortfalls() {
         List<String> found = new ArrayList<>();
@@ -29,7 +29,10 @@ public record DemoReport(String gooseAlgorithm, String sampleAlgorithm, Capture 
             judge(trial.forgery(), ceps, where + "the forged trip").ifPresent(found::add);
             judge(trial.replay(), ceps, where + "the replayed trip").ifPresent(found::add);
         }
-        return found;
+        if (guarded.crash() == Trial.Crash.TRIP_LOST) {
+found.add("with the CEPs' processes killed, a real fault did not open the breaker");
+}
+return found;
     }
 
     private static Optional<String> judge(Trial.Attack attack, boolean ceps, String what) {
@@ -51,7 +54,7 @@ public record DemoReport(String gooseAlgorithm, String sampleAlgorithm, Capture 
                 + (gooseAlgorithm.equals(sampleAlgorithm)
                         ? gooseAlgorithm
                         : gooseAlgorithm + " for GOOSE, " + sampleAlgorithm + " for samples")
-                + ". Capture: " + capture + ".");
+                + ". Path: " + path + ".");
         lines.add("");
         lines.add(row("", "Without CEPs", "With CEPs"));
         lines.add(row("Samples sent / delivered / lost", trial -> counts(trial.samples())));
@@ -64,6 +67,11 @@ public record DemoReport(String gooseAlgorithm, String sampleAlgorithm, Capture 
         lines.add(row("One sample's transit, median", trial -> millis(trial.transitNanos())));
         lines.add(row("Forged trip", trial -> breaker(trial.forgery())));
         lines.add(row("Replayed trip", trial -> breaker(trial.replay())));
+lines.add(row("Real fault, CEP processes killed", "-", switch (guarded.crash()) {
+case NOT_TRIED -> "needs the kernel path";
+case TRIP_CROSSED -> "cleared";
+case TRIP_LOST -> "NOT CLEARED";
+}));
         lines.add("");
         lines.add("Blocked by the I/O box's CEP, from its own counters:");
         addBlocked(lines, "forged", guarded.forgery());

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.DeliveryCheck;
@@ -73,9 +73,9 @@ public final class Replay {
         return new Replay(file, survey.place(), frames, guessed, longest);
     }
 
-    public ReplayReport run(FrameAlgorithm algorithm, Capture capture, Consumer<String> progress) throws IOException {
+    public ReplayReport run(FrameAlgorithm algorithm, DataPath path, Consumer<String> progress) throws IOException {
         BoxSettings settings =
-                BoxSettings.DEFAULT.withAlgorithm(algorithm.name()).withCapture(capture);
+                BoxSettings.DEFAULT.withAlgorithm(algorithm.name()).withPath(path);
         if (longest > Frame.HEADER + settings.deviceMtu()) {
             settings = settings.withDeviceMtu(Frame.MAX_LENGTH - Frame.HEADER);
         }
@@ -105,7 +105,7 @@ public final class Replay {
                             statuses.get(side).frames("sealed"),
                             statuses.get(side).dropped()))
                     .toList();
-            return new ReplayReport(file, algorithm.name(), capture, frames, guessed, sides, unsent);
+            return new ReplayReport(file, algorithm.name(), path, frames, guessed, sides, unsent);
         }
     }
 

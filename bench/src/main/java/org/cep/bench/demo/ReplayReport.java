@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.DeliveryCheck;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Text;
@@ -20,7 +20,7 @@ import org.cep.core.wire.Text;
 public record ReplayReport(
         Path file,
         String algorithm,
-        Capture capture,
+        DataPath path,
         long frames,
         long guessed,
         List<Side> sides,
@@ -59,7 +59,7 @@ public record ReplayReport(
         DeliveryCheck.Totals totals = totals();
         List<String> lines = new ArrayList<>();
         lines.add(Text.printable(file.toString()) + ": " + number(frames) + " frames");
-        lines.add("Protection: " + algorithm + ". Capture: " + capture + ".");
+        lines.add("Protection: " + algorithm + ". Path: " + path + ".");
         if (guessed > 0) {
             lines.add("A Linux cooked capture has no destinations, so " + number(guessed) + " frames were sent to the");
             lines.add("usual group address of their protocol, or to the broadcast address.");

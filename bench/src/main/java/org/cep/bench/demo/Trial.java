@@ -17,7 +17,16 @@ record Trial(
         List<Long> tripNanos,
         long transitNanos,
         Attack forgery,
-        Attack replay) {
+        Attack replay,
+Crash crash) {
+
+/** What became of a real trip after kill -9 of every CEP's process. */
+enum Crash {
+NOT_TRIED,
+TRIP_CROSSED,
+TRIP_LOST
+}
+
     /**
      * A stranger's attempt to open the breaker.
      *

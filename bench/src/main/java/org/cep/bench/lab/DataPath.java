@@ -1,6 +1,11 @@
 package org.cep.bench.lab;
 
+import org.cep.core.crypto.FrameAlgorithm;
+import java.util.List;
+import java.util.stream.Stream;
+
 import java.util.Locale;
+import org.cep.appliance.kernel.Offload;
 import org.cep.appliance.port.Capture;
 
 /** Where a CEP handles frames. The last two are the Java path, with the kernel path turned off. */
@@ -21,7 +26,17 @@ public enum DataPath {
         return BpfFileSystem.isAllowed() ? KERNEL : AF_PACKET;
     }
 
-    public Capture capture() {
+    /** Those that this user's rights allow. */
+public static List<DataPath> possible() {
+return Stream.of(values()).filter(path -> path != KERNEL || BpfFileSystem.isAllowed()).toList();
+}
+
+/** Whether this algorithm's frames cross with no process. */
+public boolean runsInKernel(FrameAlgorithm algorithm) {
+return this == KERNEL && Offload.runs(algorithm.name());
+}
+
+public Capture capture() {
         return capture;
     }
 

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Authority;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
@@ -32,13 +32,13 @@ public final class LiveStation implements AutoCloseable {
     private final Tap stranger;
 
     /** Returns once frames flow. */
-    public LiveStation(FrameAlgorithm algorithm, Capture capture) throws IOException {
+    public LiveStation(FrameAlgorithm algorithm, DataPath path) throws IOException {
         for (String name : Devices.NAMES) {
             // As in a real station, a signature is for the GOOSE alone.
             boolean tooSlow = name.equals(Devices.MERGING_UNIT) && algorithm.signature() != null;
             BoxSettings settings = tooSlow ? BoxSettings.DEFAULT : BoxSettings.DEFAULT.withAlgorithm(algorithm.name());
             boxes.put(
-                    name, lab.addBox(name, settings.withCapture(capture).withDevices(List.of(Devices.address(name)))));
+                    name, lab.addBox(name, settings.withPath(path).withDevices(List.of(Devices.address(name)))));
         }
         Path policy = Files.writeString(lab.authority().host().folder().resolve("policy.yaml"), Devices.policy());
         lab.authority().command("policy", "apply", policy).output();

@@ -67,7 +67,7 @@ public enum PtpTrial {
 
     /** Those that this user's rights allow. */
 public static List<PtpTrial> possible() {
-return Stream.of(values()).filter(trial -> trial != KERNEL || DataPath.usual() == DataPath.KERNEL).toList();
+return Stream.of(values()).filter(trial -> trial != KERNEL || DataPath.possible().contains(DataPath.KERNEL)).toList();
 }
 
 public Readings run(Duration time) {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.HdrHistogram.Histogram;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.devices.MergingUnit;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
@@ -17,7 +17,7 @@ import org.cep.bench.lab.Status;
 import org.cep.bench.soak.Finding.Bound;
 import org.cep.core.crypto.FrameAlgorithm;
 
-/** Measures the promises about faults that have a time or a rate in them, for one algorithm on one capture path. */
+/** Measures the promises about faults that have a time or a rate in them, for one algorithm on one path. */
 public final class FaultTimings {
     /** In the order in which they run: each later one uses up some of the lab. */
     public enum Trial {
@@ -34,17 +34,19 @@ public final class FaultTimings {
     private static final Duration REVOCATION_PATIENCE = Duration.ofSeconds(30);
 
     private final BoxSettings settings;
-    private final String setup;
+    private final DataPath path;
+private final String setup;
     private final Duration loadTime;
     private final Consumer<String> progress;
     private final List<Finding> findings = new ArrayList<>();
     private String trial = "";
 
     /** The flood and each TCP transfer last for {@code loadTime}. */
-    public FaultTimings(FrameAlgorithm algorithm, Capture capture, Duration loadTime, Consumer<String> progress) {
-        settings = BoxSettings.DEFAULT.withAlgorithm(algorithm.name()).withCapture(capture);
-        setup = algorithm + " " + capture;
-        this.loadTime = loadTime;
+    public FaultTimings(FrameAlgorithm algorithm, DataPath path, Duration loadTime, Consumer<String> progress) {
+        settings = BoxSettings.DEFAULT.withAlgorithm(algorithm.name()).withPath(path);
+        setup = algorithm + " " + path;
+        this.path = path;
+this.loadTime = loadTime;
         this.progress = progress;
     }
 
@@ -57,6 +59,9 @@ public final class FaultTimings {
                     ? List.of(lab.addBox("third", settings), lab.addBox("fourth", settings))
                     : List.of();
             lab.protect();
+if (path == DataPath.KERNEL) {
+near.requireKernelPath();
+}
             if (trials.contains(Trial.RESTART)) {
                 restart(far);
             }
@@ -132,7 +137,7 @@ public final class FaultTimings {
             add("until its keys open nothing", (latestNanos(to) - startNanos) / 1e6, "ms", Bound.atMost(5000));
             addLosses("lost between the others", traffic);
         }
-        revoked.daemon().kill();
+        revoked.cutPower();
     }
 
     private static long latestNanos(List<Flow> flows) {

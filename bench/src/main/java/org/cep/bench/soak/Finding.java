@@ -9,7 +9,7 @@ import org.cep.host.cli.Table;
 /**
  * One measured figure.
  *
- * @param setup the algorithm and capture path
+ * @param setup the algorithm and path
  * @param bound what is promised of it, if anything
  */
 public record Finding(String setup, String trial, String figure, double value, String unit, Bound bound) {

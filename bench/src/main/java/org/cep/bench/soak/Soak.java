@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Lab;
@@ -22,7 +22,12 @@ import org.cep.core.wire.Problem;
 /** Three CEPs that carry SV and GOOSE and rekey every 5 s, through a long run of seeded faults. */
 public final class Soak {
     /** What to run. The seed fixes the faults and their lengths. */
-    public record Plan(Duration duration, long seed, FrameAlgorithm algorithm, Capture capture) {}
+    public record Plan(Duration duration, long seed, FrameAlgorithm algorithm, DataPath path) {
+/** Whether frames must cross while a CEP has no process. */
+boolean isHitless() {
+return path.runsInKernel(algorithm);
+}
+}
 
     private static final int GOOSE_PER_SECOND = 50;
     private static final int MAX_SAMPLES = 1200;
@@ -42,12 +47,15 @@ public final class Soak {
     public SoakReport run() {
         progress.accept("Starting three CEPs and their authority; the seed is " + plan.seed);
         try (Lab lab = Lab.withManagementNetwork()) {
-            BoxSettings settings = BoxSettings.DEFAULT.withCapture(plan.capture).withProtection("rekey-after: 5s");
+            BoxSettings settings = BoxSettings.DEFAULT.withPath(plan.path).withProtection("rekey-after: 5s");
             BoxSettings chosen = settings.withAlgorithm(plan.algorithm.name());
             Box unit = lab.addBox("merging-unit", plan.algorithm.signature() == null ? chosen : settings);
             Box relay = lab.addBox("relay", chosen);
             lab.addBox("io-box", chosen);
             lab.protect();
+if (plan.path == DataPath.KERNEL) {
+lab.boxes().forEach(Box::requireKernelPath);
+}
             try (Traffic traffic = Traffic.among(lab.boxes())) {
                 startNanos = System.nanoTime();
                 traffic.publishSamples(unit);
@@ -61,7 +69,7 @@ public final class Soak {
         List<Box> boxes = lab.boxes();
         List<String> incidents = new ArrayList<>();
         FaultInjector faultInjector =
-                new FaultInjector(lab, steady, traffic, plan.seed, fault -> narrate(fault, traffic), this::weigh);
+                new FaultInjector(lab, steady, traffic, plan, fault -> narrate(fault, traffic), this::weigh);
         double samplesPerSecond = Math.min(1, (double) MAX_SAMPLES / plan.duration.toSeconds());
 
         try (var _ = new Ticker("footprint", samplesPerSecond, () -> sample(steady))) {

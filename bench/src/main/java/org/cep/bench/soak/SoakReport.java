@@ -140,7 +140,7 @@ public final class SoakReport {
         ceps.forEach((name, lives) ->
                 boxes.row(name, megabytes(lives.peakResidentBytes), lives.rekeys, list(lives.dropped)));
         List<String> lines = new ArrayList<>();
-        lines.add(elapsed.toSeconds() + " s of " + plan.algorithm() + " on " + plan.capture() + " with seed "
+        lines.add(elapsed.toSeconds() + " s of " + plan.algorithm() + " on the " + plan.path() + " path with seed "
                 + plan.seed() + "; SV at " + samplesPerSecond + " frames/s");
         lines.add("Faults: " + list(faults));
         lines.add("\n" + table);
@@ -165,7 +165,8 @@ public final class SoakReport {
                         "shortfalls", shortfalls(),
                         "seed", plan.seed(),
                         "algorithm", plan.algorithm(),
-                        "capture", plan.capture(),
+                        "capture", plan.path().capture(),
+"path", plan.path(),
                         "seconds", elapsed.toSeconds(),
                         "svFramesPerSecond", samplesPerSecond,
                         "faults", faults,

@@ -37,8 +37,7 @@ public final class Flood {
 
     public Findings run(Comparison comparison) {
         comparison.eachAfresh(progress, this::measure);
-        return new Findings(
-                List.of(),
+        return new Findings(comparison.notes(),
                 List.of(
                         Section.of(
                                 "Beside a flood, in milliseconds",

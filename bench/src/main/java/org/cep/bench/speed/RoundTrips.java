@@ -74,7 +74,7 @@ public final class RoundTrips {
                 }
             }
         });
-        return findings(comparison.absences());
+        return findings(comparison.notes());
     }
 
     /** Measures whatever lies between this machine and a mirror, which the operator says uses this algorithm. */

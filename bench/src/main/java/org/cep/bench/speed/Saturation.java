@@ -36,7 +36,7 @@ public final class Saturation {
                 .with(settings -> settings.with("ports", "bus-speed: " + SlowLink.MEGABITS))
                 .eachInTurn(progress, this::measure);
         return new Findings(
-                comparison.absences(),
+                comparison.notes(),
                 List.of(Section.of(
                                 "GOOSE on a bus of " + SlowLink.MEGABITS + " Mbit/s, in microseconds",
                                 rows,

@@ -53,8 +53,7 @@ public final class Starts {
 
     public Findings run(Comparison comparison) {
         comparison.eachAfresh(progress, this::measure);
-        return new Findings(
-                List.of(),
+        return new Findings(comparison.notes(),
                 List.of(
                         Section.of(
                                 "Commands, in milliseconds",

@@ -58,7 +58,7 @@ public final class Streams {
                                     + " ms. It fails on one lost frame, or on a backlog: a median delay above 3 ms.",
                             "\"Limit\" says how one more stream failed. \"probe\" means that the measuring side gave out first."));
         }
-        return new Findings(comparison.absences(), sections);
+        return new Findings(comparison.notes(), sections);
     }
 
     private void measure(MeasuredSetup entrant, Testbed testbed) {

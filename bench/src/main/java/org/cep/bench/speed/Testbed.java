@@ -1,5 +1,7 @@
 package org.cep.bench.speed;
 
+import org.cep.bench.lab.DataPath;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -52,9 +54,14 @@ final class Testbed implements AutoCloseable {
                 BoxSettings.DEFAULT, testbed -> testbed.tunnels.addAll(baseline.install(testbed.near, testbed.far)));
     }
 
-    static Testbed with(BoxSettings settings) {
-        return new Testbed(settings, testbed -> testbed.lab.protect());
-    }
+    static Testbed with(BoxSettings settings, DataPath path) {
+return new Testbed(settings.withPath(path), testbed -> {
+testbed.lab.protect();
+if (path == DataPath.KERNEL) {
+testbed.boxes().forEach(Box::requireKernelPath);
+}
+});
+}
 
     static boolean installed(String program) {
         return Invocation.of("sh", "-c", "command -v " + program).attempt().exitCode() == 0;

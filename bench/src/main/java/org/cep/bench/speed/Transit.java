@@ -1,5 +1,8 @@
 package org.cep.bench.speed;
 
+import org.cep.bench.report.Curve;
+import org.cep.bench.report.Plot;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,6 +35,7 @@ public final class Transit {
     private final Duration time;
     private final Consumer<String> progress;
     private final Map<Load, List<Row>> rows = new LinkedHashMap<>();
+private final Map<Load, List<Curve>> curves = new LinkedHashMap<>();
 
     /** Each load gets so many rounds of this length. */
     public Transit(int rounds, Duration time, Consumer<String> progress) {
@@ -42,15 +46,16 @@ public final class Transit {
 
     public Findings run(Comparison comparison) {
         comparison.eachInTurn(progress, this::measure);
-        return new Findings(
-                comparison.absences(),
+        List<Plot> plots = curves.entrySet().stream().map(load -> new Plot("One-way delay: " + load.getKey().name, load.getValue())).toList();
+return new Findings(
+                comparison.notes(),
                 List.of(Section.of(
                         "One way through two boxes, in microseconds",
                         rows.values().stream().flatMap(List::stream).toList(),
                         "From just before a frame is sent to the kernel's stamp on its arrival. A trip is sent every 10 ms.",
                         "Median, p99 and the share later than 0.6 ms are the medians of " + rounds + " rounds of "
                                 + time.toMillis() + " ms; the other figures cover all rounds.",
-                        "A tunnel has real-time priority wherever a CEP would. A busy host runs two endless loops.")));
+                        "A tunnel has real-time priority wherever a CEP would. A busy host runs two endless loops.").with(plots)));
     }
 
     private void measure(MeasuredSetup setup, Testbed testbed) {
@@ -76,8 +81,11 @@ public final class Transit {
                 List<TransitRound> played =
                         Stream.generate(() -> round.apply(load)).limit(rounds).toList();
                 busy.forEach(Daemon::kill);
-                rows.computeIfAbsent(load, _ -> new ArrayList<>())
-                        .add(describe(setup.row().text("load", "Load", load.name), played));
+                Distribution all = new Distribution();
+played.forEach(one -> all.add(one.delay));
+curves.computeIfAbsent(load, _ -> new ArrayList<>()).add(all.curve(setup.toString()));
+rows.computeIfAbsent(load, _ -> new ArrayList<>())
+                        .add(describe(setup.row().text("load", "Load", load.name), played, all));
             }
         }
     }
@@ -92,9 +100,7 @@ public final class Transit {
                 Thread.ofPlatform().name("publisher").daemon()::start));
     }
 
-    private static Row describe(Row row, List<TransitRound> played) {
-        Distribution all = new Distribution();
-        played.forEach(round -> all.add(round.delay));
+    private static Row describe(Row row, List<TransitRound> played, Distribution all) {
         double late = medianOf(played, delay -> 100 - 100.0 * delay.countWithin(BUDGET) / delay.count());
         return row.micros("median", "Median", medianOf(played, Distribution::median))
                 .micros("p99", "p99", medianOf(played, delay -> delay.percentile(99)))

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CepBenchTest {
     @ParameterizedTest
-    @CsvSource({"--algorithm, ROT13, 'HMAC-SHA256, AES-256-GMAC'", "--capture, dpdk, 'pcap4j, af-packet'"})
+    @CsvSource({"--algorithm, ROT13, 'HMAC-SHA256, AES-256-GMAC'", "--capture, dpdk, 'kernel, af-packet, pcap4j'"})
     void unknownChoiceIsRefusedWithTheKnownOnes(String option, String value, String known) {
         StringWriter errors = new StringWriter();
         int code = Program.of(new CepBench()).setErr(new PrintWriter(errors)).execute("demo", option, value);

@@ -1,5 +1,7 @@
 package org.cep.bench.cli;
 
+import org.cep.bench.lab.DataPath;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -63,7 +65,7 @@ class SpeedIT {
     @Test
     void rttGivesBothTablesForBothKindsOfTraffic() throws IOException {
         JsonNode sections = run(
-                bench("rtt", "--peers", "bridge", "--capture", "af-packet", "--algorithm", "HMAC-SHA256,AES-256-GCM")
+                bench("rtt", "--peers", "bridge", "--path", DataPath.usual(), "--algorithm", "HMAC-SHA256,AES-256-GCM")
                         .with(BRIEF.toArray()));
         assertThat(sections)
                 .hasSize(4)
@@ -116,7 +118,9 @@ class SpeedIT {
         JsonNode section = run(bench("transit", "--peers", "bridge", "--rounds", 1, "--duration", "50ms")
                         .with(QUICK.toArray()))
                 .get(0);
-        assertThat(column(section, "path")).hasSize(6).containsOnly("Kernel bridge", "af-packet");
+        List<String> paths = DataPath.usual() == DataPath.KERNEL ? List.of("Kernel bridge", "kernel path", "af-packet") : List.of("Kernel bridge", "af-packet");
+assertThat(column(section, "path")).hasSize(3 * paths.size()).hasSameElementsAs(paths);
+assertThat(section.required("plots")).hasSize(3).allSatisfy(plot -> assertThat(plot.required("curves")).hasSameSizeAs(paths));
         assertPositive(section, "medianMicros");
     }
 

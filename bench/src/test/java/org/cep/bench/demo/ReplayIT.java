@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.DeliveryCheck;
 import org.cep.core.SharedData;
 import org.cep.core.crypto.Algorithms;
@@ -29,14 +29,14 @@ class ReplayIT {
             "sv-9-2le-4800.pcap");
 
     @ParameterizedTest
-    @CsvSource({"PCAP4J, AES-256-GCM", "AF_PACKET, HMAC-SHA256"})
-    void realCapturesCrossAPairOfCepsUnchanged(Capture capture, String algorithm, @TempDir Path folder)
+    @CsvSource({"PCAP4J, AES-256-GCM", "KERNEL, HMAC-SHA256"})
+    void realCapturesCrossAPairOfCepsUnchanged(DataPath path, String algorithm, @TempDir Path folder)
             throws IOException {
         Path merged = folder.resolve("merged.pcap");
         long count = 0;
         try (PcapWriter writer = PcapWriter.create(merged)) {
             for (String name : CAPTURES) {
-                try (CaptureReader reader = CaptureReader.open(SharedData.file("captures/" + name))) {
+                try (CaptureReader reader = CaptureReader.open(SharedData.file("paths/" + name))) {
                     for (CapturedFrame frame = reader.next(); frame != null; frame = reader.next()) {
                         writer.write(frame.epochNanos(), frame.bytes(), frame.bytes().length);
                         count++;
@@ -49,7 +49,7 @@ class ReplayIT {
         }
 
         ReplayReport report =
-                Replay.of(merged).run(Algorithms.standard().frame(algorithm).orElseThrow(), capture, _ -> {});
+                Replay.of(merged).run(Algorithms.standard().frame(algorithm).orElseThrow(), path, _ -> {});
 
         assertThat(report.totals())
                 .as(String.join("\n", report.screen()))

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.cep.appliance.port.Capture;
+import org.cep.bench.lab.DataPath;
 import org.cep.core.crypto.Algorithms;
 import org.junit.jupiter.api.Test;
 
@@ -46,7 +46,7 @@ class SoakReportTest {
     private static SoakReport report(long peakBytes, IntFunction<Footprint> footprint) {
         Duration duration = Duration.ofMinutes(20);
         return new SoakReport(
-                new Soak.Plan(duration, 1, Algorithms.standard().frames().getFirst(), Capture.PCAP4J),
+                new Soak.Plan(duration, 1, Algorithms.standard().frames().getFirst(), DataPath.PCAP4J),
                 duration,
                 4800,
                 Map.of(),
