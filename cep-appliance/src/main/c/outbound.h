@@ -117,8 +117,8 @@ FUNCTION int seal(struct work *w) {
     /* As Sealer.envelopeMtu. */
     u32 port = w->settings.mtu[BUS];
     u32 mtu = port > STANDARD_MTU + PRP_TRAILER ? port - PRP_TRAILER : smaller(port, STANDARD_MTU);
-    s32 room = (s32)(smaller(mtu, MAX_FRAME - ETHERNET_HEADER - 3 * VLAN_TAG) + 2 -
-                     (service_tag ? VLAN_TAG : 0) - ENVELOPE_HEADER - route->tag_count * SUBSCRIBER_TAG - TAG);
+    s32 room = (s32)(smaller(mtu, MAX_FRAME - ETHERNET_HEADER - 3 * VLAN_TAG) + 2 - (service_tag ? VLAN_TAG : 0) -
+                     ENVELOPE_HEADER - route->tag_count * SUBSCRIBER_TAG - TAG);
     u32 apdu = apdu_end(w);
     if (route->algorithm == HMAC_SHA256 && apdu && w->frame.type_at == WIRE + ADDRESSES + outer_tag(w)) {
         s32 trailer = route->shows_trailer ? prp_trailer(w, apdu) : ABSENT;

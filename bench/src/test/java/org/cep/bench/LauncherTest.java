@@ -36,7 +36,7 @@ class LauncherTest {
     /** The JVM takes a pattern that matches nothing in silence. */
     @Test
     void everyCompilerDirectiveMatchesAMethod() {
-        
+
         List<String> directives = Invocation.of("bash", "-c", ". \"$0\"; printf '%s\\n' \"${RUN[@]}\"", SCRIPT)
                 .output()
                 .lines()

@@ -21,10 +21,7 @@ final class AuthorityCommand extends MeasuringCommand {
     @Option(names = "--streams", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
     private int streams = 20_000;
 
-    @Option(
-            names = "--buses",
-            paramLabel = "N",
-            description = "How many buses share them. Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--buses", paramLabel = "N", description = "How many buses share them. Default: ${DEFAULT-VALUE}.")
     private int buses = 5;
 
     @Option(
@@ -45,7 +42,8 @@ final class AuthorityCommand extends MeasuringCommand {
         Quantities.within("--buses", buses, 1, 1000);
         Quantities.within("--rounds", rounds, 1, 9);
         // Each round revokes one, and two must be left.
-        Quantities.within("--ceps", ceps, buses * (rounds + 2), Math.min(10_000, buses * (Registrar.MAX_CEPS_PER_BUS - rounds)));
+        Quantities.within(
+                "--ceps", ceps, buses * (rounds + 2), Math.min(10_000, buses * (Registrar.MAX_CEPS_PER_BUS - rounds)));
         Quantities.within("--streams", streams, buses, 90_000);
         return new Capacity(
                 new Capacity.Plan(ceps, streams, buses, Duration.ofNanos(Health.PERIOD_NANOS), steady, rounds),

@@ -5,9 +5,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.cep.appliance.config.ConfigFile;
-import org.cep.bench.lab.DataPath;
 import org.cep.appliance.port.Libpcap;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.speed.Baseline;
 import org.cep.bench.speed.Comparison;
 import org.cep.core.crypto.Algorithms;
@@ -16,7 +16,6 @@ import picocli.CommandLine.Option;
 
 /** Which CEPs a benchmark tries, and how they are tuned. */
 final class ComparisonOptions {
-    
 
     @Option(
             names = "--algorithm",
@@ -63,7 +62,7 @@ final class ComparisonOptions {
     /** The lists apply where no option was given. */
     Comparison comparison(List<Baseline> baselines, List<DataPath> usualPaths, List<FrameAlgorithm> usualAlgorithms) {
         List<DataPath> tried = chosen(paths, usualPaths);
-if (tried.contains(DataPath.PCAP4J)) {
+        if (tried.contains(DataPath.PCAP4J)) {
             // Its turn comes last, when a failure would cost the whole run.
             Libpcap.locate();
         }

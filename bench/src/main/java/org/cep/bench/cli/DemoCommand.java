@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
                     + " and attacks twice: without CEPs, and with one in front of each device. An ML-DSA algorithm signs"
                     + " the GOOSE only; the samples then keep HMAC-SHA256.",
             "As root, the CEPs' processes are then killed, and a last trip crosses on the kernel path.",
-"Exits 1 if a frame is lost, a real trip fails or a false one gets past a CEP."
+            "Exits 1 if a frame is lost, a real trip fails or a false one gets past a CEP."
         })
 final class DemoCommand extends LabCommand {
     @Mixin

@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "fanout",
         header = "Measures how long one publisher takes to key many subscribers, and what that does to its stream.",
-        description = "By default it tries HMAC-SHA256 on the kernel path as root, else af-packet, which takes under a minute.")
+        description =
+                "By default it tries HMAC-SHA256 on the kernel path as root, else af-packet, which takes under a minute.")
 final class FanoutCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();

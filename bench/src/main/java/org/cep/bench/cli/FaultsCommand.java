@@ -38,7 +38,6 @@ final class FaultsCommand extends LabCommand {
             names = {"--path", "--capture"},
             paramLabel = "PATH",
             split = ",",
-            
             converter = ProtectionOptions.Paths.class,
             description = ProtectionOptions.Paths.HELP + " Default: all that the rights allow.")
     private List<DataPath> paths = DataPath.possible();

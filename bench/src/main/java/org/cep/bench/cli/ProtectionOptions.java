@@ -28,8 +28,7 @@ final class ProtectionOptions {
             names = {"--path", "--capture"},
             paramLabel = "PATH",
             converter = Paths.class,
-            description =
-                    Paths.HELP + " Default: kernel as root, else af-packet.")
+            description = Paths.HELP + " Default: kernel as root, else af-packet.")
     private DataPath path = DataPath.usual();
 
     FrameAlgorithm algorithm() {
@@ -57,14 +56,14 @@ final class ProtectionOptions {
     static final class Paths implements CommandLine.ITypeConverter<DataPath> {
         static final String HELP = "Where the CEPs handle frames: kernel, or in Java with af-packet or pcap4j.";
 
-@Override
-public DataPath convert(String text) {
-DataPath path = choose(text, List.of(DataPath.values()));
-if (!DataPath.possible().contains(path)) {
-throw new CommandLine.TypeConversionException("the kernel path needs root");
-}
-return path;
-}
+        @Override
+        public DataPath convert(String text) {
+            DataPath path = choose(text, List.of(DataPath.values()));
+            if (!DataPath.possible().contains(path)) {
+                throw new CommandLine.TypeConversionException("the kernel path needs root");
+            }
+            return path;
+        }
     }
 
     static <T> T choose(String text, List<T> choices) {

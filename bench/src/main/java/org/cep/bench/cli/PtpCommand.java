@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
         header = "Measures the delay, offset and jitter that a pair of CEPs adds to PTP.",
         description =
                 "Runs ptp4l (layer 2, peer delay, software time stamps) across a plain bridge, the Java path with each"
-+ " capture and, as root, the kernel path. It never adjusts this machine's clock.")
+                        + " capture and, as root, the kernel path. It never adjusts this machine's clock.")
 final class PtpCommand extends LabCommand {
     @Option(
             names = "--duration",

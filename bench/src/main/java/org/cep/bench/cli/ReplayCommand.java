@@ -44,8 +44,7 @@ final class ReplayCommand extends LabCommand {
 
     @Override
     boolean runInLab() throws IOException {
-        ReplayReport report =
-                Replay.of(requireNonNull(file)).run(options.algorithm(), options.path(), this::progress);
+        ReplayReport report = Replay.of(requireNonNull(file)).run(options.algorithm(), options.path(), this::progress);
         show(report.screen());
         return report.intact();
     }

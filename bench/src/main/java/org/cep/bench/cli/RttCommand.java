@@ -1,7 +1,5 @@
 package org.cep.bench.cli;
 
-import org.cep.bench.lab.DataPath;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,6 +7,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
 import org.cep.bench.speed.RoundTrips;

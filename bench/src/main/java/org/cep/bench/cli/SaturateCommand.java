@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "saturate",
         header = "Measures the delay of GOOSE on a 100 Mbit/s bus that bulk traffic fills in both directions.",
-        description = "By default it tries HMAC-SHA256 on the kernel path as root, else af-packet. Each contender takes about 25 s.")
+        description =
+                "By default it tries HMAC-SHA256 on the kernel path as root, else af-packet. Each contender takes about 25 s.")
 final class SaturateCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();

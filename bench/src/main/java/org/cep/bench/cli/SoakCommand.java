@@ -14,12 +14,12 @@ import picocli.CommandLine.Option;
         header = "Runs SV and GOOSE through three CEPs under random faults.",
         description = {
             "Keys change every 5 s while CEPs are restarted, upgraded and killed, the authority is killed, the"
-+ " control network is cut, files are"
+                    + " control network is cut, files are"
                     + " reloaded, the directory changes and forged frames arrive. An ML-DSA algorithm signs the GOOSE"
                     + " of two boxes; the merging unit then keeps HMAC-SHA256.",
             "On the kernel path no loss is excused. Where Java carries the frames, those are excused that are lost"
-+ " between the end of a CEP's process and its being ready again.",
-"Exits 1 if a frame is lost, repeated, reordered or altered; if a CEP exceeds 192 MB resident; or if, in a run of 5 minutes or more, the"
+                    + " between the end of a CEP's process and its being ready again.",
+            "Exits 1 if a frame is lost, repeated, reordered or altered; if a CEP exceeds 192 MB resident; or if, in a run of 5 minutes or more, the"
                     + " CEP that is never killed gains over 8 MB or 5 descriptors from the second quarter to the last."
         })
 final class SoakCommand extends LabCommand {

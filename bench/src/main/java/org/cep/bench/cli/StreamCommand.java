@@ -1,11 +1,10 @@
 package org.cep.bench.cli;
 
-import org.cep.bench.lab.DataPath;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
 import org.cep.bench.speed.Rate;

@@ -1,10 +1,9 @@
 package org.cep.bench.cli;
 
-import java.util.stream.Stream;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.cep.bench.lab.DataPath;
 import org.cep.bench.speed.Comparison;
 import org.cep.bench.speed.Findings;
@@ -17,7 +16,7 @@ import picocli.CommandLine.Option;
         name = "transit",
         header = "Measures one-way delay for lone trips, among four SV streams, and on a busy host.",
         description = "By default it tries HMAC-SHA256 on the kernel path, which needs root, and on the Java path with"
-+ " af-packet. Each contender takes a little over a minute.")
+                + " af-packet. Each contender takes a little over a minute.")
 final class TransitCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();
@@ -38,9 +37,9 @@ final class TransitCommand extends MeasuringCommand {
     @Override
     Callable<Findings> prepare() {
         Transit transit = new Transit(Quantities.within("--rounds", rounds, 1, 100), time, this::progress);
-        List<DataPath> paths = Stream.of(DataPath.usual(), DataPath.AF_PACKET).distinct().toList();
-Comparison comparison =
-                ceps.comparison(peers.baselines(), paths, ComparisonOptions.usualAlgorithm());
+        List<DataPath> paths =
+                Stream.of(DataPath.usual(), DataPath.AF_PACKET).distinct().toList();
+        Comparison comparison = ceps.comparison(peers.baselines(), paths, ComparisonOptions.usualAlgorithm());
         return () -> transit.run(comparison);
     }
 }

@@ -9,12 +9,12 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
-import org.cep.bench.lab.DataPath;
 import org.cep.bench.devices.Bay;
 import org.cep.bench.devices.Goose;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Status;
 import org.cep.bench.lab.Tap;
@@ -33,9 +33,9 @@ public final class Demo {
     private static final String ARP_RULE = "{preset: arp, action: drop}";
 
     private final FrameAlgorithm algorithm;
-    
+
     private final Consumer<String> progress;
-private DataPath path;
+    private DataPath path;
 
     public Demo(FrameAlgorithm algorithm, DataPath path, Consumer<String> progress) {
         this.algorithm = algorithm;
@@ -50,7 +50,7 @@ private DataPath path;
         Trial plain = trial(false, forSamples);
         progress.accept("With CEPs");
         Trial guarded = trial(true, forSamples);
-return new DemoReport(algorithm.name(), forSamples, path, plain, guarded);
+        return new DemoReport(algorithm.name(), forSamples, path, plain, guarded);
     }
 
     private Trial trial(boolean protect, String forSamples) {
@@ -67,7 +67,7 @@ return new DemoReport(algorithm.name(), forSamples, path, plain, guarded);
             if (protect) {
                 progress.accept("  starting the authority; enrolling, starting and keying three CEPs");
                 lab.protect();
-followFallback(io);
+                followFallback(io);
             } else {
                 lab.bridge();
             }
@@ -76,26 +76,27 @@ followFallback(io);
                     frame -> frame.source() == Bay.TRIP.address().source().bits());
             LiveBay bay = new LiveBay(mergingUnit.device(), relay.device(), io.device());
             if (!protect) {
-return exercise(bay, stranger, TreeMap::new, () -> Trial.Crash.NOT_TRIED);
-}
-return exercise(bay, stranger, new Blocked(io)::sinceLastAsked, () -> crash(lab, bay));
+                return exercise(bay, stranger, TreeMap::new, () -> Trial.Crash.NOT_TRIED);
+            }
+            return exercise(bay, stranger, new Blocked(io)::sinceLastAsked, () -> crash(lab, bay));
         }
     }
 
     /** Even root cannot load the program everywhere, and the CEPs then work in Java. */
-private void followFallback(Box box) {
-if (path == DataPath.KERNEL) {
-Status status = box.status();
-if (!status.offload()) {
-progress.accept("  the kernel path is off: " + status.whyNoOffload());
-path = DataPath.AF_PACKET;
-}
-}
-}
+    private void followFallback(Box box) {
+        if (path == DataPath.KERNEL) {
+            Status status = box.status();
+            if (!status.offload()) {
+                progress.accept("  the kernel path is off: " + status.whyNoOffload());
+                path = DataPath.AF_PACKET;
+            }
+        }
+    }
 
-private Trial exercise(LiveBay bay, Tap stranger, Supplier<SortedMap<String, Long>> blocked, Supplier<Trial.Crash> crashing) {
-Trial.Crash crash;
-List<Long> trips = new ArrayList<>();
+    private Trial exercise(
+            LiveBay bay, Tap stranger, Supplier<SortedMap<String, Long>> blocked, Supplier<Trial.Crash> crashing) {
+        Trial.Crash crash;
+        List<Long> trips = new ArrayList<>();
         Trial.Attack forgery;
         Trial.Attack replay;
         try (bay) {
@@ -123,8 +124,8 @@ List<Long> trips = new ArrayList<>();
             progress.accept("  the stranger replays what it recorded of the last real trip");
             replay = attack(bay, stranger, recording, blocked);
             progress.accept("  one more real fault");
-bay.fault().ifPresent(trips::add);
-crash = crashing.get();
+            bay.fault().ifPresent(trips::add);
+            crash = crashing.get();
         }
         return new Trial(
                 bay.samples().totals(),
@@ -132,18 +133,21 @@ crash = crashing.get();
                 FAULTS,
                 trips.stream().sorted().toList(),
                 bay.samples().delays().getValueAtPercentile(50),
-                forgery, replay, crash);
-}
+                forgery,
+                replay,
+                crash);
+    }
 
-private Trial.Crash crash(Lab lab, LiveBay bay) {
-if (!path.runsInKernel(algorithm)) {
-progress.accept("  the processes stay: only the kernel path outlives them, which needs root and HMAC-SHA256 or ChaCha20-Poly1305");
-return Trial.Crash.NOT_TRIED;
-}
-progress.accept("  kill -9 of every CEP's process, and then a real fault");
-lab.boxes().forEach(box -> box.daemon().kill());
-return bay.fault().isPresent() ? Trial.Crash.TRIP_CROSSED : Trial.Crash.TRIP_LOST;
-}
+    private Trial.Crash crash(Lab lab, LiveBay bay) {
+        if (!path.runsInKernel(algorithm)) {
+            progress.accept(
+                    "  the processes stay: only the kernel path outlives them, which needs root and HMAC-SHA256 or ChaCha20-Poly1305");
+            return Trial.Crash.NOT_TRIED;
+        }
+        progress.accept("  kill -9 of every CEP's process, and then a real fault");
+        lab.boxes().forEach(box -> box.daemon().kill());
+        return bay.fault().isPresent() ? Trial.Crash.TRIP_CROSSED : Trial.Crash.TRIP_LOST;
+    }
 
     private static Trial.Attack attack(
             LiveBay bay, Tap stranger, List<byte[]> frames, Supplier<SortedMap<String, Long>> blocked) {

@@ -30,9 +30,9 @@ public record DemoReport(String gooseAlgorithm, String sampleAlgorithm, DataPath
             judge(trial.replay(), ceps, where + "the replayed trip").ifPresent(found::add);
         }
         if (guarded.crash() == Trial.Crash.TRIP_LOST) {
-found.add("with the CEPs' processes killed, a real fault did not open the breaker");
-}
-return found;
+            found.add("with the CEPs' processes killed, a real fault did not open the breaker");
+        }
+        return found;
     }
 
     private static Optional<String> judge(Trial.Attack attack, boolean ceps, String what) {
@@ -67,11 +67,14 @@ return found;
         lines.add(row("One sample's transit, median", trial -> millis(trial.transitNanos())));
         lines.add(row("Forged trip", trial -> breaker(trial.forgery())));
         lines.add(row("Replayed trip", trial -> breaker(trial.replay())));
-lines.add(row("Real fault, CEP processes killed", "-", switch (guarded.crash()) {
-case NOT_TRIED -> "needs the kernel path";
-case TRIP_CROSSED -> "cleared";
-case TRIP_LOST -> "NOT CLEARED";
-}));
+        lines.add(row(
+                "Real fault, CEP processes killed",
+                "-",
+                switch (guarded.crash()) {
+                    case NOT_TRIED -> "needs the kernel path";
+                    case TRIP_CROSSED -> "cleared";
+                    case TRIP_LOST -> "NOT CLEARED";
+                }));
         lines.add("");
         lines.add("Blocked by the I/O box's CEP, from its own counters:");
         addBlocked(lines, "forged", guarded.forgery());

@@ -18,14 +18,14 @@ record Trial(
         long transitNanos,
         Attack forgery,
         Attack replay,
-Crash crash) {
+        Crash crash) {
 
-/** What became of a real trip after kill -9 of every CEP's process. */
-enum Crash {
-NOT_TRIED,
-TRIP_CROSSED,
-TRIP_LOST
-}
+    /** What became of a real trip after kill -9 of every CEP's process. */
+    enum Crash {
+        NOT_TRIED,
+        TRIP_CROSSED,
+        TRIP_LOST
+    }
 
     /**
      * A stranger's attempt to open the breaker.

@@ -14,8 +14,8 @@ import org.cep.core.wire.Problem;
 /** A host between a device and the bus, with a CEP on it or a kernel bridge. */
 public final class Box {
     private static final int PORT = 61851;
-private static final List<String> PORTS = List.of("device0", "bus0");
-private static final Pattern PROGRAM_ID = Pattern.compile(" id (\\d+)");
+    private static final List<String> PORTS = List.of("device0", "bus0");
+    private static final Pattern PROGRAM_ID = Pattern.compile(" id (\\d+)");
 
     /** What a CEP logs when it is warm and has keys with every peer that it knows of. */
     public static final String READY_LINE = "ready: keyed with every peer";
@@ -168,39 +168,43 @@ private static final Pattern PROGRAM_ID = Pattern.compile(" id (\\d+)");
     }
 
     /** Ends the process and the kernel path, as a loss of power does. Killing the process ends only the first. */
-public void cutPower() {
-daemon.kill();
-// There is nothing to delete on a port that has never had the program.
-PORTS.forEach(port -> host().command("tc", "qdisc", "del", "dev", port, "clsact").attempt());
-host().removePins();
-}
+    public void cutPower() {
+        daemon.kill();
+        // There is nothing to delete on a port that has never had the program.
+        PORTS.forEach(port ->
+                host().command("tc", "qdisc", "del", "dev", port, "clsact").attempt());
+        host().removePins();
+    }
 
-/** Makes the pinned program pass for another release's, so that the next process replaces it as after an upgrade. */
-public void outdateKernelProgram() {
-host().pins().stream()
-.filter(pin -> String.valueOf(pin.getFileName()).startsWith("program-"))
-.forEach(pin -> Invocation.of("mv", pin, pin + "-old").output());
-}
+    /** Makes the pinned program pass for another release's, so that the next process replaces it as after an upgrade. */
+    public void outdateKernelProgram() {
+        host().pins().stream()
+                .filter(pin -> String.valueOf(pin.getFileName()).startsWith("program-"))
+                .forEach(pin -> Invocation.of("mv", pin, pin + "-old").output());
+    }
 
-/** The ids of the programs on the ports, the device port's first. */
-public List<String> kernelPrograms() {
-return PORTS.stream()
-.flatMap(port -> PROGRAM_ID.matcher(host().run("tc", "filter", "show", "dev", port, "ingress")).results())
-.map(found -> found.group(1))
-.toList();
-}
+    /** The ids of the programs on the ports, the device port's first. */
+    public List<String> kernelPrograms() {
+        return PORTS.stream()
+                .flatMap(port -> PROGRAM_ID
+                        .matcher(host().run("tc", "filter", "show", "dev", port, "ingress"))
+                        .results())
+                .map(found -> found.group(1))
+                .toList();
+    }
 
-/** For a measurement that is to be of the kernel path, and would be of another if it had not loaded. */
-public void requireKernelPath() {
-Status status = status();
-if (!status.offload()) {
-throw new Problem("the kernel path is off: " + status.whyNoOffload() + ". It needs root; --path af-packet does not");
-}
-}
+    /** For a measurement that is to be of the kernel path, and would be of another if it had not loaded. */
+    public void requireKernelPath() {
+        Status status = status();
+        if (!status.offload()) {
+            throw new Problem(
+                    "the kernel path is off: " + status.whyNoOffload() + ". It needs root; --path af-packet does not");
+        }
+    }
 
-/** Joins the two ports with a kernel bridge in place of a CEP. */
+    /** Joins the two ports with a kernel bridge in place of a CEP. */
     public void bridge() {
-        
+
         host().ip(Stream.concat(
                         Stream.of(Switch.creation("bridge0")),
                         PORTS.stream().flatMap(port -> Switch.joining("bridge0", port).stream()))

@@ -38,11 +38,11 @@ public record BoxSettings(
     }
 
     public BoxSettings withPath(DataPath path) {
-BoxSettings capturing = withCapture(path.capture());
-return path == DataPath.KERNEL ? capturing : capturing.with("ports", "offload: false");
-}
+        BoxSettings capturing = withCapture(path.capture());
+        return path == DataPath.KERNEL ? capturing : capturing.with("ports", "offload: false");
+    }
 
-public BoxSettings withDevices(List<MacAddress> addresses) {
+    public BoxSettings withDevices(List<MacAddress> addresses) {
         return new BoxSettings(algorithm, capture, List.copyOf(addresses), deviceMtu, javaOptions, entries);
     }
 

@@ -1,12 +1,11 @@
 package org.cep.bench.lab;
 
-import org.cep.core.crypto.FrameAlgorithm;
 import java.util.List;
-import java.util.stream.Stream;
-
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.cep.appliance.kernel.Offload;
 import org.cep.appliance.port.Capture;
+import org.cep.core.crypto.FrameAlgorithm;
 
 /** Where a CEP handles frames. The last two are the Java path, with the kernel path turned off. */
 public enum DataPath {
@@ -27,16 +26,18 @@ public enum DataPath {
     }
 
     /** Those that this user's rights allow. */
-public static List<DataPath> possible() {
-return Stream.of(values()).filter(path -> path != KERNEL || BpfFileSystem.isAllowed()).toList();
-}
+    public static List<DataPath> possible() {
+        return Stream.of(values())
+                .filter(path -> path != KERNEL || BpfFileSystem.isAllowed())
+                .toList();
+    }
 
-/** Whether this algorithm's frames cross with no process. */
-public boolean runsInKernel(FrameAlgorithm algorithm) {
-return this == KERNEL && Offload.runs(algorithm.name());
-}
+    /** Whether this algorithm's frames cross with no process. */
+    public boolean runsInKernel(FrameAlgorithm algorithm) {
+        return this == KERNEL && Offload.runs(algorithm.name());
+    }
 
-public Capture capture() {
+    public Capture capture() {
         return capture;
     }
 

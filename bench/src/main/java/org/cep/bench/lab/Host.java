@@ -14,15 +14,15 @@ public final class Host {
     private final String namespace;
     private final Path folder;
     private final Optional<BpfFileSystem> bpf;
- private volatile Path distribution;
+    private volatile Path distribution;
 
     Host(Site site, String namespace, Path folder) {
         this.site = site;
         this.namespace = namespace;
         this.folder = folder;
         distribution = site.distribution();
-bpf = BpfFileSystem.mount(folder.resolve("bpf"));
-bpf.ifPresent(mounted -> site.onClose(mounted::unmount));
+        bpf = BpfFileSystem.mount(folder.resolve("bpf"));
+        bpf.ifPresent(mounted -> site.onClose(mounted::unmount));
     }
 
     public String namespace() {
@@ -35,15 +35,15 @@ bpf.ifPresent(mounted -> site.onClose(mounted::unmount));
     }
 
     /** The programs and maps that CEPs have pinned here. */
-public List<Path> pins() {
-return bpf.map(BpfFileSystem::pins).orElse(List.of());
-}
+    public List<Path> pins() {
+        return bpf.map(BpfFileSystem::pins).orElse(List.of());
+    }
 
-void removePins() {
-bpf.ifPresent(BpfFileSystem::empty);
-}
+    void removePins() {
+        bpf.ifPresent(BpfFileSystem::empty);
+    }
 
-/** Any program, to be run here. */
+    /** Any program, to be run here. */
     public Invocation command(Object... words) {
         return Invocation.of("ip", "netns", "exec", namespace).with(words);
     }
@@ -87,8 +87,10 @@ bpf.ifPresent(BpfFileSystem::empty);
         // Native libraries are unpacked to the temporary folder, and a killed JVM would leave them there.
         String options = "-Djava.io.tmpdir=%s -Djna.tmpdir=%s %s %s"
                 .formatted(folder, folder, System.getenv().getOrDefault("CEP_JAVA_OPTS", ""), javaOptions);
-        Invocation entered = command(bpf.map(BpfFileSystem::wrapper).orElse(List.of()).toArray());
-return new Invocation(entered.with(Invocation.program(distribution, program)).words(), Map.of("CEP_JAVA_OPTS", options));
+        Invocation entered =
+                command(bpf.map(BpfFileSystem::wrapper).orElse(List.of()).toArray());
+        return new Invocation(
+                entered.with(Invocation.program(distribution, program)).words(), Map.of("CEP_JAVA_OPTS", options));
     }
 
     /**

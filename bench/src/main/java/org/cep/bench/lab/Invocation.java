@@ -115,8 +115,8 @@ public record Invocation(List<String> words, Map<String, String> environment) {
     private String summary() {
         int start = words.size() > 4 && words.subList(0, 3).equals(List.of("ip", "netns", "exec")) ? 4 : 0;
         if (words.contains(BpfFileSystem.BIND)) {
-start = words.indexOf(BpfFileSystem.BIND) + 2;
-}
-return String.join(" ", words.subList(start, Math.min(words.size(), start + 2)));
+            start = words.indexOf(BpfFileSystem.BIND) + 2;
+        }
+        return String.join(" ", words.subList(start, Math.min(words.size(), start + 2)));
     }
 }

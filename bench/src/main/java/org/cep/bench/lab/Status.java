@@ -30,14 +30,14 @@ public record Status(JsonNode json) {
     }
 
     public boolean offload() {
-return json.path("offload").asBoolean();
-}
+        return json.path("offload").asBoolean();
+    }
 
-public String whyNoOffload() {
-return json.path("whyNoOffload").asText();
-}
+    public String whyNoOffload() {
+        return json.path("whyNoOffload").asText();
+    }
 
-public long rekeys() {
+    public long rekeys() {
         return json.path("rekeys").asLong();
     }
 

@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Authority;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Tap;
@@ -37,8 +37,7 @@ public final class LiveStation implements AutoCloseable {
             // As in a real station, a signature is for the GOOSE alone.
             boolean tooSlow = name.equals(Devices.MERGING_UNIT) && algorithm.signature() != null;
             BoxSettings settings = tooSlow ? BoxSettings.DEFAULT : BoxSettings.DEFAULT.withAlgorithm(algorithm.name());
-            boxes.put(
-                    name, lab.addBox(name, settings.withPath(path).withDevices(List.of(Devices.address(name)))));
+            boxes.put(name, lab.addBox(name, settings.withPath(path).withDevices(List.of(Devices.address(name)))));
         }
         Path policy = Files.writeString(lab.authority().host().folder().resolve("policy.yaml"), Devices.policy());
         lab.authority().command("policy", "apply", policy).output();

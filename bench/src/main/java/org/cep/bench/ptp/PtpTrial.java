@@ -1,8 +1,5 @@
 package org.cep.bench.ptp;
 
-import org.cep.bench.lab.DataPath;
-import java.util.stream.Stream;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,15 +7,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-
+import java.util.stream.Stream;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Daemon;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Host;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
-
 import org.cep.core.wire.Problem;
 
 /** A ptp4l master and slave in the places of two devices, with one kind of path between them. */
@@ -66,11 +63,13 @@ public enum PtpTrial {
     }
 
     /** Those that this user's rights allow. */
-public static List<PtpTrial> possible() {
-return Stream.of(values()).filter(trial -> trial != KERNEL || DataPath.possible().contains(DataPath.KERNEL)).toList();
-}
+    public static List<PtpTrial> possible() {
+        return Stream.of(values())
+                .filter(trial -> trial != KERNEL || DataPath.possible().contains(DataPath.KERNEL))
+                .toList();
+    }
 
-public Readings run(Duration time) {
+    public Readings run(Duration time) {
         try (Lab lab = Lab.withManagementNetwork()) {
             Box near = lab.addBox("master", settings);
             Box far = lab.addBox("slave", settings);
@@ -82,10 +81,10 @@ public Readings run(Duration time) {
                 lab.bridge();
             } else {
                 lab.protect();
-                }
-if (this == KERNEL) {
-lab.boxes().forEach(Box::requireKernelPath);
-}
+            }
+            if (this == KERNEL) {
+                lab.boxes().forEach(Box::requireKernelPath);
+            }
             master.start();
             slave.start();
             // By its first report, the delay filter is full.
@@ -102,8 +101,6 @@ lab.boxes().forEach(Box::requireKernelPath);
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
-
-    
 
     private static Path socket(Host host) {
         return host.folder().resolve("ptp4l.sock");

@@ -21,8 +21,8 @@ import org.cep.bench.lab.Lab;
 final class FaultInjector {
     enum Fault {
         KILL_CEP,
-RESTART_CEP,
-UPGRADE_CEP,
+        RESTART_CEP,
+        UPGRADE_CEP,
         KILL_AUTHORITY,
         CUT_CONTROL,
         RELOAD,
@@ -43,7 +43,7 @@ UPGRADE_CEP,
     private final IdleCep idleCep;
     private final Traffic traffic;
     private final Random random;
-private final boolean hitless;
+    private final boolean hitless;
     private final Consumer<String> narrator;
     private final Consumer<Box> beforeKill;
     private final List<Fault> deck = new ArrayList<>();
@@ -57,7 +57,7 @@ private final boolean hitless;
         authority = lab.authority();
         idleCep = new IdleCep(lab);
         random = new Random(plan.seed());
-hitless = plan.isHitless();
+        hitless = plan.isHitless();
         this.traffic = traffic;
         this.narrator = narrator;
         this.beforeKill = beforeKill;
@@ -73,8 +73,8 @@ hitless = plan.isHitless();
         switch (fault) {
             case KILL_CEP -> crash(oneOf(mortals));
             case RESTART_CEP -> restart(oneOf(mortals), false);
-case UPGRADE_CEP -> restart(oneOf(mortals), true);
-case KILL_AUTHORITY -> crashAuthority();
+            case UPGRADE_CEP -> restart(oneOf(mortals), true);
+            case KILL_AUTHORITY -> crashAuthority();
             case CUT_CONTROL -> cut(oneOf(boxes), upTo(12));
             case RELOAD -> reload(oneOf(boxes));
             case CHANGE_DIRECTORY -> changeDirectory();
@@ -88,39 +88,40 @@ case KILL_AUTHORITY -> crashAuthority();
         boolean twice = random.nextInt(3) == 0;
         narrator.accept("kill -9 of " + box.name() + (twice ? ", and again as it starts" : ""));
         startAgainAfter(box, () -> {
-box.daemon().kill();
-Await.pause(upTo(3));
-if (twice) {
-box.daemon().start();
-Await.pause(upTo(2));
-box.daemon().kill();
-}
-});
-}
+            box.daemon().kill();
+            Await.pause(upTo(3));
+            if (twice) {
+                box.daemon().start();
+                Await.pause(upTo(2));
+                box.daemon().kill();
+            }
+        });
+    }
 
-private void restart(Box box, boolean upgrade) {
-narrator.accept(box.name() + (upgrade ? " restarts, and replaces its kernel program as after an upgrade" : " restarts"));
-startAgainAfter(box, () -> {
-box.daemon().signal("TERM");
-box.daemon().awaitExit();
-if (upgrade) {
-box.outdateKernelProgram();
-}
-});
-}
+    private void restart(Box box, boolean upgrade) {
+        narrator.accept(box.name()
+                + (upgrade ? " restarts, and replaces its kernel program as after an upgrade" : " restarts"));
+        startAgainAfter(box, () -> {
+            box.daemon().signal("TERM");
+            box.daemon().awaitExit();
+            if (upgrade) {
+                box.outdateKernelProgram();
+            }
+        });
+    }
 
-private void startAgainAfter(Box box, Runnable ending) {
-beforeKill.accept(box);
-if (!hitless) {
-traffic.down(box);
-}
-ending.run();
-box.daemon().start();
-box.daemon().awaitLog(Box.READY_LINE);
-if (!hitless) {
-traffic.up(box);
-}
-}
+    private void startAgainAfter(Box box, Runnable ending) {
+        beforeKill.accept(box);
+        if (!hitless) {
+            traffic.down(box);
+        }
+        ending.run();
+        box.daemon().start();
+        box.daemon().awaitLog(Box.READY_LINE);
+        if (!hitless) {
+            traffic.up(box);
+        }
+    }
 
     private void crashAuthority() {
         boolean staysDown = random.nextBoolean();

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.HdrHistogram.Histogram;
-import org.cep.bench.lab.DataPath;
 import org.cep.bench.devices.MergingUnit;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Status;
 import org.cep.bench.soak.Finding.Bound;
@@ -35,7 +35,7 @@ public final class FaultTimings {
 
     private final BoxSettings settings;
     private final DataPath path;
-private final String setup;
+    private final String setup;
     private final Duration loadTime;
     private final Consumer<String> progress;
     private final List<Finding> findings = new ArrayList<>();
@@ -46,7 +46,7 @@ private final String setup;
         settings = BoxSettings.DEFAULT.withAlgorithm(algorithm.name()).withPath(path);
         setup = algorithm + " " + path;
         this.path = path;
-this.loadTime = loadTime;
+        this.loadTime = loadTime;
         this.progress = progress;
     }
 
@@ -59,9 +59,9 @@ this.loadTime = loadTime;
                     ? List.of(lab.addBox("third", settings), lab.addBox("fourth", settings))
                     : List.of();
             lab.protect();
-if (path == DataPath.KERNEL) {
-near.requireKernelPath();
-}
+            if (path == DataPath.KERNEL) {
+                near.requireKernelPath();
+            }
             if (trials.contains(Trial.RESTART)) {
                 restart(far);
             }

@@ -11,9 +11,9 @@ import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Status;
 import org.cep.core.crypto.FrameAlgorithm;
@@ -23,11 +23,11 @@ import org.cep.core.wire.Problem;
 public final class Soak {
     /** What to run. The seed fixes the faults and their lengths. */
     public record Plan(Duration duration, long seed, FrameAlgorithm algorithm, DataPath path) {
-/** Whether frames must cross while a CEP has no process. */
-boolean isHitless() {
-return path.runsInKernel(algorithm);
-}
-}
+        /** Whether frames must cross while a CEP has no process. */
+        boolean isHitless() {
+            return path.runsInKernel(algorithm);
+        }
+    }
 
     private static final int GOOSE_PER_SECOND = 50;
     private static final int MAX_SAMPLES = 1200;
@@ -53,9 +53,9 @@ return path.runsInKernel(algorithm);
             Box relay = lab.addBox("relay", chosen);
             lab.addBox("io-box", chosen);
             lab.protect();
-if (plan.path == DataPath.KERNEL) {
-lab.boxes().forEach(Box::requireKernelPath);
-}
+            if (plan.path == DataPath.KERNEL) {
+                lab.boxes().forEach(Box::requireKernelPath);
+            }
             try (Traffic traffic = Traffic.among(lab.boxes())) {
                 startNanos = System.nanoTime();
                 traffic.publishSamples(unit);

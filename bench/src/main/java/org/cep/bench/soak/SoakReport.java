@@ -160,22 +160,34 @@ public final class SoakReport {
 
     public String json() {
         return Json.write(object(
-                        "version", VERSION,
-                        "passed", shortfalls().isEmpty(),
-                        "shortfalls", shortfalls(),
-                        "seed", plan.seed(),
-                        "algorithm", plan.algorithm(),
-                        "capture", plan.path().capture(),
-"path", plan.path(),
-                        "seconds", elapsed.toSeconds(),
-                        "svFramesPerSecond", samplesPerSecond,
-                        "faults", faults,
-                        "streams", flows.stream().map(SoakReport::json).toList(),
+                        "version",
+                        VERSION,
+                        "passed",
+                        shortfalls().isEmpty(),
+                        "shortfalls",
+                        shortfalls(),
+                        "seed",
+                        plan.seed(),
+                        "algorithm",
+                        plan.algorithm(),
+                        "capture",
+                        plan.path().capture(),
+                        "path",
+                        plan.path(),
+                        "seconds",
+                        elapsed.toSeconds(),
+                        "svFramesPerSecond",
+                        samplesPerSecond,
+                        "faults",
+                        faults,
+                        "streams",
+                        flows.stream().map(SoakReport::json).toList(),
                         "ceps",
-                                ceps.entrySet().stream()
-                                        .map(cep -> cep.getValue().json(cep.getKey()))
-                                        .toList(),
-                        "neverKilled", survivorJson()))
+                        ceps.entrySet().stream()
+                                .map(cep -> cep.getValue().json(cep.getKey()))
+                                .toList(),
+                        "neverKilled",
+                        survivorJson()))
                 + "\n";
     }
 

@@ -1,13 +1,12 @@
 package org.cep.bench.speed;
 
 import java.util.ArrayList;
-
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DataPath;
 import org.cep.core.crypto.FrameAlgorithm;
 
 /**
@@ -18,19 +17,20 @@ import org.cep.core.crypto.FrameAlgorithm;
 public record Comparison(
         List<Baseline> baselines, List<DataPath> paths, List<FrameAlgorithm> algorithms, BoxSettings settings) {
     /** Says which rivals cannot take part, and how to read the paths. */
-List<String> notes() {
-List<String> notes = new ArrayList<>();
-baselines.forEach(baseline -> baseline.absence().ifPresent(notes::add));
-if (paths.stream().anyMatch(path -> path != DataPath.KERNEL)) {
-notes.add("Rows that name only af-packet or pcap4j are of the Java path, with the kernel path off.");
-}
-if (paths.contains(DataPath.KERNEL)) {
-notes.add("On veth a kernel path runs in the sender's context, with no interrupt or wake-up. That flatters it and the kernel bridge alike.");
-} else if (!DataPath.possible().contains(DataPath.KERNEL)) {
-notes.add("The kernel path is left out, because it needs root.");
-}
-return notes;
-}
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        baselines.forEach(baseline -> baseline.absence().ifPresent(notes::add));
+        if (paths.stream().anyMatch(path -> path != DataPath.KERNEL)) {
+            notes.add("Rows that name only af-packet or pcap4j are of the Java path, with the kernel path off.");
+        }
+        if (paths.contains(DataPath.KERNEL)) {
+            notes.add(
+                    "On veth a kernel path runs in the sender's context, with no interrupt or wake-up. That flatters it and the kernel bridge alike.");
+        } else if (!DataPath.possible().contains(DataPath.KERNEL)) {
+            notes.add("The kernel path is left out, because it needs root.");
+        }
+        return notes;
+    }
 
     Comparison with(UnaryOperator<BoxSettings> change) {
         return new Comparison(baselines, paths, algorithms, change.apply(settings));

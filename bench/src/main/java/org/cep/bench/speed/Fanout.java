@@ -39,7 +39,8 @@ public final class Fanout {
 
     public Findings run(Comparison comparison) {
         comparison.eachAfresh(progress, this::measure);
-        return new Findings(comparison.notes(),
+        return new Findings(
+                comparison.notes(),
                 List.of(Section.of(
                                 "Keying " + subscribers + " more subscribers, with the stream's delays in microseconds",
                                 rows,

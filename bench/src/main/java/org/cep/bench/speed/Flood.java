@@ -37,7 +37,8 @@ public final class Flood {
 
     public Findings run(Comparison comparison) {
         comparison.eachAfresh(progress, this::measure);
-        return new Findings(comparison.notes(),
+        return new Findings(
+                comparison.notes(),
                 List.of(
                         Section.of(
                                 "Beside a flood, in milliseconds",

@@ -49,7 +49,8 @@ public final class Pauses {
                         .withJavaOptions(
                                 settings.javaOptions() + " -Xlog:safepoint=info:file=" + log("%p") + "::filecount=0"))
                 .eachAfresh(progress, this::measure);
-        return new Findings(comparison.notes(),
+        return new Findings(
+                comparison.notes(),
                 List.of(
                         Section.of(
                                 "JVM pauses since the CEPs were ready, in microseconds",

@@ -1,11 +1,7 @@
 package org.cep.bench.speed;
 
-import org.cep.core.datapath.Bridge;
-
-import org.cep.bench.lab.Await;
-import java.time.Duration;
-
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -16,7 +12,9 @@ import org.cep.authority.registry.Proposal;
 import org.cep.authority.registry.Registrar;
 import org.cep.authority.store.AuthorityState;
 import org.cep.authority.store.Database;
+import org.cep.bench.lab.Await;
 import org.cep.core.control.Timing;
+import org.cep.core.datapath.Bridge;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.frame.FrameSink;

@@ -53,7 +53,8 @@ public final class Starts {
 
     public Findings run(Comparison comparison) {
         comparison.eachAfresh(progress, this::measure);
-        return new Findings(comparison.notes(),
+        return new Findings(
+                comparison.notes(),
                 List.of(
                         Section.of(
                                 "Commands, in milliseconds",

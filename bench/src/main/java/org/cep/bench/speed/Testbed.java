@@ -1,7 +1,5 @@
 package org.cep.bench.speed;
 
-import org.cep.bench.lab.DataPath;
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -18,6 +16,7 @@ import org.cep.appliance.tuning.Scheduling;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Daemon;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Host;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
@@ -55,13 +54,13 @@ final class Testbed implements AutoCloseable {
     }
 
     static Testbed with(BoxSettings settings, DataPath path) {
-return new Testbed(settings.withPath(path), testbed -> {
-testbed.lab.protect();
-if (path == DataPath.KERNEL) {
-testbed.boxes().forEach(Box::requireKernelPath);
-}
-});
-}
+        return new Testbed(settings.withPath(path), testbed -> {
+            testbed.lab.protect();
+            if (path == DataPath.KERNEL) {
+                testbed.boxes().forEach(Box::requireKernelPath);
+            }
+        });
+    }
 
     static boolean installed(String program) {
         return Invocation.of("sh", "-c", "command -v " + program).attempt().exitCode() == 0;

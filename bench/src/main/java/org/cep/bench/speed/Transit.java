@@ -1,8 +1,5 @@
 package org.cep.bench.speed;
 
-import org.cep.bench.report.Curve;
-import org.cep.bench.report.Plot;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,7 +15,9 @@ import org.cep.appliance.port.Port;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Daemon;
 import org.cep.bench.lab.Host;
+import org.cep.bench.report.Curve;
 import org.cep.bench.report.Distribution;
+import org.cep.bench.report.Plot;
 import org.cep.bench.report.Row;
 import org.cep.bench.report.Section;
 
@@ -35,7 +34,7 @@ public final class Transit {
     private final Duration time;
     private final Consumer<String> progress;
     private final Map<Load, List<Row>> rows = new LinkedHashMap<>();
-private final Map<Load, List<Curve>> curves = new LinkedHashMap<>();
+    private final Map<Load, List<Curve>> curves = new LinkedHashMap<>();
 
     /** Each load gets so many rounds of this length. */
     public Transit(int rounds, Duration time, Consumer<String> progress) {
@@ -46,16 +45,19 @@ private final Map<Load, List<Curve>> curves = new LinkedHashMap<>();
 
     public Findings run(Comparison comparison) {
         comparison.eachInTurn(progress, this::measure);
-        List<Plot> plots = curves.entrySet().stream().map(load -> new Plot("One-way delay: " + load.getKey().name, load.getValue())).toList();
-return new Findings(
+        List<Plot> plots = curves.entrySet().stream()
+                .map(load -> new Plot("One-way delay: " + load.getKey().name, load.getValue()))
+                .toList();
+        return new Findings(
                 comparison.notes(),
                 List.of(Section.of(
-                        "One way through two boxes, in microseconds",
-                        rows.values().stream().flatMap(List::stream).toList(),
-                        "From just before a frame is sent to the kernel's stamp on its arrival. A trip is sent every 10 ms.",
-                        "Median, p99 and the share later than 0.6 ms are the medians of " + rounds + " rounds of "
-                                + time.toMillis() + " ms; the other figures cover all rounds.",
-                        "A tunnel has real-time priority wherever a CEP would. A busy host runs two endless loops.").with(plots)));
+                                "One way through two boxes, in microseconds",
+                                rows.values().stream().flatMap(List::stream).toList(),
+                                "From just before a frame is sent to the kernel's stamp on its arrival. A trip is sent every 10 ms.",
+                                "Median, p99 and the share later than 0.6 ms are the medians of " + rounds
+                                        + " rounds of " + time.toMillis() + " ms; the other figures cover all rounds.",
+                                "A tunnel has real-time priority wherever a CEP would. A busy host runs two endless loops.")
+                        .with(plots)));
     }
 
     private void measure(MeasuredSetup setup, Testbed testbed) {
@@ -82,9 +84,9 @@ return new Findings(
                         Stream.generate(() -> round.apply(load)).limit(rounds).toList();
                 busy.forEach(Daemon::kill);
                 Distribution all = new Distribution();
-played.forEach(one -> all.add(one.delay));
-curves.computeIfAbsent(load, _ -> new ArrayList<>()).add(all.curve(setup.toString()));
-rows.computeIfAbsent(load, _ -> new ArrayList<>())
+                played.forEach(one -> all.add(one.delay));
+                curves.computeIfAbsent(load, _ -> new ArrayList<>()).add(all.curve(setup.toString()));
+                rows.computeIfAbsent(load, _ -> new ArrayList<>())
                         .add(describe(setup.row().text("load", "Load", load.name), played, all));
             }
         }

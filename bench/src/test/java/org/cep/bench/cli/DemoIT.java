@@ -21,8 +21,9 @@ class DemoIT {
         assertThat(demo.exitCode()).as(demo.errors() + "\n" + demo.output()).isZero();
         assertThat(demo.output())
                 .containsPattern("Real faults cleared +9 of 9 +9 of 9")
-                .containsPattern("processes killed +- +" + (demo.output().contains("Path: kernel") ? "cleared" : "needs"))
-.containsPattern("Forged trip +BREAKER OPENED +breaker stayed closed")
+                .containsPattern(
+                        "processes killed +- +" + (demo.output().contains("Path: kernel") ? "cleared" : "needs"))
+                .containsPattern("Forged trip +BREAKER OPENED +breaker stayed closed")
                 .containsPattern("Replayed trip +BREAKER OPENED +breaker stayed closed")
                 .containsPattern("of 3 forged frames, 0 reached the I/O box\n +3 unprotected")
                 .containsPattern("of (\\d+) replayed frames, 0 reached the I/O box\n +\\1 replay");

@@ -1,7 +1,5 @@
 package org.cep.bench.cli;
 
-import org.cep.bench.lab.DataPath;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +11,7 @@ import java.util.List;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Daemon;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Host;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
@@ -118,9 +117,13 @@ class SpeedIT {
         JsonNode section = run(bench("transit", "--peers", "bridge", "--rounds", 1, "--duration", "50ms")
                         .with(QUICK.toArray()))
                 .get(0);
-        List<String> paths = DataPath.usual() == DataPath.KERNEL ? List.of("Kernel bridge", "kernel path", "af-packet") : List.of("Kernel bridge", "af-packet");
-assertThat(column(section, "path")).hasSize(3 * paths.size()).hasSameElementsAs(paths);
-assertThat(section.required("plots")).hasSize(3).allSatisfy(plot -> assertThat(plot.required("curves")).hasSameSizeAs(paths));
+        List<String> paths = DataPath.usual() == DataPath.KERNEL
+                ? List.of("Kernel bridge", "kernel path", "af-packet")
+                : List.of("Kernel bridge", "af-packet");
+        assertThat(column(section, "path")).hasSize(3 * paths.size()).hasSameElementsAs(paths);
+        assertThat(section.required("plots"))
+                .hasSize(3)
+                .allSatisfy(plot -> assertThat(plot.required("curves")).hasSameSizeAs(paths));
         assertPositive(section, "medianMicros");
     }
 

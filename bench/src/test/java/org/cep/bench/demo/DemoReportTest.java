@@ -32,7 +32,9 @@ class DemoReportTest {
                 .contains("with CEPs, the forged trip had 3 frames, but the CEP counted 0");
         assertThat(report(trial(0, WORKED), trial(2, BLOCKED)).shortfalls())
                 .containsExactly("with CEPs, 2 frames were lost");
-assertThat(report(trial(0, WORKED), trial(0, BLOCKED, Trial.Crash.TRIP_LOST)).shortfalls()).containsExactly("with the CEPs' processes killed, a real fault did not open the breaker");
+        assertThat(report(trial(0, WORKED), trial(0, BLOCKED, Trial.Crash.TRIP_LOST))
+                        .shortfalls())
+                .containsExactly("with the CEPs' processes killed, a real fault did not open the breaker");
     }
 
     private static DemoReport report(Trial plain, Trial guarded) {
@@ -40,11 +42,12 @@ assertThat(report(trial(0, WORKED), trial(0, BLOCKED, Trial.Crash.TRIP_LOST)).sh
     }
 
     private static Trial trial(long lost, Trial.Attack attack) {
-return trial(lost, attack, Trial.Crash.NOT_TRIED);
-}
+        return trial(lost, attack, Trial.Crash.NOT_TRIED);
+    }
 
-private static Trial trial(long lost, Trial.Attack attack, Trial.Crash crash) {
+    private static Trial trial(long lost, Trial.Attack attack, Trial.Crash crash) {
         DeliveryCheck.Totals samples = new DeliveryCheck.Totals(24_000, 24_000 - lost, 0);
-        return new Trial(samples, new DeliveryCheck.Totals(90, 90, 0), 1, List.of(2_000_000L), 50_000, attack, attack, crash);
+        return new Trial(
+                samples, new DeliveryCheck.Totals(90, 90, 0), 1, List.of(2_000_000L), 50_000, attack, attack, crash);
     }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
-import org.cep.system.faults.Observed;
 import org.junit.jupiter.api.Test;
 
 class LabIT {
@@ -84,8 +83,6 @@ class LabIT {
             assertThatThrownBy(() -> daemon.awaitLog("awake")).hasMessage("the sleeper exited with code 143\n  asleep");
         }
     }
-
-    
 
     private static Lab bridged() {
         Lab lab = Lab.open();

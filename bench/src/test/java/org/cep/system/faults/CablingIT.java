@@ -16,11 +16,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-
-import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.Cable;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Tap;

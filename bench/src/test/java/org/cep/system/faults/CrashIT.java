@@ -81,8 +81,8 @@ class CrashIT {
             lab.authority().daemon().kill();
             List<Sealed> sealedByPeer = Sealed.among(fromPeer.take());
             sealedByVictim.addAll(Sealed.among(fromVictim.take()));
-victim.cutPower();
-revive(victim, traffic);
+            victim.cutPower();
+            revive(victim, traffic);
 
             assertThat(serial(status(victim))).isEqualTo(serial(status(peer)));
             replay(sealedByPeer, victim);

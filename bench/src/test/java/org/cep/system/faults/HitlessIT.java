@@ -1,8 +1,5 @@
 package org.cep.system.faults;
 
-import org.cep.core.frame.MacAddress;
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.cep.system.faults.Observed.QUICK;
 import static org.cep.system.faults.Observed.SOME;
@@ -13,28 +10,28 @@ import static org.cep.system.faults.Observed.status;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.cep.appliance.rules.AllowRequest;
 import org.cep.appliance.status.AdminSocket;
 import org.cep.bench.devices.Goose;
+import org.cep.bench.devices.StreamAddress;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
+import org.cep.bench.lab.Parallel;
 import org.cep.bench.lab.Status;
 import org.cep.bench.lab.Tap;
 import org.cep.bench.soak.Forger;
 import org.cep.bench.soak.Traffic;
-import java.time.Instant;
-import org.cep.bench.lab.Parallel;
-import org.cep.bench.devices.StreamAddress;
+import org.cep.core.frame.MacAddress;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -141,7 +138,8 @@ class HitlessIT {
     @Test
     @Order(4)
     void withNoProcessNothingFalseGetsInAndAPublisherMayRestart() throws IOException {
-        long limitMillis = status(c).json().requiredAt("/peers/0/delayLimitMillis").asLong();
+        long limitMillis =
+                status(c).json().requiredAt("/peers/0/delayLimitMillis").asLong();
         allow(LASTING_TEST_SET, Duration.ofHours(1));
         allow(BRIEF_TEST_SET, BRIEF_EXCEPTION);
         c.daemon().kill();
@@ -159,7 +157,8 @@ class HitlessIT {
         assertThat(device.take(1)).containsExactly(goose(LASTING_TEST_SET));
 
         losslessly(all, traffic -> {
-            List<byte[]> recorded = Stream.of(a, b).flatMap(box -> overhear(box).stream()).toList();
+            List<byte[]> recorded =
+                    Stream.of(a, b).flatMap(box -> overhear(box).stream()).toList();
             recorded.forEach(c.wire()::send);
             for (Box publisher : List.of(a, b)) {
                 try (Forger forger = new Forger(publisher, c)) {
@@ -231,7 +230,9 @@ class HitlessIT {
         Predicate<Status> taken = status -> status.json()
                 .required("flows")
                 .valueStream()
-                .anyMatch(flow -> flow.required("source").asText().equals(a.devices().getFirst().toString())
+                .anyMatch(flow -> flow.required("source")
+                                .asText()
+                                .equals(a.devices().getFirst().toString())
                         && flow.required("path").asText().equals(path));
         all.forEach(box -> await(box, "carry a's stream in the " + path, taken));
     }

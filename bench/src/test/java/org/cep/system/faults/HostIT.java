@@ -17,14 +17,13 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
 import org.cep.appliance.status.AdminSocket;
 import org.cep.appliance.tuning.Scheduling;
-import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.Daemon;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Status;
@@ -43,10 +42,12 @@ class HostIT {
     private static final String NO_TRACING = "--bounding-set=-sys_ptrace";
 
     private final Lab lab = Lab.withManagementNetwork();
-    
-/** Its algorithm makes the kernel path hand its frames over, so that they wait for the process. */
-private final Box allowed =
-            lab.addBox("allowed", QUICK.withAlgorithm("AES-256-GCM").withJavaOptions(QUICK.javaOptions() + " -XX:ActiveProcessorCount=2"));
+
+    /** Its algorithm makes the kernel path hand its frames over, so that they wait for the process. */
+    private final Box allowed = lab.addBox(
+            "allowed",
+            QUICK.withAlgorithm("AES-256-GCM").withJavaOptions(QUICK.javaOptions() + " -XX:ActiveProcessorCount=2"));
+
     private final Box refused = lab.addBox("refused", QUICK.withPath(DataPath.PCAP4J));
 
     @BeforeAll

@@ -17,11 +17,10 @@ import static org.cep.system.faults.Observed.status;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.LongSupplier;
-
-import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Status;
 import org.cep.bench.soak.Flow;

@@ -20,11 +20,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
-
-import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Status;

@@ -1,18 +1,12 @@
 package org.cep.system.field;
 
-import org.cep.system.faults.Observed;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.cep.system.faults.Observed.QUICK;
 import static org.cep.system.faults.Observed.status;
 
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
-import org.cep.system.faults.Observed;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
@@ -21,6 +15,7 @@ import org.cep.bench.lab.Host;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Tap;
 import org.cep.core.frame.EtherType;
+import org.cep.system.faults.Observed;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,7 +24,8 @@ import org.junit.jupiter.api.Test;
 /** One real CEP, with taps in the places of its device and its bus. */
 class FieldToolsIT {
     private static final int PTP = 0x88F7;
-    private static final BoxSettings BYPASSING = QUICK.withBypass("{preset: ptp}").withBypass("{preset: arp}");
+    private static final BoxSettings BYPASSING =
+            QUICK.withBypass("{preset: ptp}").withBypass("{preset: arp}");
 
     private static @Nullable Lab lab;
 
@@ -50,19 +46,22 @@ class FieldToolsIT {
 
     @Test
     void bypassOutlastsTheLossOfAPortOrOfTheProgramAndTheHostStillAnswers() {
-awaitCrossing();
-assertThat(box.host().run("ip", "link", "show", "bus0")).contains("PROMISC");
-Observed.await(box, "count the hits", status -> status.json().at("/rules/0/hits").asLong() > 0);
+        awaitCrossing();
+        assertThat(box.host().run("ip", "link", "show", "bus0")).contains("PROMISC");
+        Observed.await(
+                box,
+                "count the hits",
+                status -> status.json().at("/rules/0/hits").asLong() > 0);
 
-box.deviceCable().unplug();
-box.deviceCable().plug();
-awaitCrossing();
-List<String> programs = box.kernelPrograms();
-box.host().command("tc", "qdisc", "del", "dev", "bus0", "clsact").attempt();
-Await.until("the program to be back", () -> box.kernelPrograms().equals(programs));
-awaitCrossing();
+        box.deviceCable().unplug();
+        box.deviceCable().plug();
+        awaitCrossing();
+        List<String> programs = box.kernelPrograms();
+        box.host().command("tc", "qdisc", "del", "dev", "bus0", "clsact").attempt();
+        Await.until("the program to be back", () -> box.kernelPrograms().equals(programs));
+        awaitCrossing();
 
-box.host().ip("neigh flush all");
+        box.host().ip("neigh flush all");
         Host neighbour = requireNonNull(lab).authority().host();
         neighbour.ip("neigh flush all");
         neighbour.run(

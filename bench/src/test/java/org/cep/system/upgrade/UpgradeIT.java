@@ -89,8 +89,8 @@ class UpgradeIT {
             step(3, List.of());
             traffic.advance(SOME);
             assertThat(c.host().run("nft", "list", "tables")).contains("table netdev cep-");
-upgrade(c, traffic);
-assertThat(c.host().run("nft", "list", "tables")).isEmpty();
+            upgrade(c, traffic);
+            assertThat(c.host().run("nft", "list", "tables")).isEmpty();
 
             all.forEach(Observed::awaitCalm);
             assertThat(step(4, all)).contains(": ready", "authority connected").doesNotContain("wire");

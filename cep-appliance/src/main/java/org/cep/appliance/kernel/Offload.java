@@ -1,7 +1,5 @@
 package org.cep.appliance.kernel;
 
-import org.cep.core.control.TrafficReport;
-
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -16,6 +14,7 @@ import org.cep.appliance.port.PortSettings;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.bypass.Rules;
 import org.cep.core.bypass.Side;
+import org.cep.core.control.TrafficReport;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.datapath.CountedRules;

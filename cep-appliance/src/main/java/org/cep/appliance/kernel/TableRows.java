@@ -170,7 +170,8 @@ final class TableRows {
             if (i < TAGS_IN_ROUTE) {
                 row.putInt(ROUTE_TAGS + i * Integer.BYTES, subscriber);
             } else {
-                add(new RowKey(RowKey.Kind.TAGS, kind, i / TAGS_PER_ROW, name.id())).putInt(i % TAGS_PER_ROW * Integer.BYTES, subscriber);
+                add(new RowKey(RowKey.Kind.TAGS, kind, i / TAGS_PER_ROW, name.id()))
+                        .putInt(i % TAGS_PER_ROW * Integer.BYTES, subscriber);
             }
         }
     }

@@ -1,17 +1,14 @@
 package org.cep.appliance.port;
 
-import org.cep.core.envelope.TrafficClass;
-
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.Optional;
-import org.cep.core.frame.EtherType;
+import org.cep.core.envelope.TrafficClass;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.FrameSink;
-import org.cep.core.wire.BigEndian;
 
 /**
  * What the two kinds of socket share. Nothing here waits for a frame. Receiving, sending and the rest each have a lock,
@@ -20,8 +17,6 @@ import org.cep.core.wire.BigEndian;
 abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfPacketPort, PcapPort {
     /** Room beyond the MTU for the header, stacked VLAN tags, an HSR tag and a PRP trailer. */
     private static final int FRAMING = Frame.HEADER + 32;
-
-    
 
     final PacketSocket socket;
 

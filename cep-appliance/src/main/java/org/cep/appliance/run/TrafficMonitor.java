@@ -2,8 +2,8 @@ package org.cep.appliance.run;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.cep.appliance.port.PortState;

@@ -1,8 +1,5 @@
 package org.cep.appliance.port;
 
-import org.cep.core.wire.BigEndian;
-import org.cep.core.frame.EtherType;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -11,7 +8,9 @@ import java.util.HexFormat;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
+import org.cep.core.wire.BigEndian;
 
 /** Frames for the port tests. */
 final class Traffic {

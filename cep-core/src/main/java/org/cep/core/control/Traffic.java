@@ -25,8 +25,8 @@ public record Traffic(
         int appId,
         String name,
         String farHost,
-boolean mayStayReadable,
-Fate fate,
+        boolean mayStayReadable,
+        Fate fate,
         long quietMillis) {
     /** What the CEP did with the frames. */
     public enum Fate {
@@ -54,7 +54,8 @@ Fate fate,
                 .i32(etherType)
                 .i32(appId)
                 .remark(name)
-                .remark(farHost).u8(mayStayReadable ? 1 : 0)
+                .remark(farHost)
+                .u8(mayStayReadable ? 1 : 0)
                 .u8(fate.ordinal())
                 .i64(quietMillis);
     }
@@ -67,7 +68,9 @@ Fate fate,
                 in.i32(),
                 in.i32(),
                 in.text(),
-                in.text(), in.u8() != 0, readFate(in),
+                in.text(),
+                in.u8() != 0,
+                readFate(in),
                 in.i64());
         if (traffic.appId < StreamAddress.ANY_APPID || traffic.appId > 0xFFFF) {
             throw in.malformed("has an APPID of more than 16 bits");

@@ -249,7 +249,11 @@ public final class Receiving implements Conversation {
         context.replica().heardOf(peer.binding().name(), beat.directorySerial(), nowNanos);
         exchange.checkDeadline(nowNanos);
         channel.send(new Beat(
-                serial, peer.held().ids(), context.sequence().subscriberStamp(nowNanos), ClockOffset.Echo.NONE, context.busMtu()));
+                serial,
+                peer.held().ids(),
+                context.sequence().subscriberStamp(nowNanos),
+                ClockOffset.Echo.NONE,
+                context.busMtu()));
         if (beat.directorySerial() < serial) {
             exchange.announce(context.replica().current().announcement());
         }

@@ -1,8 +1,5 @@
 package org.cep.core.meter;
 
-import org.cep.core.envelope.Envelope;
-import org.cep.core.envelope.SubscriberTag;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +14,9 @@ import org.cep.core.bypass.Side;
 import org.cep.core.control.Traffic;
 import org.cep.core.control.TrafficReport;
 import org.cep.core.envelope.Drop;
+import org.cep.core.envelope.Envelope;
 import org.cep.core.envelope.Passed;
+import org.cep.core.envelope.SubscriberTag;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.frame.StreamHeader;
@@ -28,9 +27,9 @@ public final class RecentTraffic {
     private static final long ECHO_MILLIS = 1000;
 
     /** A longer frame may outgrow the usual MTU with its tags, and is then sent in pieces. */
-private static final int MAX_READABLE = 1500 + Frame.HEADER - Envelope.overhead(SubscriberTag.GROUPS, true);
+    private static final int MAX_READABLE = 1500 + Frame.HEADER - Envelope.overhead(SubscriberTag.GROUPS, true);
 
-/** The drops that a binding, the policy or a rule can mend. */
+    /** The drops that a binding, the policy or a rule can mend. */
     private static final Set<Drop> MENDABLE =
             Set.of(Drop.UNPROTECTED, Drop.UNBOUND_SOURCE, Drop.UNKNOWN_DESTINATION, Drop.FOREIGN_STREAM);
 
@@ -104,8 +103,8 @@ private static final int MAX_READABLE = 1500 + Frame.HEADER - Envelope.overhead(
                 FrameDescription.ipAddress(frame, far)
                         .or(() -> FrameDescription.arpAddress(frame, far))
                         .orElse(""),
-StreamHeader.apduEnd(frame) != Frame.ABSENT && !frame.hasHsrTag() && frame.length() <= MAX_READABLE,
-fate,
+                StreamHeader.apduEnd(frame) != Frame.ABSENT && !frame.hasHsrTag() && frame.length() <= MAX_READABLE,
+                fate,
                 Math.max(0, nowNanos - lastNanos) / 1_000_000));
     }
 

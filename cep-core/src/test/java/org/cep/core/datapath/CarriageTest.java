@@ -1,7 +1,5 @@
 package org.cep.core.datapath;
 
-import org.cep.core.envelope.TrafficClass;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +14,7 @@ import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
+import org.cep.core.envelope.TrafficClass;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.frame.Packets;

@@ -25,7 +25,7 @@ import org.cep.host.net.Reply;
 
 /** Both ends of the socket on which a command has the serving authority put a question to CEPs. */
 final class AuthoritySocket {
-    
+
     private static final String IDENTIFY = "identify";
     private static final String TRAFFIC = "traffic";
     private static final int PATIENCE_SECONDS = 5;

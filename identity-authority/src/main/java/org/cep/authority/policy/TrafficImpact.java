@@ -149,7 +149,8 @@ public final class TrafficImpact {
                             + " could no longer read",
                     traffic,
                     sender.name() + " would send it only inside envelopes; if they need it, "
-                            + (traffic.mayStayReadable() ? "choose an algorithm that leaves it readable"
+                            + (traffic.mayStayReadable()
+                                    ? "choose an algorithm that leaves it readable"
                                     : "give them CEPs, or add a bypass rule there"),
                     true);
         }

@@ -1,7 +1,5 @@
 package org.cep.authority.registry;
 
-import org.cep.authority.store.Invitation;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,6 +7,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.cep.authority.store.Database;
+import org.cep.authority.store.Invitation;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.Names;

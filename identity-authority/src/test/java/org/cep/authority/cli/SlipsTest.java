@@ -1,12 +1,11 @@
 package org.cep.authority.cli;
 
-import java.util.Arrays;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.cep.authority.cli.CabledStation.device;
 import static org.cep.authority.cli.CabledStation.trip;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -47,12 +46,12 @@ class SlipsTest {
                 station -> station.editPolicy(
                         _ -> List.of(trip(station.a, "B"), trip(station.b, "A"), trip(station.c, "A")))),
         MISSING_SUBSCRIBER_OF_LONG_FRAMES("the policy does not list C as a subscriber", station -> {
-MISSING_SUBSCRIBER.make.accept(station);
-station.traffic.replaceAll(sending -> sending.name().equals("A/Trip")
-? new CabledStation.Sending(sending.name(), sending.source(), Arrays.copyOf(sending.frame(), 1514))
-: sending);
-}),
-MISSING_RULE(
+            MISSING_SUBSCRIBER.make.accept(station);
+            station.traffic.replaceAll(sending -> sending.name().equals("A/Trip")
+                    ? new CabledStation.Sending(sending.name(), sending.source(), Arrays.copyOf(sending.frame(), 1514))
+                    : sending);
+        }),
+        MISSING_RULE(
                 "mms from 192.0.2.1: 02:00:00:00:00:99 has no CEP; give it one, or add a bypass rule at A",
                 station -> station.rules.put(station.a, List.of(Preset.ARP))),
         RULE_AT_ONE_END(
