@@ -41,15 +41,16 @@ public final class CentralFollower {
         offered = directory.rules();
         tried = offered;
         inForce = EffectiveConfig.of(file, RulesText.NONE, cep, host);
-        refusal = attempt(file, offered, _ -> {});
-        if (refusal != null) {
+        String refused = attempt(file, offered, _ -> {});
+        if (refused != null) {
             try {
                 inForce = EffectiveConfig.of(file, state.followedRules(), cep, host);
             } catch (Problem | UncheckedIOException e) {
-                refusal += "; the earlier ones are unusable too, so only the file is in force";
+                refused += "; the earlier ones are unusable too, so only the file is in force";
             }
             stored = inForce.central();
         }
+        refusal = refused;
     }
 
     /** What a CEP would start with now. Where the state cannot be read, that is the file, and a warning says so. */

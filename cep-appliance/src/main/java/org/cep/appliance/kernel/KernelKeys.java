@@ -42,7 +42,7 @@ final class KernelKeys {
     private final BpfMap table;
     private final BpfMap windows;
     private final WorkAreas areas;
-    private final Map<TrafficKey, Placed> placed = new IdentityHashMap<>();
+    private final IdentityHashMap<TrafficKey, Placed> placed = new IdentityHashMap<>();
     private final Map<Lineage, Integer> generationsInKernel = new HashMap<>();
     private final Map<Lineage, Integer> generationsInProcess = new HashMap<>();
 

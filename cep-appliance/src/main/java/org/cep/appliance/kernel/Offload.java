@@ -152,7 +152,7 @@ public final class Offload {
         };
     }
 
-    /** @param endNanos by name, when each rule that has a deadline stops matching, with or without a process */
+    /** {@code endNanos} has, by name, when each rule with a deadline stops matching, with or without a process. */
     public synchronized void setRules(Rules rules, Map<String, Long> endNanos, CountedRules counted) {
         if (kernel != null) {
             kernel.replace(rules, endNanos, counted);

@@ -69,7 +69,7 @@ record RowKey(Kind kind, int small, int middle, long large, Bytes name) {
     }
 
     void put(BpfMap map, int half, ByteBuffer row) {
-        MemorySegment.copy(row.array(), 0, in(map, half).value(), JAVA_BYTE, 0, ROW_BYTES);
+        in(map, half).value().copyFrom(MemorySegment.ofBuffer(row.slice(0, ROW_BYTES)));
         map.put();
     }
 

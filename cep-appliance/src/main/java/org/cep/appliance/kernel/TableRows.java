@@ -97,6 +97,7 @@ final class TableRows {
         return rows.rows;
     }
 
+    @SuppressWarnings("EnumOrdinal") // a row holds the number that this class wrote
     static RouteName routeName(RowKey key) {
         return new RouteName(Frames.values()[key.small()], key.large());
     }

@@ -62,6 +62,7 @@ final class WorkAreas {
     }
 
     /** Returns once every frame that is in hand now has left. That takes microseconds. */
+    @SuppressWarnings("ThreadPriorityCheck") // the wait ends on the counter, whatever the scheduler does
     void awaitFramesInHand() {
         for (MappedWords area : areas) {
             long turns = area.get(TURNS);

@@ -53,7 +53,7 @@ public final class ActiveRules {
         this.log = log;
     }
 
-    /** @param toKernel takes the rules, and by name the time at which each exception ends */
+    /** {@code toKernel} takes the rules, and by name the time at which each exception ends. */
     public synchronized void publishTo(Snapshots live, BiConsumer<Rules, Map<String, Long>> toKernel) {
         kernel = toKernel;
         snapshots = live;

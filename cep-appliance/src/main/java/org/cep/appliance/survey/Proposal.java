@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,7 +31,7 @@ public record Proposal(
         String busPort,
         Endpoint listen,
         Set<Preset> seen,
-        Map<Preset, SortedSet<String>> routedTo) {
+        Map<Preset, NavigableSet<String>> routedTo) {
     private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w./][\\w./+=-]*");
 
     public String yaml() {

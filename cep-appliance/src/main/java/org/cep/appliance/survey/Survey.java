@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -39,8 +39,8 @@ public final class Survey {
             MacAddress source, String type, String destination, String appId, String vlan, String name, String notes) {}
 
     private static final class Row {
-        final SortedSet<String> items = new TreeSet<>();
-        final SortedSet<String> addresses = new TreeSet<>();
+        final NavigableSet<String> items = new TreeSet<>();
+        final NavigableSet<String> addresses = new TreeSet<>();
         long frames;
         long firstNanos = Long.MAX_VALUE;
         long lastNanos;
@@ -56,7 +56,7 @@ public final class Survey {
     private final Map<StreamId, Row> streams = new LinkedHashMap<>();
     private final Map<String, Row> protocols = new TreeMap<>();
     private final Set<Preset> presets = EnumSet.noneOf(Preset.class);
-    private final Map<Preset, SortedSet<String>> routedTo = new EnumMap<>(Preset.class);
+    private final Map<Preset, NavigableSet<String>> routedTo = new EnumMap<>(Preset.class);
     private long frames;
     private long unlisted;
     private boolean destinationsUnknown;
@@ -98,7 +98,7 @@ public final class Survey {
     }
 
     /** The IP addresses that R-GOOSE and R-SV were sent to, up to {@link #MAX_ROWS} of each. */
-    public Map<Preset, SortedSet<String>> routedTo() {
+    public Map<Preset, NavigableSet<String>> routedTo() {
         return Collections.unmodifiableMap(routedTo);
     }
 
@@ -127,7 +127,7 @@ public final class Survey {
     private void heard(Preset preset, Frame frame) {
         presets.add(preset);
         if (preset == Preset.R_GOOSE || preset == Preset.R_SV) {
-            SortedSet<String> groups = routedTo.computeIfAbsent(preset, _ -> new TreeSet<>());
+            NavigableSet<String> groups = routedTo.computeIfAbsent(preset, _ -> new TreeSet<>());
             FrameDescription.ipAddress(frame, Match.End.DESTINATION)
                     .filter(_ -> groups.size() < MAX_ROWS)
                     .ifPresent(groups::add);

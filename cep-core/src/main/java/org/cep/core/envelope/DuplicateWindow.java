@@ -21,7 +21,7 @@ public final class DuplicateWindow {
         int place = sequence % SIZE + (sharedTags ? SIZE : 0);
         long nowMillis = nowNanos / 1_000_000;
         long last = delivered[place];
-        long number = 1 << 16 | sequence;
+        long number = 1L << 16 | sequence;
         if ((last & 0x1FFFF) == number && Math.abs(nowMillis - (last >> 17)) < MEMORY_MILLIS) {
             return false;
         }

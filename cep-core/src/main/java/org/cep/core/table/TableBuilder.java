@@ -166,7 +166,7 @@ public final class TableBuilder {
         Stage stage = stream.rules().at(plan.stage());
         Admits admits = admits(
                 before != null ? before.admits() : unlistedBefore(stream.publisher()),
-                stream.subscribed() || stream.sending() != null
+                (stream.subscribed() || stream.sending() != null)
                         ? stream.rules().admitsPlain(plan.stage())
                         : stream.rules().admitsPlainUnsubscribed(plan.stage()),
                 stream.sharedTags(),

@@ -73,7 +73,7 @@ public final class CentralRules {
                         written.require("ceps").items()));
     }
 
-    /** @param name what messages call the text */
+    /** Messages call the text by this name. */
     public static CentralRules parse(RulesText text, String name) {
         return new CentralRules(Yaml.parse(text.utf8().array(), name));
     }
