@@ -23,7 +23,7 @@ INLINE void quarter_round(volatile u32 *x, int i, int j, int k, int l) {
 FUNCTION int chacha_block(struct work *w, u32 key_cell, u32 block) {
     volatile union cell *key = cell(key_cell);
     REQUIRE(w && key);
-    volatile u32 input[16], *x = w->keystream;
+    volatile u32 *input = w->chacha_input, *x = w->keystream;
     input[0] = 0x61707865, input[1] = 0x3320646e, input[2] = 0x79622d32, input[3] = 0x6b206574;
     input[12] = block, input[13] = bpf_htonl(w->envelope.piece);
     input[14] = bpf_htonl(w->envelope.counter >> 32), input[15] = bpf_htonl(w->envelope.counter);

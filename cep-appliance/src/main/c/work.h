@@ -71,7 +71,6 @@ struct work {
     u64 length;
     s64 given_time, waited;
     u64 ruled; /* the rules have said to protect it */
-    u8 bytes[AREA + 512];
 
     s64 time, stamp_clock, age_clock;
     u32 side, half, verdict, spared;
@@ -98,14 +97,19 @@ struct work {
         u32 same, free, lowest, oldest, taken;
     } slots;
 
-    u32 hash[8], digest[8], keystream[16], poly_r[5], poly_sum[5];
+    u32 hash[8], digest[8], chacha_input[16], keystream[16], poly_r[5], poly_sum[5];
     struct name_cursor cursor;
     struct name_key name;
     union {
         struct meter meter;
         struct sample sample;
     } fresh;
+
+    /* Last, since an instruction reaches only 32 KiB past a pointer. */
+    u8 bytes[AREA + 512] __attribute__((aligned(4096)));
 };
+
+_Static_assert(__builtin_offsetof(struct work, bytes) == 4096, "as WorkAreas.BYTES");
 
 /* The first areas are the process's: one for each side, and one for housekeeping. It sets the number when it loads. */
 #define PROCESS_AREAS 3

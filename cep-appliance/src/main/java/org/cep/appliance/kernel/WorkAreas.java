@@ -20,7 +20,7 @@ final class WorkAreas {
     private static final int GIVEN_TIME = 2;
     private static final int WAITED = 3;
     private static final int RULED = 4;
-    private static final int BYTES = 5;
+    private static final int BYTES = 512;
 
     private final List<MappedWords> areas = new ArrayList<>();
     private final List<TestRun> runs = new ArrayList<>();

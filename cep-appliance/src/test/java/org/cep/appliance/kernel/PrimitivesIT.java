@@ -33,8 +33,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PrimitivesIT {
     private static final HexFormat HEX = HexFormat.of();
 
-    // As in work.h: the words before the bytes, and two regions.
-    private static final long BYTES = 5 * Long.BYTES;
+    // As in work.h: where the bytes start, and two regions.
+    private static final long BYTES = 4096;
     private static final long INNER = BYTES + 0x2800;
     private static final long OUTPUT = BYTES + 0x8400;
 
