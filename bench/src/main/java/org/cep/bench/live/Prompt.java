@@ -14,7 +14,8 @@ import org.cep.core.wire.Text;
 
 /** Reads what a newcomer types, and does it to the station. */
 public record Prompt(LiveStation station, String link) {
-    private static final String HELP = """
+    private String help() {
+        return """
             Open the page at
               %s
 
@@ -25,7 +26,8 @@ public record Prompt(LiveStation station, String link) {
               kill, start [NAME]   a device's CEP loses its power, and gets it back
               stage STAGE          every CEP moves to monitor, permissive or enforce
               quit                 or Ctrl-C: nothing is left behind
-            NAME is one of %s; without one, relay.""";
+            NAME is one of %s; without one, relay.""".formatted(link, String.join(", ", Devices.NAMES));
+    }
 
     /** Returns at "quit". With no more input, as under nohup, the station runs until a signal ends the process. */
     public void run(BufferedReader in, PrintWriter out) throws IOException {
@@ -48,7 +50,7 @@ public record Prompt(LiveStation station, String link) {
 
     private String answer(String command, String argument) {
         return switch (command) {
-            case "help", "?" -> HELP.formatted(link, String.join(", ", Devices.NAMES));
+            case "help", "?" -> help();
             case "forge" -> station.forge();
             case "fault" -> station.fault();
             case "mute" -> station.mute(device(argument));

@@ -4,10 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.Port;
+import org.cep.core.bypass.Action;
+import org.cep.core.bypass.Preset;
+import org.cep.core.bypass.Rules;
+import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.host.linux.KernelClock;
+import org.junit.jupiter.api.Test;
 
 class WarmUpTest {
     /** Returns what is sent, and fails where a real port would wait. */
@@ -69,5 +76,13 @@ class WarmUpTest {
 
         @Override
         public void close() {}
+    }
+
+    @Test
+    void rehearsalNeverWaitsForAFrameThatARuleDrops() {
+        Rules rules = Rules.of(List.of(Preset.PTP.rule().with("ptp", Action.DROP)));
+        FrameAlgorithm algorithm = Algorithms.standard().frame("HMAC-SHA256").orElseThrow();
+
+        assertThat(new WarmUp(new Loop(), rules).perform(List.of(algorithm))).isPositive();
     }
 }

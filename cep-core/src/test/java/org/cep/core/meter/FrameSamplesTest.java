@@ -74,9 +74,9 @@ class FrameSamplesTest {
     }
 
     private static Lookup tcp(int from, int to) {
-        String packet = "0800 4500 0028 0000 0000 4006 0000 0a000001 0a000002 %04x %04x 00000000 00000000 5010".formatted(from, to);
-        byte[] frame =
-                Frames.of(STRANGER + 1, STRANGER, packet.replace(" ", ""), 60);
+        String packet = "0800 4500 0028 0000 0000 4006 0000 0a000001 0a000002 %04x %04x 00000000 00000000 5010"
+                .formatted(from, to);
+        byte[] frame = Frames.of(STRANGER + 1, STRANGER, packet.replace(" ", ""), 60);
         return new Lookup().of(ForwardingTable.EMPTY, frame, frame.length);
     }
 }

@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 public record Incident(AlarmRecord cause, List<AlarmRecord> consequences) {
     /** Faults before warnings, then what explains most, then the oldest. */
     public static final Comparator<Incident> WORST_FIRST = Comparator.comparing(Incident::severity)
-            .thenComparing(incident -> -incident.consequences.size())
+            .thenComparingInt(incident -> -incident.consequences.size())
             .thenComparing(incident -> incident.cause.raised())
-            .thenComparing(incident -> incident.cause.id());
+            .thenComparingLong(incident -> incident.cause.id());
 
     /** Keeps the order. An alarm whose cause is not among these stands alone. */
     public static List<Incident> fold(List<AlarmRecord> alarms) {

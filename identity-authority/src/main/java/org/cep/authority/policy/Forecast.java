@@ -129,7 +129,7 @@ final class Forecast {
     private boolean admitsPlain(Traffic traffic, Binding cep, boolean subscribed) {
         StreamPolicy stream = listed(traffic).orElse(null);
         if (stream != null) {
-            return subscribed || cep.role().ieds().contains(stream.publisher())
+            return (subscribed || cep.role().ieds().contains(stream.publisher()))
                     ? rules(stream, cep).admitsPlain(cep.stage())
                     : rules(stream, cep).admitsPlainUnsubscribed(cep.stage());
         }

@@ -57,6 +57,8 @@ public final class RulesReview {
     }
 
     /**
+     * Reviews a change against what each CEP has reported.
+     *
      * @param reports the last of each CEP that has made one, by its name
      * @param earlier the bus's earlier rules, one of which a CEP that refused the present ones still follows
      */

@@ -75,7 +75,7 @@ final class StreamCuts {
             cut("the rule " + sent.after.orElseThrow().name() + " would drop frames at ", stream.publisher(), stream);
             return;
         }
-        Map<RuleSets, Fate> fates = new IdentityHashMap<>();
+        IdentityHashMap<RuleSets, Fate> fates = new IdentityHashMap<>();
         for (Binding receiver : stream.receivers()) {
             Fate got = fates.computeIfAbsent(byCep.get(receiver.cepId()), rules -> fate(rules, Side.BUS, frame));
             boolean enforces = receiver.stage().earlier(stream.ceiling()) == Stage.ENFORCE;

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.cep.core.wire.Problem;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
@@ -48,7 +49,7 @@ final class Sql implements AutoCloseable {
         }
     }
 
-    void execute(String sql, Object... values) {
+    void execute(String sql, @Nullable Object... values) {
         try (PreparedStatement statement = prepare(sql, values)) {
             statement.execute();
         } catch (SQLException e) {
@@ -56,7 +57,7 @@ final class Sql implements AutoCloseable {
         }
     }
 
-    <T> List<T> query(String sql, Row<T> reader, Object... values) {
+    <T> List<T> query(String sql, Row<T> reader, @Nullable Object... values) {
         try (PreparedStatement statement = prepare(sql, values);
                 ResultSet rows = statement.executeQuery()) {
             List<T> found = new ArrayList<>();
@@ -129,7 +130,7 @@ final class Sql implements AutoCloseable {
         }
     }
 
-    private PreparedStatement prepare(String sql, Object... values) throws SQLException {
+    private PreparedStatement prepare(String sql, @Nullable Object... values) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
         for (int i = 0; i < values.length; i++) {
             statement.setObject(i + 1, values[i]);

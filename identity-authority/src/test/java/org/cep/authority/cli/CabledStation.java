@@ -37,6 +37,7 @@ final class CabledStation implements AutoCloseable {
     private static final long BROADCAST = 0xFFFF_FFFF_FFFFL;
 
     /** One kind of frame, by the name that the authority should give it. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     record Sending(String name, MacAddress source, byte[] frame) {
         boolean isFor(MacAddress host) {
             long destination = Packets.view(frame).destination();

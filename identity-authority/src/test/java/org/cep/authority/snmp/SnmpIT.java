@@ -1,7 +1,5 @@
 package org.cep.authority.snmp;
 
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
@@ -151,12 +150,12 @@ class SnmpIT {
         assertThat(ask("snmpget", scada, "cepStationUnits.0")).doesNotContain("Gauge32");
         authority("snmp-user old --remove");
         await(() -> ask("snmpget", others.getFirst(), "cepStationUnits.0").contains("Unknown user"));
-        assertThat(authority("audit")).contains("removed the SNMP user old").doesNotContain(scada.split(" ")[8]);
+        assertThat(authority("audit")).contains("removed the SNMP user old").doesNotContain(scada.split(" ", -1)[8]);
     }
 
     @Test
     void trapsArriveNumberedAndGoOnAfterARestart() throws IOException, InterruptedException {
-        String[] words = scada.split(" ");
+        String[] words = scada.split(" ", -1);
         String engine = authority("snmp-user").lines().findFirst().orElseThrow().replace("Engine id: ", "");
         Files.writeString(
                 tools.folder().resolve("snmptrapd.conf"),

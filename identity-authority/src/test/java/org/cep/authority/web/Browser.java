@@ -114,8 +114,8 @@ final class Browser implements WebSocket.Listener, AutoCloseable {
     void type(String selector, String text) throws IOException, InterruptedException {
         click(selector);
         value("document.activeElement.select()");
-        for (char letter : text.toCharArray()) {
-            call("Input.insertText", Map.of("text", String.valueOf(letter)));
+        for (int i = 0; i < text.length(); i++) {
+            call("Input.insertText", Map.of("text", text.substring(i, i + 1)));
         }
     }
 
