@@ -150,7 +150,7 @@ INLINE int forward(struct __sk_buff *skb, struct work *w, bool given_back) {
     skb->priority = priority(w);
 #pragma nounroll
     for (u32 i = 0; i <= MAX_PIECES && i < w->send_count; i++) {
-        if (!transmit(skb, w, w->sends[i].start, w->sends[i].end) && w->verdict >= SEALED) {
+        if (!transmit(skb, w, w->sends[i].start, w->sends[i].end)) {
             w->verdict = SEND_FAILED;
         }
     }

@@ -234,7 +234,8 @@ struct settings {
     s64 max_delay;
     u32 port[SIDES], mtu[SIDES];
     u32 first_node[SIDES][FRAME_CLASSES];
-    u8 stage, unbound_admits_plain, has_streams, has_leaving, has_names, unused[3];
+    u8 stage, unbound_admits_plain, has_streams, has_leaving, has_names;
+    u16 peer_mtu; /* the smallest that a subscriber has reported, or 0 */
 };
 
 struct clock { /* as of a reading of CLOCK_MONOTONIC: the process's clock, and those that stamp frames and tell their

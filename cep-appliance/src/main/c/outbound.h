@@ -115,7 +115,7 @@ FUNCTION int seal(struct work *w) {
 
     bool service_tag = get16(w, WIRE + ADDRESSES) == TYPE_SERVICE_VLAN;
     /* As Sealer.envelopeMtu. */
-    u32 port = w->settings.mtu[BUS];
+    u32 port = w->settings.peer_mtu ? smaller(w->settings.peer_mtu, w->settings.mtu[BUS]) : w->settings.mtu[BUS];
     u32 mtu = port > STANDARD_MTU + PRP_TRAILER ? port - PRP_TRAILER : smaller(port, STANDARD_MTU);
     s32 room = (s32)(smaller(mtu, MAX_FRAME - ETHERNET_HEADER - 3 * VLAN_TAG) + 2 - (service_tag ? VLAN_TAG : 0) -
                      ENVELOPE_HEADER - route->tag_count * SUBSCRIBER_TAG - TAG);

@@ -108,7 +108,11 @@ final class KernelState {
         halves.setPort(side, index, mtu, address);
     }
 
-    /** Must be called several times in a quarter of a second. */
+    synchronized void setPeerMtu(int mtu) {
+halves.setPeerMtu(mtu);
+}
+
+/** Must be called several times in a quarter of a second. */
     synchronized void attend() {
         clocks.calibrate();
         runs.tellClocks();

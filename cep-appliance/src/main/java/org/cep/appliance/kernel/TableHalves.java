@@ -1,8 +1,11 @@
 package org.cep.appliance.kernel;
 
+import org.cep.core.frame.Frame;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -26,6 +29,7 @@ final class TableHalves {
     private static final int MTUS = 32;
     private static final int FIRST_NODES = 40;
     private static final int FLAGS = 64;
+private static final int PEER_MTU = 70;
 
     /** Some rows, and what they were made from, so that they are made again only when that changes. */
     private record Part(Object source, Map<RowKey, ByteBuffer> rows) {}
@@ -92,7 +96,13 @@ final class TableHalves {
         }
     }
 
-    /** The indexes of the interfaces that these maps were last told of. */
+    void setPeerMtu(int mtu) {
+for (int half = 0; half < 2; half++) {
+settings(half).set(JAVA_SHORT, PEER_MTU, (short) Math.min(mtu, Frame.MAX_LENGTH));
+}
+}
+
+/** The indexes of the interfaces that these maps were last told of. */
     static List<Integer> ports(MappedWords shared) {
         MemorySegment settings =
                 shared.slice(Layout.SETTINGS, Layout.SETTINGS_WORDS).memory();

@@ -1,5 +1,8 @@
 package org.cep.appliance.kernel;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +31,7 @@ final class SeededFrames {
     private final List<Frame> others;
     private final List<byte[]> recent = new ArrayList<>();
     private long counter;
+    private final Set<Long> numbers = new HashSet<>();
     private int size = SHORTEST;
 
     SeededFrames(long seed) throws IOException {
@@ -74,8 +78,12 @@ final class SeededFrames {
                 .sealFor(subscribers, random.nextInt(8) == 0);
         counter += random.nextInt(50) == 0 ? random.nextInt(20_000) : random.nextInt(1, 4);
         long number = Math.max(0, counter - (random.nextInt(8) == 0 ? any(List.of(1, 2, 40, 8127, 8128, 9000)) : 0));
-        Frame frame = Packets.view(plain);
-        boolean trailer = random.nextBoolean();
+        // The JDK's ChaCha20 refuses a nonce that it has just had.
+while (!numbers.add(number)) {
+number++;
+}
+Frame frame = Packets.view(plain);
+boolean trailer = random.nextBoolean();
         boolean twin = random.nextInt(6) == 0 && !Sealer.staysReadable(frame, seal, trailer, mtu);
         List<byte[]> sent = new ArrayList<>(twin ? List.of(plain) : List.of());
         new Sealer((bytes, length) -> sent.add(Arrays.copyOf(bytes, length)))

@@ -81,6 +81,7 @@ final class SeededStation {
     final List<TrafficKey> keys = new ArrayList<>();
     final int busMtu;
     final int deviceMtu;
+final int peerMtu;
     final Rules rules;
     final ForwardingTable table;
 
@@ -107,6 +108,7 @@ final class SeededStation {
                 : List.of("HMAC-SHA256", "HMAC-SHA256", "ChaCha20-Poly1305");
         busMtu = any(List.of(1500, 1500, 1560, 576, 9216));
         deviceMtu = any(List.of(1500, 9216, 9216));
+        peerMtu = any(List.of(9216, 9216, 1500, 1506));
         rules = BypassSection.read(Yaml.parse(("[" + any(RULES) + "]").getBytes(StandardCharsets.UTF_8), "rules"));
         Map<Long, Source> sources = new HashMap<>();
         sources.put(OWN_DEVICE, new Source.Own(admits()));

@@ -1,5 +1,7 @@
 package org.cep.core.datapath;
 
+import java.util.OptionalInt;
+
 import java.util.function.IntUnaryOperator;
 import org.cep.core.bypass.Rules;
 import org.cep.core.table.ForwardingTable;
@@ -39,8 +41,14 @@ public final class Snapshots {
         return Math.min(busMtu, peerMtu);
     }
 
-    /** Keeps envelopes within what every peer can receive. */
-    void exchangeMtu(IntUnaryOperator smallestOfPeers) {
+    /** The smallest bus MTU of the peers, once one has told of its own. */
+public OptionalInt peerMtu() {
+int smallest = peerMtu;
+return smallest == Integer.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(smallest);
+}
+
+/** Keeps envelopes within what every peer can receive. */
+public void exchangeMtu(IntUnaryOperator smallestOfPeers) {
         peerMtu = smallestOfPeers.applyAsInt(busMtu);
     }
 
