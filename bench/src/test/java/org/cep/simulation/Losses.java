@@ -90,7 +90,9 @@ final class Losses {
                 directory -> directory.byCepId(from.cep.cepId).isPresent()
                         && directory.byCepId(to.cep.cepId).isPresent()
                         && sent.flow.reaches(bay, directory);
-        return Math.max(from.directory.since(owed, landed), to.directory.since(owed, landed));
+        return owed.test(sent.directory)
+                ? Math.max(from.directory.since(owed, landed), to.directory.since(owed, landed))
+                : NEVER;
     }
 
     /** Each excuse ends once the two have been in touch since its cause. */

@@ -2,6 +2,7 @@ package org.cep.simulation;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.cep.core.directory.Directory;
 import org.cep.core.envelope.Verdict;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,9 @@ final class SentFrame {
 
     final long at;
 
+    /** Its CEP's directory then. Another may be adopted within the same nanosecond. */
+    final @Nullable Directory directory;
+
     /** The frame before it of the same flow and process. */
     final @Nullable SentFrame previous;
 
@@ -60,6 +64,7 @@ final class SentFrame {
         this.bytes = bytes;
         this.origin = origin;
         this.at = at;
+        directory = origin == null ? null : origin.directory.latest();
         previous = origin == null ? null : origin.lastSent.put(flow, this);
         for (Bay bay : bays) {
             fates.add(new Outcome());
