@@ -49,9 +49,12 @@ final class Peers implements PeerProgress {
             Binding binding = planned.binding();
             Peer peer = byCepId.computeIfAbsent(binding.cepId(), _ -> meet.apply(binding));
             // In monitor it may have been out of its cable, so that its windows lack frames which its device has had.
-            // And whoever had its old identity key could have been granted our keys.
-            if ((peer.binding().stage() == Stage.MONITOR && binding.stage() != Stage.MONITOR)
-                    || !peer.binding().identity().equals(binding.identity())) {
+
+            if (peer.binding().stage() == Stage.MONITOR && binding.stage() != Stage.MONITOR) {
+                ownKeys.outdateUsed(peer.cepId());
+            }
+            // Whoever had its old identity key could have been granted our keys.
+            if (!peer.binding().identity().equals(binding.identity())) {
                 ownKeys.outdate(peer.cepId());
             }
             peer.rebind(binding, nowNanos);

@@ -28,6 +28,9 @@ final class OwnKey {
     /** Whether it is to be replaced by an ordinary rollover, whatever its age. */
     boolean outdated;
 
+    /** Whether any table has had it. */
+    boolean used;
+
     /** Whether its frames must move to a newer key, without waiting any longer for subscribers. */
     boolean expired;
 

@@ -177,6 +177,7 @@ public final class OwnKeys {
             unserved.addAll(subscribers.lacking(use.wanted, key));
             if (key != null && next != null) {
                 sealing.add(key);
+                key.used = true;
                 entitled.computeIfAbsent(key, _ -> new HashSet<>())
                         .addAll(use.wanted.audience().cepIds());
                 if (!key.equals(next)) {
@@ -203,6 +204,11 @@ public final class OwnKeys {
     /** Likewise for those that this peer was given. */
     public void outdate(long cepId) {
         byBaseId.values().forEach(key -> key.outdated |= key.grantedTo.contains(cepId));
+    }
+
+    /** Likewise, but a key that has never sealed stays, since unicast frames may be waiting for its confirmation. */
+    public void outdateUsed(long cepId) {
+        byBaseId.values().forEach(key -> key.outdated |= key.used && key.grantedTo.contains(cepId));
     }
 
     /** This CEP's binding has changed, so its statements are made afresh. */

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.cep.core.control.Message;
+import org.cep.core.directory.Binding;
+import org.cep.core.directory.Stage;
 import org.cep.core.envelope.Drop;
 import org.cep.core.envelope.Passed;
 import org.cep.core.frame.MacAddress;
+import org.cep.core.keys.KeyStatus;
+import org.cep.core.plan.Scope;
 import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.cep.core.rig.Rig;
@@ -50,6 +54,29 @@ class FirstFrameTest {
     }
 
     @Test
+    void keyThatAwaitsItsConfirmationOutlastsTheSubscribersMonitorStage() {
+        Binding enforcing = receiver.binding();
+        rig.tell(
+                sender,
+                rig.change(next -> next.with(enforcing.withRole(enforcing.role().withStage(Stage.MONITOR)))));
+        rig.wires().tamper(passage -> {
+            if (passage.content() instanceof Message.Grant && passage.from().equals(sender.control())) {
+                rig.wires().cut(receiver.control());
+            }
+            return List.of(passage.message());
+        });
+        rig.passMillis(50);
+        List<Integer> granted = unicastKeyIds();
+        rig.tell(sender, rig.change(next -> next.with(enforcing)));
+        rig.passMillis(50);
+
+        assertThat(sender.stored().directory().serial())
+                .isEqualTo(rig.directory().serial());
+        assertThat(sender.fromDevice(trip(1))).isEqualTo(Passed.HELD);
+        assertThat(unicastKeyIds()).hasSize(1).isEqualTo(granted);
+    }
+
+    @Test
     void frameWhoseGrantIsLostIsCounted() {
         sender.fromDevice(trip(1));
         rig.wires()
@@ -85,6 +112,13 @@ class FirstFrameTest {
                 .isEqualTo(Drop.UNKNOWN_DESTINATION);
         assertThat(sender.bridge().outbound().takeMiss()).contains(unknown);
         assertThat(sender.bridge().outbound().takeMiss()).isEmpty();
+    }
+
+    private List<Integer> unicastKeyIds() {
+        return sender.status().keys().stream()
+                .filter(key -> key.own() && key.scope() instanceof Scope.Pair)
+                .map(KeyStatus::id)
+                .toList();
     }
 
     private byte[] trip(int state) {
