@@ -45,6 +45,8 @@ class LongOutageTest {
                 }
                 clock.skip(end - clock.now());
             }
+            // What a frame shows of its sender's clock must be fresh at both ends.
+            simulation.traffic.sendEveryFlow();
             clock.runFor(SECOND);
 
             // The drift itself narrows the doubt one way by as much as it widens it the other.

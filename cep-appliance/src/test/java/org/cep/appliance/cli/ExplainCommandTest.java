@@ -52,15 +52,15 @@ class ExplainCommandTest {
         assertThat(lines.get(2)).contains("no rule: dropped as unprotected");
         assertThat(lines.get(3)).contains("a readable envelope");
         assertThat(lines.get(4)).contains("a wrapped envelope");
-        assertThat(lines.get(5)).contains("as it is by the kernel");
-        assertThat(lines.get(6)).contains("not by the kernel");
+        assertThat(lines.get(5)).contains("rule 'ptp': delivered as it is");
+        assertThat(lines.get(6)).contains("rule 'ptp': delivered as it is");
 
         JsonNode frames = new ObjectMapper()
                 .readTree(Run.of("explain", capture, "--config", config, "--from", "device", "--json")
                         .out())
                 .get("frames");
         assertThat(frames.findValuesAsText("action"))
-                .containsExactly("protect", "drop", "protect", "protect", "protect", "kernel", "bypass");
+                .containsExactly("protect", "drop", "protect", "protect", "protect", "bypass", "bypass");
     }
 
     @Test
