@@ -33,6 +33,7 @@ final class SeenTraffic {
     private final Map<Long, Misplacement> misplacements = new HashMap<>();
     private final Map<Key, Long> senders = new HashMap<>();
     private final Map<MacAddress, Long> places = new HashMap<>();
+    private final Set<Key> keptFromTheBus = new HashSet<>();
     private final Set<MacAddress> cepHosts = new HashSet<>();
     private final SortedSet<MacAddress> bareHosts = new TreeSet<>();
 
@@ -60,6 +61,11 @@ final class SeenTraffic {
                 }
             }
         }
+        directory.bindings().stream()
+                .filter(cep -> is(cep, Misplacement.Kind.PORTS_SWAPPED))
+                .flatMap(cep -> at(cep).stream())
+                .filter(traffic -> traffic.port() == Side.BUS && traffic.fate() == Traffic.Fate.DROPPED)
+                .forEach(traffic -> keptFromTheBus.add(Key.of(traffic)));
         bareHosts.removeIf(host -> cepHosts.contains(host)
                 || places.containsKey(host)
                 || directory.byDevice(host).isPresent());
@@ -72,8 +78,13 @@ final class SeenTraffic {
     /** Each kind of frame that the CEP's device sends or may want, with its latest fate. */
     List<Traffic> at(Binding cep) {
         Map<List<Object>, Traffic> latest = new LinkedHashMap<>();
+        // Turned round, it hears the bus on its device port, with what a switch floods to the hosts there.
+        Set<MacAddress> others = all(cep).stream()
+                .filter(traffic -> traffic.port() == Side.DEVICE && is(cep, Misplacement.Kind.PORTS_SWAPPED))
+                .map(Traffic::source)
+                .collect(Collectors.toSet());
         for (Traffic traffic : all(cep)) {
-            if (traffic.port() == Side.DEVICE || mayBeWanted(traffic, cep)) {
+            if (traffic.port() == Side.DEVICE ? !others.contains(traffic.destination()) : mayBeWanted(traffic, cep)) {
                 latest.merge(
                         List.of(traffic.port(), Key.of(traffic)),
                         traffic,
@@ -112,6 +123,10 @@ final class SeenTraffic {
 
     /** A switch floods some unicast that is for others, and the CEPs' own hosts broadcast too. */
     private boolean mayBeWanted(Traffic traffic, Binding cep) {
+        // It came once, but its sender's CEP is turned round and now drops it, which is that CEP's loss.
+        if (keptFromTheBus.contains(Key.of(traffic)) && !is(cep, Misplacement.Kind.PORTS_SWAPPED)) {
+            return false;
+        }
         if (is(cep, Misplacement.Kind.NOT_IN_CABLE) && cep.devices().contains(traffic.source())) {
             return false;
         }
