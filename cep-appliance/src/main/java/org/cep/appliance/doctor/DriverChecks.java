@@ -23,6 +23,9 @@ record DriverChecks(PortSettings ports, boolean running, Function<String, Option
     }
 
     private Finding queues(String name, Driver driver, String side, OptionalInt stated) {
+        if (driver.needsNoQueues(stated)) {
+            return Finding.ok("queues", name + " is a virtual link, in which no frame waits");
+        }
         if (!running) {
             return Finding.ok("queues", "the CEP sets up those of " + name + " when it starts");
         }

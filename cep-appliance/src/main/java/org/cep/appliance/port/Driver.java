@@ -13,9 +13,9 @@ import org.cep.host.linux.Libc;
  *
  * @param name empty if it gives none
  * @param megabits the link's speed in Mbit/s, if there is a link and the driver knows
- * @param queued whether the interface has queues of the kind that a CEP sets up
+ * @param queueing the kind of the interface's root queueing discipline
  */
-public record Driver(String name, OptionalInt megabits, boolean queued) {
+public record Driver(String name, OptionalInt megabits, String queueing) {
     private static final int ETHTOOL_GSET = 0x1;
     private static final int ETHTOOL_GDRVINFO = 0x3;
 
@@ -33,11 +33,21 @@ public record Driver(String name, OptionalInt megabits, boolean queued) {
             int speed = settings.get(JAVA_SHORT, 28) << 16 | Short.toUnsignedInt(settings.get(JAVA_SHORT, 12));
             // A driver without a link may report the lowest speed, or the last one.
             boolean known = link.hasCarrier() && speed > 0 && speed != 0xFFFF;
-            return new Driver(
-                    name,
-                    known ? OptionalInt.of(speed) : OptionalInt.empty(),
-                    link.queueing().equals(Queues.KIND));
+            return new Driver(name, known ? OptionalInt.of(speed) : OptionalInt.empty(), link.queueing());
         }
+    }
+
+    /** Whether the interface has queues of the kind that a CEP sets up. */
+    public boolean queued() {
+        return queueing.equals(Queues.KIND);
+    }
+
+    /**
+     * A bare veth passes each frame on at once, so nothing can wait in it. A bond, a VLAN or a port of a switch chip has
+     * no queue of its own either, but there is an adapter under it.
+     */
+    public boolean needsNoQueues(OptionalInt stated) {
+        return stated.isEmpty() && name.equals("veth") && (queueing.equals("noqueue") || queueing.equals("noop"));
     }
 
     /** The lower of the link's speed and the one that the configuration states. */

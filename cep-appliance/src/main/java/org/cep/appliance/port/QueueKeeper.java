@@ -20,10 +20,7 @@ final class QueueKeeper {
     }
 
     void follow(Link link) {
-        // A virtual link passes each frame on at once, so nothing can wait in it.
-        if (statedMegabits.isEmpty() && link.queueing().equals("noqueue")) {
-            return;
-        }
+
         Seen now = new Seen(link.index(), link.mtu(), link.hasCarrier(), link.queueing());
         // Without a link, the last speed is the best guess at the next, which may come when no process runs.
         if (now.equals(seen) || (!now.carrier && now.queueing.equals(Queues.KIND))) {
@@ -31,7 +28,12 @@ final class QueueKeeper {
             return;
         }
         try {
-            Queues.impose(link, Driver.of(link).megabitsWithin(statedMegabits));
+            Driver driver = Driver.of(link);
+            if (driver.needsNoQueues(statedMegabits)) {
+                seen = now;
+                return;
+            }
+            Queues.impose(link, driver.megabitsWithin(statedMegabits));
             seen = new Seen(now.index, now.mtu, now.carrier, Queues.KIND);
         } catch (Libc.Refusal refusal) {
             seen = now;

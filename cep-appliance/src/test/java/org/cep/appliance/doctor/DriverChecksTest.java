@@ -25,7 +25,7 @@ class DriverChecksTest {
     })
     void followingTheLinkIsJudgedByTheDriver(String driver, Finding.Level level, String words) {
         Finding finding =
-                check(new Driver(driver, OptionalInt.of(1000), true), true).getLast();
+                check(new Driver(driver, OptionalInt.of(1000), "htb"), true).getLast();
 
         assertThat(finding.level()).isEqualTo(level);
         assertThat(finding.detail()).contains(words, driver);
@@ -33,17 +33,26 @@ class DriverChecksTest {
 
     @Test
     void queuesNeedToBeThereAndToKnowTheSpeed() {
-        assertThat(check(new Driver("veth", OptionalInt.of(1000), true), true).subList(0, 2))
+        assertThat(check(new Driver("veth", OptionalInt.of(1000), "htb"), true).subList(0, 2))
                 .map(Finding::detail)
                 .containsExactly(
                         "eth1 sends GOOSE and SV first, at 1000 Mbit/s",
                         "eth0 sends GOOSE and SV first, at 100 Mbit/s");
-        assertThat(check(new Driver("veth", OptionalInt.empty(), true), true))
+        assertThat(check(new Driver("veth", OptionalInt.empty(), "htb"), true))
                 .map(Finding::fix)
                 .containsExactly("if it has a link, set ports.device-speed", "", "");
-        Driver bare = new Driver("veth", OptionalInt.of(1000), false);
+        Driver bare = new Driver("veth", OptionalInt.of(1000), "fq_codel");
         assertThat(check(bare, true).getFirst().fix()).startsWith("modprobe sch_htb");
         assertThat(check(bare, false)).allMatch(finding -> finding.level() == Finding.Level.OK);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"veth, OK", "bonding, WARNING"})
+    void onlyAVirtualLinkWithNoStatedSpeedDoesWithoutQueues(String driver, Finding.Level unstated) {
+        assertThat(check(new Driver(driver, OptionalInt.of(1000), "noqueue"), true)
+                        .subList(0, 2))
+                .map(Finding::level)
+                .containsExactly(unstated, Finding.Level.WARNING);
     }
 
     private static List<Finding> check(Driver driver, boolean running) {

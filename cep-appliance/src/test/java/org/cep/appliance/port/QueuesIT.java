@@ -51,11 +51,14 @@ class QueuesIT {
         sh("tc qdisc add dev %1$s root pfifo_fast; tc qdisc add dev %1$s clsact", bus.near());
         sh("ip link set %s gso_max_segs 44", bus.near());
         try (PortPair pair = open()) {
+            assertThat(classes(device)).as("a bare veth with no stated speed").isEmpty();
+            sh("tc qdisc add dev %s root pfifo_fast", device.near());
+            pair.check();
             assertThat(classes(device)).contains("ce:1 root rate 9900Mbit");
             assertThat(classes(bus)).contains("ce:1 root rate 99Mbit");
             assertThat(sh("tc qdisc show dev %s", bus.near())).contains("clsact", "parent ce:2 limit 166p");
             assertThat(sh("ip -d link show %s", bus.near())).contains("gso_max_segs 1 ");
-            assertThat(Driver.of(bus.near())).contains(new Driver("veth", OptionalInt.of(10_000), true));
+            assertThat(Driver.of(bus.near())).contains(new Driver("veth", OptionalInt.of(10_000), Queues.KIND));
 
             sh("tc qdisc delete dev %s root", bus.near());
             pair.check();
