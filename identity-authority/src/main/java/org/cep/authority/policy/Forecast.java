@@ -2,7 +2,6 @@ package org.cep.authority.policy;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -90,15 +89,36 @@ final class Forecast {
                 .or(() -> covering.stream().findFirst());
     }
 
-    /** What never reaches the bus is its sender's loss, and not each receiver's too. */
+    /** Behind a RedBox, to lose one LAN's copy is a loss too. A device that has a CEP on one LAN only is taken to be on no other. */
     Optional<String> notDelivered(Traffic traffic, Binding cep) {
-        Sent sent = seen.sender(traffic)
-                .flatMap(directory::byCepId)
-                .flatMap(sender -> directory.withPartner(sender).stream()
-                        .filter(one -> one.lan().meets(cep.lan()))
-                        .min(Comparator.comparing(Binding::stage)))
-                .map(sender -> sentBy(sender, traffic))
-                .orElseGet(() -> new Sent(Form.PLAIN, whyNoCepSends(traffic, cep)));
+        List<Lan> served = SeenTraffic.lansOf(cep).stream()
+                .filter(lan -> seen.sender(traffic, lan).isPresent()
+                        || directory.byDevice(traffic.source(), lan).isPresent())
+                .toList();
+        return (served.isEmpty() ? SeenTraffic.lansOf(cep) : served)
+                .stream()
+                        .map(lan -> seen.sender(traffic, lan)
+                                .flatMap(directory::byCepId)
+                                .map(sender -> sentBy(sender, traffic))
+                                .orElseGet(() -> unsealed(traffic, cep, lan)))
+                        .distinct()
+                        .flatMap(sent -> notDelivered(traffic, cep, sent).stream())
+                        .findFirst();
+    }
+
+    /** A CEP whose ports are swapped judges its own device's frames as if they came from the bus. */
+    private Sent unsealed(Traffic traffic, Binding receiver, Lan lan) {
+        Sent plain = new Sent(Form.PLAIN, whyNoCepSends(traffic, receiver, lan));
+        return directory
+                .byDevice(traffic.source(), lan)
+                .filter(owner -> !owner.equals(receiver) && seen.is(owner, Misplacement.Kind.PORTS_SWAPPED))
+                .flatMap(owner -> notDelivered(traffic, owner, plain))
+                .map(why -> new Sent(Form.DROPPED, why))
+                .orElse(plain);
+    }
+
+    /** What never reaches the bus is its sender's loss, and not each receiver's too. */
+    private Optional<String> notDelivered(Traffic traffic, Binding cep, Sent sent) {
         Optional<StreamPolicy> listed = listed(traffic);
         boolean subscribed = listed.map(stream ->
                         !Collections.disjoint(stream.subscribers(), cep.role().ieds()))
@@ -213,15 +233,15 @@ final class Forecast {
         });
     }
 
-    private String whyNoCepSends(Traffic traffic, Binding receiver) {
-        Optional<Binding> owner = directory.byDevice(traffic.source(), receiver.lan());
+    private String whyNoCepSends(Traffic traffic, Binding receiver, Lan lan) {
+        Optional<Binding> owner = directory.byDevice(traffic.source(), lan);
         if (owner.isPresent()) {
             return misplaced(owner.get())
                     .orElse(owner.get().name() + " does not seal it: a rule there bypasses it, and " + receiver.name()
                             + " needs the same rule; or the device is not behind it");
         }
         return listed(traffic)
-                .flatMap(stream -> directory.byIed(stream.publisher(), receiver.lan()))
+                .flatMap(stream -> directory.byIed(stream.publisher(), lan))
                 .map(expected -> misplaced(expected)
                         .or(() -> wrongIed(expected))
                         .orElse("it comes from " + traffic.source() + ", which is not behind " + expected.name()
@@ -230,7 +250,8 @@ final class Forecast {
     }
 
     private String whyNoCepReceives(Traffic traffic, Binding sender) {
-        return seen.inFrontOf(traffic.destination())
+        return seen.inFrontOf(traffic.destination(), sender).stream()
+                .findFirst()
                 .map(cep -> misplaced(cep).orElse(notBound(traffic.destination(), cep)))
                 .orElse(hasNoCep(traffic.destination(), traffic, sender));
     }

@@ -10,12 +10,14 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.cep.core.bypass.Side;
 import org.cep.core.control.Misplacement;
 import org.cep.core.control.Traffic;
 import org.cep.core.control.TrafficReport;
 import org.cep.core.directory.Binding;
 import org.cep.core.directory.Directory;
+import org.cep.core.directory.Lan;
 import org.cep.core.frame.MacAddress;
 
 /** What the CEPs of one bus report: where each device really is, and what it sends. No stage changes that. */
@@ -31,9 +33,8 @@ final class SeenTraffic {
     private final Directory directory;
     private final Map<Long, TrafficReport> reports;
     private final Map<Long, Misplacement> misplacements = new HashMap<>();
-    private final Map<Key, Long> senders = new HashMap<>();
-    private final Map<MacAddress, Long> places = new HashMap<>();
-    private final Set<Key> keptFromTheBus = new HashSet<>();
+    private final Map<Map.Entry<Lan, Key>, Binding> senders = new HashMap<>();
+    private final Map<Map.Entry<Lan, MacAddress>, Binding> places = new HashMap<>();
     private final Set<MacAddress> cepHosts = new HashSet<>();
     private final SortedSet<MacAddress> bareHosts = new TreeSet<>();
 
@@ -56,19 +57,22 @@ final class SeenTraffic {
                     bareHosts.add(traffic.source());
                 } else if (!is(cep, Misplacement.Kind.PORTS_SWAPPED)) {
                     boolean bound = cep.devices().contains(traffic.source());
-                    senders.merge(Key.of(traffic), cep.cepId(), (earlier, own) -> bound ? own : earlier);
-                    places.merge(traffic.source(), cep.cepId(), (earlier, own) -> bound ? own : earlier);
+                    for (Lan lan : lansOf(cep)) {
+                        senders.merge(Map.entry(lan, Key.of(traffic)), cep, (earlier, own) -> bound ? own : earlier);
+                        places.merge(Map.entry(lan, traffic.source()), cep, (earlier, own) -> bound ? own : earlier);
+                    }
                 }
             }
         }
-        directory.bindings().stream()
-                .filter(cep -> is(cep, Misplacement.Kind.PORTS_SWAPPED))
-                .flatMap(cep -> at(cep).stream())
-                .filter(traffic -> traffic.port() == Side.BUS && traffic.fate() == Traffic.Fate.DROPPED)
-                .forEach(traffic -> keptFromTheBus.add(Key.of(traffic)));
         bareHosts.removeIf(host -> cepHosts.contains(host)
-                || places.containsKey(host)
+                || places.containsKey(Map.entry(Lan.A, host))
+                || places.containsKey(Map.entry(Lan.B, host))
                 || directory.byDevice(host).isPresent());
+    }
+
+    /** A bus without PRP counts as two LANs that are alike. */
+    static List<Lan> lansOf(Binding cep) {
+        return cep.lan() == Lan.BOTH ? List.of(Lan.A, Lan.B) : List.of(cep.lan());
     }
 
     Optional<TrafficReport> report(Binding cep) {
@@ -94,18 +98,21 @@ final class SeenTraffic {
         return List.copyOf(latest.values());
     }
 
-    /** The id of the CEP that takes these frames from its device. One that did not answer is taken to be in its place. */
-    Optional<Long> sender(Traffic traffic) {
-        return Optional.ofNullable(senders.get(Key.of(traffic)))
+    /** The id of the CEP that takes these frames to LAN A or B. One that did not answer is taken to be in its place. */
+    Optional<Long> sender(Traffic traffic, Lan lan) {
+        return Optional.ofNullable(senders.get(Map.entry(lan, Key.of(traffic))))
                 .or(() -> directory
-                        .byDevice(traffic.source())
-                        .filter(cep -> report(cep).isEmpty())
-                        .map(Binding::cepId));
+                        .byDevice(traffic.source(), lan)
+                        .filter(cep -> report(cep).isEmpty()))
+                .map(Binding::cepId);
     }
 
-    /** The CEP whose device port hears this address. */
-    Optional<Binding> inFrontOf(MacAddress device) {
-        return Optional.ofNullable(places.get(device)).flatMap(directory::byCepId);
+    /** The CEPs whose device ports hear this address: one for each LAN of the CEP that asks, at most. */
+    List<Binding> inFrontOf(MacAddress device, Binding from) {
+        return lansOf(from).stream()
+                .flatMap(lan -> Stream.ofNullable(places.get(Map.entry(lan, device))))
+                .distinct()
+                .toList();
     }
 
     Optional<Misplacement> misplacement(Binding cep) {
@@ -123,10 +130,6 @@ final class SeenTraffic {
 
     /** A switch floods some unicast that is for others, and the CEPs' own hosts broadcast too. */
     private boolean mayBeWanted(Traffic traffic, Binding cep) {
-        // It came once, but its sender's CEP is turned round and now drops it, which is that CEP's loss.
-        if (keptFromTheBus.contains(Key.of(traffic)) && !is(cep, Misplacement.Kind.PORTS_SWAPPED)) {
-            return false;
-        }
         if (is(cep, Misplacement.Kind.NOT_IN_CABLE) && cep.devices().contains(traffic.source())) {
             return false;
         }
@@ -135,7 +138,7 @@ final class SeenTraffic {
         }
         return cep.devices().contains(traffic.destination())
                 || is(cep, Misplacement.Kind.PORTS_SWAPPED)
-                || inFrontOf(traffic.destination()).equals(Optional.of(cep));
+                || inFrontOf(traffic.destination(), cep).contains(cep);
     }
 
     private List<Traffic> all(Binding cep) {

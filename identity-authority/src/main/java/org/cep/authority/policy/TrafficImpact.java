@@ -114,13 +114,15 @@ public final class TrafficImpact {
     private boolean isLostAnyway(Traffic traffic, Binding sender) {
         if (seen.is(sender, Misplacement.Kind.PORTS_SWAPPED)) {
             return traffic.etherType() == EtherType.ENVELOPE
-                    || seen.sender(traffic)
-                            .filter(cepId -> before.wraps(traffic, cepId))
-                            .isPresent();
+                    || SeenTraffic.lansOf(sender).stream()
+                            .allMatch(lan -> seen.sender(traffic, lan)
+                                    .filter(cepId -> before.wraps(traffic, cepId))
+                                    .isPresent());
         }
-        return seen.inFrontOf(traffic.destination())
-                .flatMap(cep -> before.notDelivered(traffic, cep))
-                .isPresent();
+        List<Binding> receivers = seen.inFrontOf(traffic.destination(), sender);
+        return !receivers.isEmpty()
+                && receivers.stream()
+                        .allMatch(cep -> before.notDelivered(traffic, cep).isPresent());
     }
 
     /** Those who read the frames straight from the bus, where no CEP sees what they get. */
@@ -132,9 +134,11 @@ public final class TrafficImpact {
                         .filter(cep -> seen.is(cep, Misplacement.Kind.NOT_IN_CABLE)
                                 || seen.is(cep, Misplacement.Kind.PORTS_SWAPPED))
                 : directory.byDevice(traffic.destination()).stream()
-                        .filter(cep -> !seen.inFrontOf(traffic.destination()).equals(Optional.of(cep)));
+                        .flatMap(cep -> directory.withPartner(cep).stream())
+                        .filter(cep ->
+                                !seen.inFrontOf(traffic.destination(), cep).contains(cep));
         addressees
-                .filter(cep -> !cep.equals(sender))
+                .filter(cep -> !cep.equals(sender) && cep.lan().meets(sender.lan()))
                 .forEach(cep -> seen.misplacement(cep)
                         .ifPresent(found -> note(
                                 "the device of " + cep.name() + " could no longer read",
