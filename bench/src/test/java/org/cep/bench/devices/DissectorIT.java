@@ -1,6 +1,7 @@
 package org.cep.bench.devices;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.cep.system.faults.Observed.QUICK;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,7 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.cep.bench.lab.Box;
-import org.cep.bench.lab.BoxSettings;
+
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Tap;
@@ -52,18 +53,18 @@ class DissectorIT {
 
     @Test
     void simulatorsFramesAreValidGooseAndSampledValues() throws IOException {
-        generate(Bay.SAMPLES.source());
+        generate(Bay.SAMPLES.source(), "BAY1");
         assertThat(dissect(frames)).isEqualTo(expected);
     }
 
     @Test
     void readableEnvelopeIsStillValidGooseAndSampledValues() throws IOException {
         try (Lab lab = Lab.withManagementNetwork()) {
-            lab.addBox("hmac", BoxSettings.DEFAULT.withAlgorithm("HMAC-SHA256"));
-            lab.addBox("gmac", BoxSettings.DEFAULT.withAlgorithm("AES-256-GMAC"));
+            lab.addBox("hmac", QUICK.withAlgorithm("HMAC-SHA256"));
+            lab.addBox("gmac", QUICK.withAlgorithm("AES-256-GMAC"));
             lab.protect();
             for (Box box : lab.boxes()) {
-                generate(box.devices().getFirst());
+                generate(box.devices().getFirst(), box.name());
                 Tap wire = box.wire();
                 frames.forEach(box.device()::send);
                 List<byte[]> sealed = wire.take(frames.size());
@@ -76,23 +77,26 @@ class DissectorIT {
         }
     }
 
-    private void generate(MacAddress source) {
+    /** A stream's name belongs to the first CEP that sends it, so each bay has its own. */
+    private void generate(MacAddress source, String bay) {
+        String gocbRef = bay + "PROT/LLN0$GO$gcbTrip";
+        String svId = bay + "MU0101";
         frames.clear();
         expected.clear();
         for (int tag : List.of(StreamAddress.PRIORITY_TAG, Frame.ABSENT)) {
             String priority = tag == Frame.ABSENT ? "" : "4";
             var address = new StreamAddress(Bay.TRIP.address().destination(), source, tag, 1);
-            var block = new Goose.ControlBlock(address, Bay.TRIP.gocbRef(), Bay.TRIP.dataSet(), Bay.TRIP.goId(), 1);
+            var block = new Goose.ControlBlock(address, gocbRef, Bay.TRIP.dataSet(), Bay.TRIP.goId(), 1);
             add(
                     new Goose(block, 3000, Instant.now(), 200, 40_000, List.of(true, false)).encode(),
-                    priority + "|0x0001|BAY1PROT/LLN0$GO$gcbTrip|3000|200|40000|1,0||||||");
+                    priority + "|0x0001|" + gocbRef + "|3000|200|40000|1,0||||||");
 
             List<byte[]> samples = new ArrayList<>();
             var stream = new StreamAddress(Bay.SAMPLES.destination(), source, tag, Bay.SAMPLES.appId());
-            MergingUnit cepId = new MergingUnit(
-                    stream, Bay.SV_ID, new Feeder(), (frame, length) -> samples.add(Arrays.copyOf(frame, length)));
-            IntStream.rangeClosed(0, 20).forEach(_ -> cepId.step());
-            add(samples.getLast(), priority + "|||||||0x4000|BAY1MU0101|20|" + PEAK + "||");
+            MergingUnit unit = new MergingUnit(
+                    stream, svId, new Feeder(), (frame, length) -> samples.add(Arrays.copyOf(frame, length)));
+            IntStream.rangeClosed(0, 20).forEach(_ -> unit.step());
+            add(samples.getLast(), priority + "|||||||0x4000|" + svId + "|20|" + PEAK + "||");
         }
     }
 
