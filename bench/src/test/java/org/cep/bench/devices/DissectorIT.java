@@ -13,7 +13,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.cep.bench.lab.Box;
-
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Tap;
