@@ -214,7 +214,7 @@ struct meter { /* by side and id */
 
 struct sample { /* by side and a hash of what makes frames alike */
     u64 count;
-    s64 last_time;
+    s64 first_time, last_time;
     u32 verdict, spared;
     u64 length;
     u8 first_frame[MAX_SAMPLE];

@@ -110,7 +110,8 @@ FUNCTION int meter_drop(struct work *w) {
 FUNCTION int prepare_sample(struct work *w) {
     REQUIRE(w);
     struct sample *sample = &w->fresh.sample;
-    sample->count = 1, sample->last_time = w->time, sample->verdict = w->verdict, sample->spared = w->spared;
+    sample->count = 1, sample->first_time = sample->last_time = w->time;
+    sample->verdict = w->verdict, sample->spared = w->spared;
     sample->length = frame_length(w);
     copy_frame(w, sample->first_frame);
     return 0;

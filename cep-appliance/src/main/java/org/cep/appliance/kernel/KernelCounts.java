@@ -43,9 +43,10 @@ final class KernelCounts {
     private static final int METER_FRAME = 12;
 
     // struct sample, in words.
-    private static final int SAMPLE_TIME = 1;
-    private static final int SAMPLE_VERDICTS = 2;
-    private static final int SAMPLE_FRAME = 3;
+    private static final int SAMPLE_FIRST_TIME = 1;
+    private static final int SAMPLE_TIME = 2;
+    private static final int SAMPLE_VERDICTS = 3;
+    private static final int SAMPLE_FRAME = 4;
 
     private record SampleKey(long side, long id) {}
 
@@ -132,7 +133,12 @@ final class KernelCounts {
             direction
                     .samples()
                     .recordFromKernel(
-                            lookUp(sample, table), verdict(sample, 0), spared, fresh, word(sample, SAMPLE_TIME));
+                            lookUp(sample, table),
+                            verdict(sample, 0),
+                            spared,
+                            fresh,
+                            word(sample, SAMPLE_FIRST_TIME),
+                            word(sample, SAMPLE_TIME));
         } else if (KernelClock.rawNanos() - word(sample, SAMPLE_TIME) > 1_000_000_000 && trafficSamples.remove()) {
             sampledSoFar.remove(key);
             words.getAndAdd(Layout.VERDICT_COUNTS + verdictCode(sample, 0) * Layout.COUNT_WORDS + Layout.SAMPLES, -1);

@@ -26,6 +26,7 @@ final class AttackTally {
     private long delivered;
     private long firstNanos;
     private long lastNanos;
+    private long noticedNanos;
 
     AttackTally(String stream, long firstNanos) {
         this.stream = stream;
@@ -48,6 +49,15 @@ final class AttackTally {
     /** True once for each kind of frame, while there is room. */
     boolean wants(FrameSample sample) {
         return sampled.size() < MAX_SAMPLES && sampled.add(sample.id());
+    }
+
+    /** Frames are noticed late if they came while only the kernel path ran. */
+    void notice(long nowNanos) {
+        noticedNanos = nowNanos;
+    }
+
+    long noticedNanos() {
+        return noticedNanos;
     }
 
     long lastNanos() {

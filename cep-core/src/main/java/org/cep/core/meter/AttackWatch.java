@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * threads at once.
  */
 public final class AttackWatch {
-    /** How long an alarm outlasts the last frame. */
+    /** How long an alarm stands after its last frame was noticed. */
     private static final long HOLD_NANOS = FrameSamples.DROPS_KEPT_NANOS;
 
     private static final int MAX_STREAMS = 128;
@@ -64,6 +64,7 @@ public final class AttackWatch {
     private Map<Kind, Progress> progress = Map.of();
     private long keptCount;
     private long observedNanos;
+
     private boolean encrypting;
 
     public AttackWatch(FrameSamples outbound, FrameSamples inbound) {
@@ -73,7 +74,7 @@ public final class AttackWatch {
 
     /** Should be called at least once a second. */
     public List<Alarm> observe(ForwardingTable table, List<Flow> flows, long nowNanos) {
-        attacks.values().removeIf(attack -> nowNanos - attack.lastNanos() >= HOLD_NANOS);
+        attacks.values().removeIf(attack -> nowNanos - attack.noticedNanos() >= HOLD_NANOS);
         keys.observe(table, nowNanos);
         encrypting = table.algorithms().stream().anyMatch(FrameAlgorithm::encrypts);
         ClaimedStreams claimed = new ClaimedStreams(table, flows);
@@ -135,7 +136,7 @@ public final class AttackWatch {
         }
         boolean starting = (reason == Drop.NO_KEY || reason == Drop.REPLAY) && !keys.hadSettled(ripe);
         if (claim.isPresent() && !expected && !starting) {
-            add(claim.get().stream(), ripe, reason, known.judged);
+            add(claim.get().stream(), ripe, reason, known.judged, nowNanos);
         }
         known.judged = ripe.count();
     }
@@ -149,9 +150,9 @@ public final class AttackWatch {
                         && flow.quietNanos().orElse(Long.MAX_VALUE) < nowNanos - sample.lastNanos());
     }
 
-    private void add(String stream, FrameSample sample, Drop reason, long judged) {
+    private void add(String stream, FrameSample sample, Drop reason, long judged, long nowNanos) {
         long fromNanos = judged == 0 ? sample.firstNanos() : sample.lastNanos();
-        tally(stream, fromNanos).ifPresent(attack -> {
+        tally(stream, fromNanos, nowNanos).ifPresent(attack -> {
             attack.add(
                     new MacAddress(sample.frame().source()),
                     reason,
@@ -179,24 +180,27 @@ public final class AttackWatch {
                         .filter(flow -> !flow.sending() && ClaimedStreams.isProtected(flow))
                         .forEach(flow -> flow.lastDrop()
                                 .filter(drop -> drop.reason() == reason && drop.agoNanos() <= nowNanos - observedNanos)
-                                .ifPresent(drop -> addOne(flow.name(), drop, nowNanos - drop.agoNanos())));
+                                .ifPresent(drop -> addOne(flow.name(), drop, nowNanos)));
             }
         }
     }
 
-    private void addOne(String stream, Flow.LastDrop drop, long atNanos) {
+    private void addOne(String stream, Flow.LastDrop drop, long nowNanos) {
+        long atNanos = nowNanos - drop.agoNanos();
         AttackTally known = attacks.get(stream);
         if (known == null || atNanos - known.lastNanos() > 0) {
-            tally(stream, atNanos)
+            tally(stream, atNanos, nowNanos)
                     .ifPresent(attack -> attack.add(drop.source(), drop.reason(), 1, false, atNanos, atNanos));
         }
     }
 
-    private Optional<AttackTally> tally(String stream, long firstNanos) {
-        return Optional.ofNullable(
+    private Optional<AttackTally> tally(String stream, long firstNanos, long nowNanos) {
+        Optional<AttackTally> tally = Optional.ofNullable(
                 attacks.size() < MAX_STREAMS
                         ? attacks.computeIfAbsent(stream, _ -> new AttackTally(stream, firstNanos))
                         : attacks.get(stream));
+        tally.ifPresent(attack -> attack.notice(nowNanos));
+        return tally;
     }
 
     /** Reports are not encrypted, so of a frame that may have been, only the part up to its name leaves the CEP. */

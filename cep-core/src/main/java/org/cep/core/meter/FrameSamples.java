@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -38,7 +39,8 @@ public final class FrameSamples {
     private static final int SLOTS = 8192;
     private static final int PROBES = 16;
 
-    private record Entry(FrameSample first, AtomicLong count, AtomicLong lastNanos) {}
+    /** @param unread whether the kernel path has added frames since the last reading */
+    private record Entry(FrameSample first, AtomicLong count, AtomicLong lastNanos, AtomicBoolean unread) {}
 
     private final AtomicReferenceArray<@Nullable Entry> slots = new AtomicReferenceArray<>(SLOTS);
     private final AtomicIntegerArray sizes = new AtomicIntegerArray(PLAIN + 1);
@@ -51,12 +53,19 @@ public final class FrameSamples {
      * @param sparedReason why an enforcing CEP would have dropped the frame, if only the stage let it by
      */
     public void record(Lookup lookup, Verdict verdict, @Nullable Drop sparedReason, long count, long nowNanos) {
-        record(lookup, dataThreadIp, verdict, sparedReason, count, nowNanos);
+        record(lookup, dataThreadIp, verdict, sparedReason, count, nowNanos, nowNanos);
     }
 
-    /** Likewise, for frames that took the kernel path. Any thread may call. */
-    public void recordFromKernel(Lookup lookup, Verdict verdict, @Nullable Drop sparedReason, long count, long nanos) {
-        record(lookup, new IpHeader(), verdict, sparedReason, count, nanos);
+    /**
+     * Likewise, for frames that took the kernel path. They are read once however old they are, since the process may have
+     * been dead or hung when they came. Any thread may call.
+     */
+    public void recordFromKernel(
+            Lookup lookup, Verdict verdict, @Nullable Drop sparedReason, long count, long firstNanos, long lastNanos) {
+        Entry entry = record(lookup, new IpHeader(), verdict, sparedReason, count, firstNanos, lastNanos);
+        if (entry != null) {
+            entry.unread.set(true);
+        }
     }
 
     /** Adds to {@link #unsampled}. Any thread may call. */
@@ -64,10 +73,16 @@ public final class FrameSamples {
         unsampled.addAndGet(index(verdict), count);
     }
 
-    private void record(
-            Lookup lookup, IpHeader ip, Verdict verdict, @Nullable Drop sparedReason, long count, long nowNanos) {
+    private @Nullable Entry record(
+            Lookup lookup,
+            IpHeader ip,
+            Verdict verdict,
+            @Nullable Drop sparedReason,
+            long count,
+            long firstNanos,
+            long lastNanos) {
         if (verdict != Passed.PLAIN && verdict != Passed.TWINNED && !(verdict instanceof Drop)) {
-            return;
+            return null;
         }
         Frame frame = lookup.frame();
         int protocol = ip.wrap(frame).protocol();
@@ -84,15 +99,15 @@ public final class FrameSamples {
             int slot = ((int) (id >>> 40) + probe) & (SLOTS - 1);
             Entry known = slots.get(slot);
             if (known != null && known.first.id() == id) {
-                known.lastNanos.setOpaque(nowNanos);
+                known.lastNanos.setOpaque(lastNanos);
                 known.count.addAndGet(count);
-                return;
+                return known;
             }
             free = known == null && free < 0 ? slot : free;
         }
         if (free < 0 || sizes.get(kind) >= (kind == PLAIN ? MAX_PLAIN : MAX_PER_REASON)) {
             unsampled.addAndGet(kind, count);
-            return;
+            return null;
         }
         var first = new FrameSample(
                 id,
@@ -103,13 +118,15 @@ public final class FrameSamples {
                 verdict,
                 Optional.ofNullable(sparedReason),
                 count,
-                nowNanos,
-                nowNanos);
-        if (slots.compareAndSet(free, null, new Entry(first, new AtomicLong(count), new AtomicLong(nowNanos)))) {
-            sizes.incrementAndGet(kind);
-        } else {
+                firstNanos,
+                lastNanos);
+        Entry entry = new Entry(first, new AtomicLong(count), new AtomicLong(lastNanos), new AtomicBoolean());
+        if (!slots.compareAndSet(free, null, entry)) {
             unsampled.addAndGet(kind, count);
+            return null;
         }
+        sizes.incrementAndGet(kind);
+        return entry;
     }
 
     /** All that is recent. What has ceased is forgotten here, which makes room. */
@@ -123,7 +140,8 @@ public final class FrameSamples {
             FrameSample first = entry.first;
             long count = entry.count.get();
             long last = entry.lastNanos.get();
-            if (nowNanos - last < (first.verdict() instanceof Drop ? DROPS_KEPT_NANOS : PLAIN_KEPT_NANOS)) {
+            if (entry.unread.getAndSet(false)
+                    || nowNanos - last < (first.verdict() instanceof Drop ? DROPS_KEPT_NANOS : PLAIN_KEPT_NANOS)) {
                 recent.add(new FrameSample(
                         first.id(),
                         first.bytes(),

@@ -17,6 +17,7 @@ import org.cep.core.rig.Cep;
 import org.cep.core.rig.Frames;
 import org.cep.core.rig.Rig;
 import org.cep.core.table.ForwardingTable;
+import org.cep.core.table.Lookup;
 import org.cep.core.wire.Bytes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +93,26 @@ class AttackWatchTest {
         flow(1);
 
         assertThat(attack().reasons()).containsExactly("no-key");
+    }
+
+    @Test
+    void attackThatOnlyTheKernelPathSawIsRaisedWhenTheProcessIsBack() {
+        start();
+        long first = rig.now();
+        long last = first + 5_000_000_000L;
+        byte[] forged = trip(STRANGER);
+        Lookup lookup = new Lookup().of(breaker.bridge().snapshots().table(), forged, forged.length);
+        rig.skipNanos(600_000_000_000L);
+
+        breaker.bridge().inbound().samples().recordFromKernel(lookup, Drop.UNPROTECTED, null, 100, first, last);
+
+        Attack expected = new Attack(List.of("02:00:00:00:00:66"), List.of("unprotected"), 100, 0, first, last);
+        assertThat(attack()).isEqualTo(expected);
+        assertThat(watch.samples()).hasSize(1);
+        rig.skipNanos(59_000_000_000L);
+        assertThat(attack()).isEqualTo(expected);
+        rig.skipNanos(1_000_000_000L);
+        assertThat(alarms()).isEmpty();
     }
 
     @Test
