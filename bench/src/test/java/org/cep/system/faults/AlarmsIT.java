@@ -20,6 +20,7 @@ import org.cep.bench.devices.Goose;
 import org.cep.bench.devices.StreamAddress;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Invocation;
 import org.cep.bench.lab.Lab;
 import org.cep.bench.lab.Tap;
@@ -41,6 +42,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class AlarmsIT {
     private static final String TRIP = "Q1/LLN0$GO$Trip";
+    private static final String POSITION = "Q2/LLN0$GO$Position";
     private static final MacAddress STRANGER = MacAddress.parse("02:00:00:00:00:66");
     private static final int COPIES = 100;
 
@@ -57,19 +59,22 @@ class AlarmsIT {
         lab.protect();
         Tap port = relay.device();
         byte[] trip = goose(relay.devices().getFirst(), TRIP);
+        byte[] position = goose(breaker.devices().getFirst(), POSITION);
         device.scheduleWithFixedDelay(
                 () -> {
                     if (!muted) {
                         port.send(trip, trip.length);
                     }
+                    breaker.device().send(position, position.length);
                 },
                 0,
                 50,
                 TimeUnit.MILLISECONDS);
         Observed.await(breaker, "get the trip for long enough to miss it", status -> status.frames("opened") > 50);
         Await.until(
-                "the trip to be learned",
-                () -> lab.authority().command("streams", "list").output().contains(TRIP));
+                "the streams to be learned",
+                () -> Stream.of(TRIP, POSITION)
+                        .allMatch(lab.authority().command("streams", "list").output()::contains));
     }
 
     @AfterAll
@@ -110,21 +115,32 @@ class AlarmsIT {
 
     @Test
     @Order(2)
-    void hungCepIsTheCauseOfItsPeersAlarmsAndItsRestartHidesNoSilence() {
+    void hungCepsAreTheCauseOfTheirPeersAlarmsAndHideNoSilenceOrAttack() {
         Recorded history = new Recorded(lab);
         muted = true;
         AlarmRecord silent = history.await(relay, "stream-silent", AlarmRecord::isStanding);
         relay.daemon().signal("STOP");
-
-        AlarmRecord hung = history.await(relay, "not-reporting");
-        List.of(breaker, other)
-                .forEach(peer -> history.await(peer, "peer-unreachable", alarm -> alarm.cause() == hung.id()));
+        breaker.daemon().signal("STOP");
+        Collections.nCopies(COPIES, goose(STRANGER, POSITION)).forEach(relay.wire()::send);
+        AlarmRecord hung =
+                history.await(relay, "not-reporting", alarm -> alarm.detail().endsWith("streams are lost"));
+        String fate = DataPath.usual() == DataPath.KERNEL ? "but its streams still flow" : "streams are lost";
+        history.await(breaker, "not-reporting", alarm -> alarm.detail().contains(fate));
+        history.await(other, "peer-unreachable", alarm -> alarm.cause() == hung.id());
         assertThat(lab.authority().command("alarms").output())
                 .containsPattern("(?s)relay +not-reporting .*\\+ peer-unreachable");
+
+        breaker.daemon().signal("CONT");
 
         relay.daemon().kill();
         relay.daemon().start();
         history.await(relay, "restarted", alarm -> alarm.cause() == hung.id());
+        if (DataPath.usual() == DataPath.KERNEL) {
+            history.await(
+                    relay,
+                    "stream-attacked",
+                    alarm -> alarm.attack().orElseThrow().frames() == COPIES);
+        }
         history.await(relay, "not-reporting", alarm -> alarm.id() == hung.id() && !alarm.isStanding());
         history.await(relay, "stream-silent", alarm -> alarm.id() == silent.id() && alarm.isStanding());
 

@@ -37,7 +37,7 @@ public record Alarm(Kind kind, String detail, String subject, String peer, Optio
                 "traffic and rekeys go on; directory changes arrive only through peers",
                 "see that cep-authority serve runs; cep doctor tries each of its addresses"),
         PEER_UNREACHABLE(
-                "traffic goes on under the keys that are held; keys cannot change",
+                "if that CEP has power it may still forward under the keys that are held, but they cannot change, and it may miss a revocation",
                 "check that CEP's power, cable and service; cep doctor tries its address"),
         PEER_ONE_WAY(
                 "that peer cannot grant its keys, so after a restart of either CEP its frames cannot be opened here",

@@ -1,12 +1,15 @@
 package org.cep.authority.station;
 
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.cep.authority.history.AlarmKinds;
 import org.cep.core.alarm.Alarm;
+import org.cep.core.control.Episode;
 import org.cep.core.control.Health;
 import org.cep.core.directory.Directory;
 import org.cep.core.directory.StreamPolicy;
@@ -16,26 +19,41 @@ final class Absences {
     /** By now its peers would have reported that they cannot reach it. */
     private static final long NOTICED_MILLIS = 15_000;
 
+    private static final String UNREACHABLE = "; its peers cannot reach it either";
+
     private final Directory directory;
-    private final Set<String> unreachable = new HashSet<>();
+
     private final Set<String> lostFrom = new HashSet<>();
-    private final Set<String> arriving = new HashSet<>();
+
+    /** For each CEP that a peer cannot reach, the streams of which a frame has come to that peer since. */
+    private final Map<String, Set<String>> arrivedSince = new HashMap<>();
+
     private boolean witnessed;
 
     private Absences(Directory directory, Collection<CepHealth> ceps) {
         this.directory = directory;
         for (CepHealth cep : ceps) {
             witnessed |= cep.isHeard();
-            for (Finding finding : cep.findings()) {
-                if (finding.kind().equals(Alarm.Kind.PEER_UNREACHABLE.label())) {
-                    unreachable.add(finding.peer());
-                } else if (finding.kind().equals(Alarm.Kind.STREAM_SILENT.label())) {
-                    lostFrom.add(finding.peer());
-                }
+            cep.findings().stream()
+                    .filter(finding -> finding.kind().equals(Alarm.Kind.STREAM_SILENT.label()))
+                    .forEach(finding -> lostFrom.add(finding.peer()));
+            if (cep.isHeard()) {
+                noteArrivals(cep.lastReport());
             }
-            cep.flows().stream()
-                    .filter(flow -> !flow.sending() && flow.framesPerSecond() > 0)
-                    .forEach(flow -> arriving.add(flow.name()));
+        }
+    }
+
+    /** A slow stream counts as flowing for minutes after its publisher has lost power, so only a later frame is proof. */
+    private void noteArrivals(Health report) {
+        for (Episode alarm : report.alarms()) {
+            if (alarm.kind().equals(Alarm.Kind.PEER_UNREACHABLE.label())) {
+                long sinceMillis = (report.journal().nowNanos() - alarm.raisedNanos()) / 1_000_000;
+                Set<String> arrived = arrivedSince.computeIfAbsent(alarm.peer(), _ -> new HashSet<>());
+                report.flows().stream()
+                        .filter(flow ->
+                                !flow.sending() && flow.framesPerSecond() > 0 && flow.quietMillis() <= sinceMillis)
+                        .forEach(flow -> arrived.add(flow.name()));
+            }
         }
     }
 
@@ -59,17 +77,18 @@ final class Absences {
     }
 
     private String likely(CepHealth cep) {
-        if (!unreachable.contains(cep.name())) {
+        Set<String> arrived = arrivedSince.get(cep.name());
+        if (arrived == null) {
             return witnessed && (cep.ageMillis() < 0 || cep.ageMillis() > NOTICED_MILLIS)
                     ? "; no peer misses it, so look between it and the authority"
                     : "";
         }
-        if (lostFrom.contains(cep.name())) {
-            return "; its peers cannot reach it either, and its streams are lost";
+        boolean lost = lostFrom.contains(cep.name());
+        if (published(cep).anyMatch(arrived::contains)) {
+            return UNREACHABLE + (lost ? ", and only some of its streams still flow" : ", but its streams still flow")
+                    + ": its process is dead or hung, or its control network is down";
         }
-        return published(cep).anyMatch(arriving::contains)
-                ? "; its peers cannot reach it either, but its streams still flow: its process is dead or hung, or its control network is down"
-                : "; its peers cannot reach it either";
+        return lost ? UNREACHABLE + ", and its streams are lost" : UNREACHABLE;
     }
 
     private Stream<String> published(CepHealth cep) {

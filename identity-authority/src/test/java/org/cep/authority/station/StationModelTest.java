@@ -52,6 +52,7 @@ class StationModelTest {
     void deadCepIsOneFaultWithItsConsequencesUnderIt() {
         relay.kill();
         breaker.sees(false);
+        station.recorder.flows = List.of();
         station.run(20);
 
         String incident =
@@ -71,9 +72,27 @@ class StationModelTest {
     @Test
     void cepThatStillForwardsIsSaidTo() {
         relay.kill();
-        station.run(10);
+        station.run(15);
 
-        assertThat(only("not-reporting").detail()).contains("its streams still flow");
+        assertThat(only("not-reporting").detail()).contains("but its streams still flow");
+
+        breaker.sees(false);
+        station.run(2);
+
+        assertThat(only("not-reporting").detail()).contains("only some of its streams still flow");
+    }
+
+    @Test
+    void slowStreamThatIsNotYetMissedIsNoSignOfLife() {
+        relay.kill();
+        for (int second = 1; second <= 20; second++) {
+            List<Health.Flow> waiting = List.of(new Health.Flow(0, TRIP, false, "HMAC-SHA256", 1, second * 1000L, ""));
+            breaker.flows = waiting;
+            station.recorder.flows = waiting;
+            station.run(1);
+        }
+
+        assertThat(only("not-reporting").detail()).endsWith("its peers cannot reach it either");
     }
 
     @Test
