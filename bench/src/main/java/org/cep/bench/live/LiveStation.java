@@ -86,11 +86,19 @@ public final class LiveStation implements AutoCloseable {
         return name + " sends again.";
     }
 
-    /** The cable goes too, since a host without power forwards nothing, whatever its kernel holds. */
     String kill(String name) {
         box(name).busCable().cut();
-        box(name).daemon().kill();
+        box(name).cutPower();
         return "The CEP of " + name + " has lost its power.";
+    }
+
+    String crash(String name) {
+        Box box = box(name);
+        box.daemon().kill();
+        return "The process on the CEP of " + name + " is dead. "
+                + (box.kernelPrograms().isEmpty()
+                        ? "It has no kernel path, so nothing crosses."
+                        : "Its kernel path is still there: try fault.");
     }
 
     String start(String name) {

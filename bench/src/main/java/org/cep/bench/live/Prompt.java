@@ -23,7 +23,9 @@ public record Prompt(LiveStation station, String link) {
               forge                a stranger on the bus sends forged trips
               fault                a real short circuit, which the relay must clear
               mute, unmute [NAME]  a device stops sending, and sends again
-              kill, start [NAME]   a device's CEP loses its power, and gets it back
+              kill [NAME]          a device's CEP loses its power
+              crash [NAME]         only its process dies
+              start [NAME]         it starts again after either
               stage STAGE          every CEP moves to monitor, permissive or enforce
               quit                 or Ctrl-C: nothing is left behind
             NAME is one of %s; without one, relay.""".formatted(link, String.join(", ", Devices.NAMES));
@@ -56,6 +58,7 @@ public record Prompt(LiveStation station, String link) {
             case "mute" -> station.mute(device(argument));
             case "unmute" -> station.unmute(device(argument));
             case "kill" -> station.kill(device(argument));
+            case "crash" -> station.crash(device(argument));
             case "start" -> station.start(device(argument));
             case "stage" -> station.stage(stage(argument));
             default -> Text.quote(command) + " is no command here; help lists them.";
