@@ -8,7 +8,7 @@ groups:
         for: 30s
         labels: {severity: critical}
         annotations:
-          summary: "The CEP at {{ $labels.instance }} does not answer, so its device may be cut off."
+          summary: "The CEP at {{ $labels.instance }} does not answer. If only its process is down it may still forward, but it takes no new key or revocation."
       - alert: CepStreamLost
         expr: cep_stream_lost == 1
         labels: {severity: critical}
@@ -51,10 +51,17 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot get the latest directory, and may not know of a revocation."
       - alert: CepLosingFrames
-        expr: increase(cep_dropped_frames_total{reason=~"kernel|overloaded|send-failed|key-exhausted|wire-version"}[5m]) > 0
+        expr: increase(cep_dropped_frames_total{reason=~"kernel|no-process|overloaded|send-failed|key-exhausted|wire-version"}[5m]) > 0
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} loses frames as {{ $labels.reason }}. Run cep doctor there."
+      # Remove this rule if you set ports.offload to false.
+      - alert: CepKernelPathOff
+        expr: cep_kernel_path_up == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has no kernel path, so frames stop when its process does. Run cep doctor there."
       - alert: CepNotReady
         expr: cep_ready == 0
         for: 2m

@@ -32,6 +32,8 @@ public final class StatusMetrics {
                 .sample(status.ready());
         metrics.gauge("cep_authority_link_up", "Whether the authority is connected.")
                 .sample(keying.authorityConnected());
+        metrics.gauge("cep_kernel_path_up", "Whether the kernel path is on.")
+                .sample(status.whyNoKernelPath().isEmpty());
         metrics.gauge("cep_directory_serial", "The directory in force.").sample(keying.directorySerial());
         metrics.counter("cep_rekeys_total", "Own keys replaced.").sample(keying.rekeys());
         metrics.gauge("cep_key_age_seconds", "The age of the oldest own key.")
