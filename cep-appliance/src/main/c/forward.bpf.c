@@ -121,13 +121,15 @@ INLINE bool write_packet(struct __sk_buff *skb, struct work *w, u32 start, u32 e
         }
         REQUIRE(!skb->vlan_present);
     }
-    u64 length = end - rest, offset = rest;
-    barrier_var(length);
+    REQUIRE(bpf_skb_change_tail(skb, ADDRESSES + end - rest, 0) == 0 &&
+            bpf_skb_store_bytes(skb, 0, at(w, start), ADDRESSES, 0) == 0);
+    /* Linux 6.1 learns a bound only for the register that is compared, so nothing may come between test and use. */
+    u64 last = end - rest - 1, offset = rest;
+    barrier_var(last);
     barrier_var(offset);
-    REQUIRE(length > 0 && length <= MAX_FRAME && offset <= AREA - MAX_FRAME);
-    return bpf_skb_change_tail(skb, ADDRESSES + length, 0) == 0 &&
-           bpf_skb_store_bytes(skb, 0, at(w, start), ADDRESSES, 0) == 0 &&
-           bpf_skb_store_bytes(skb, ADDRESSES, w->bytes + offset, length, 0) == 0;
+    REQUIRE(last < MAX_FRAME && offset <= AREA - MAX_FRAME);
+    barrier_var(last);
+    return bpf_skb_store_bytes(skb, ADDRESSES, w->bytes + offset, last + 1, 0) == 0;
 }
 
 /* Sends a copy, which unlike a redirection says whether the port took it. The MTU is held as a packet socket holds it.
@@ -177,6 +179,7 @@ int cep_forward(struct __sk_buff *skb) {
         return TC_ACT_SHOT;
     }
     begin(w);
+    w->area = area;
     w->side = given_back ? area : skb->ifindex == w->settings.port[BUS];
     w->rewritten = given_back;
     int result = TC_ACT_SHOT;

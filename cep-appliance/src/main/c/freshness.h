@@ -10,6 +10,11 @@
 #define MAX_STREAMS 1024
 #define PRP_MEMORY (400 * MILLISECOND)
 
+INLINE struct publisher *find_publisher(struct work *w) {
+    u64 id = w->publisher;
+    return bpf_map_lookup_elem(&publishers, &id);
+}
+
 INLINE struct window *find_window(struct work *w) {
     struct pair key = {w->publisher, w->envelope.key_id & -GENERATIONS};
     struct windows *both = bpf_map_lookup_elem(&windows, &key);
@@ -44,7 +49,7 @@ INLINE int is_fresh(struct work *w) {
     if (!window || w->envelope.counter > window->newest) {
         return window != 0;
     }
-    struct publisher *publisher = bpf_map_lookup_elem(&publishers, &w->publisher);
+    struct publisher *publisher = find_publisher(w);
     REQUIRE(publisher);
     bpf_spin_lock(&publisher->lock);
     bool fresh = is_unseen(window, w->envelope.counter);
@@ -60,7 +65,7 @@ INLINE struct position *find_position(struct work *w, bool shared_tags) {
 /* Gives the frame's stream a position of its own, if it has none and there is room. */
 FUNCTION int add_position(struct work *w) {
     REQUIRE(w);
-    struct publisher *publisher = bpf_map_lookup_elem(&publishers, &w->publisher);
+    struct publisher *publisher = find_publisher(w);
     REQUIRE(publisher);
     u32 *streams = w->envelope.shared_tags ? &publisher->streams[1] : &publisher->streams[0];
     struct pair key = {w->publisher, w->flow ^ w->envelope.shared_tags};
@@ -100,7 +105,7 @@ FUNCTION int accept(struct work *w, u32 deliverable) {
         own = find_position(w, shared_tags);
     }
     struct position *other = ordered && admits_shared_tags(w) ? find_position(w, !shared_tags) : 0;
-    struct publisher *publisher = bpf_map_lookup_elem(&publishers, &w->publisher);
+    struct publisher *publisher = find_publisher(w);
     struct window *window = find_window(w);
     union cell *run = cell(w->key.run_cell), *uses = cell(w->key.use_cell);
     if (!publisher || !window || !run || !uses) {
@@ -169,6 +174,7 @@ FUNCTION int is_second_prp_copy(struct work *w) {
     if (delivered && w->time - *delivered < PRP_MEMORY) {
         return 1;
     }
-    bpf_map_update_elem(&prp_copies, &key, &w->time, BPF_ANY);
+    s64 now = w->time;
+    bpf_map_update_elem(&prp_copies, &key, &now, BPF_ANY);
     return 0;
 }

@@ -14,7 +14,7 @@ FUNCTION int find_stream(struct work *w, u32 kind) {
     struct span name = w->bases[NAME_BASE];
     if (row->stream.name_scope && name.start != ABSENT &&
         set_name(w, row->stream.name_scope, name.start, name.end, false)) {
-        union row *named = bpf_map_lookup_elem(&names, &w->name);
+        union row *named = find_name(w);
         row = named ? named : row;
     }
     *(kind == STREAM ? &w->stream : &w->leaving) = row->stream;

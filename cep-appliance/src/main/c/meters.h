@@ -25,10 +25,12 @@ FUNCTION int add_meter(struct work *w, u64 id, u32 room) {
     __builtin_memset(&w->fresh.meter, 0, __builtin_offsetof(struct meter, length));
     w->fresh.meter.length = frame_length(w);
     copy_frame(w, w->fresh.meter.first_frame);
+    struct work *area = as_map_value(w);
+    REQUIRE(area);
     if (room == PROVEN_METER) {
-        bpf_map_update_elem(&proven_meters, &key, &w->fresh.meter, BPF_NOEXIST);
+        bpf_map_update_elem(&proven_meters, &key, &area->fresh.meter, BPF_NOEXIST);
     } else {
-        bpf_map_update_elem(&other_meters, &key, &w->fresh.meter, BPF_NOEXIST);
+        bpf_map_update_elem(&other_meters, &key, &area->fresh.meter, BPF_NOEXIST);
     }
     return 0;
 }
@@ -127,9 +129,10 @@ INLINE enum sampled take_sample(struct work *w, void *samples, u64 id, bool has_
         __sync_fetch_and_add(&known->count, 1);
         return REPEAT_SAMPLED;
     }
-    REQUIRE(has_room);
+    struct work *area = as_map_value(w);
+    REQUIRE(has_room && area);
     prepare_sample(w);
-    return bpf_map_update_elem(samples, &key, &w->fresh.sample, BPF_NOEXIST) == 0 ? FIRST_SAMPLED : UNSAMPLED;
+    return bpf_map_update_elem(samples, &key, &area->fresh.sample, BPF_NOEXIST) == 0 ? FIRST_SAMPLED : UNSAMPLED;
 }
 
 /* An imitation, or a stream that the directory has yet to learn. */

@@ -123,7 +123,7 @@ FUNCTION int set_name(struct work *w, u32 scope, u32 start, u32 end, u32 as_text
 INLINE struct name_row *find_name_at_cursor(struct work *w) {
     u32 scope = w->frame.type == TYPE_GOOSE ? GOOSE_SCOPE : w->fields[APPID] & 0xFFFF;
     return w->settings.has_names && set_name(w, scope, w->cursor.start, w->cursor.end, true)
-               ? bpf_map_lookup_elem(&names, &w->name)
+               ? (struct name_row *)find_name(w)
                : 0;
 }
 

@@ -73,7 +73,7 @@ struct work {
     u64 ruled; /* the rules have said to protect it */
 
     s64 time, stamp_clock, age_clock;
-    u32 side, half, verdict, spared;
+    u32 area, side, half, verdict, spared;
     struct settings settings;
 
     struct frame frame;
@@ -186,6 +186,17 @@ FUNCTION u64 quick_hash(struct work *w, u64 hash, u32 start, u32 end) {
         hash = mix(hash, (u64)((s64)rest >> 56));
     }
     return hash;
+}
+
+/* The same area, as Linux 6.1 must see it to take a map's key or value from there. */
+INLINE struct work *as_map_value(struct work *w) {
+    u32 area = w->area;
+    return bpf_map_lookup_elem(&work_areas, &area);
+}
+
+INLINE union row *find_name(struct work *w) {
+    struct work *area = as_map_value(w);
+    return area ? bpf_map_lookup_elem(&names, &area->name) : 0;
 }
 
 INLINE union cell *cell(u32 index) { return bpf_map_lookup_elem(&cells, &index); }
