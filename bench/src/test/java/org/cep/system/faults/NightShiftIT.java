@@ -56,7 +56,7 @@ class NightShiftIT {
                 assertThat(get(relay, "/metrics"))
                         .containsPattern("cep_stream_lost\\{.*direction=\"in\".*} 1\n")
                         .containsPattern("cep_stream_stopped_by\\{.*reason=\"bad-tag\"} 1\n");
-                awaitDatagram(collector, ".*<83>1 .* cep \\d+ stream-lost - .*\"reason\":\"bad-tag\".*");
+                awaitDatagram(collector, ".*<83>1 .* cep \\d+ stream-lost \\[meta .*\"reason\":\"bad-tag\".*");
                 assertThat(events).content().contains("\"type\":\"started\"", "\"kind\":\"stream-silent\"");
                 assertThat(relay.command("doctor").output())
                         .containsPattern("ok +capabilities +the running CEP")

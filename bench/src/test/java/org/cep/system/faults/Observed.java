@@ -19,8 +19,9 @@ import org.cep.core.wire.Problem;
 
 /** What the fault tests have in common: their boxes, their traffic, and waiting for a CEP to say something. */
 public final class Observed {
-    /** No test here asserts speed, and the optimising compiler would take much of their time. */
-    public static final BoxSettings QUICK = BoxSettings.DEFAULT.withJavaOptions("-XX:TieredStopAtLevel=1");
+    /** No test here asserts speed or memory, and the optimising compiler and a tight heap would take much of their time. */
+    public static final BoxSettings QUICK =
+            BoxSettings.DEFAULT.withJavaOptions("-XX:TieredStopAtLevel=1 -XX:SoftMaxHeapSize=80m");
 
     /** Slow enough that the receive rings hold over a minute of it, however busy the machine is. */
     public static final int FRAMES_PER_SECOND = 40;

@@ -11,6 +11,7 @@ import org.cep.bench.devices.StreamAddress;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.BigEndian;
+import org.cep.system.faults.Observed;
 
 /** The station of config/three-bays.scd, written out apart from it so that the import is checked too. */
 final class ThreeBays {
@@ -18,7 +19,7 @@ final class ThreeBays {
     static final Path SCD = ROOT.resolve("config/three-bays.scd");
 
     /** Nothing here is timed, so the CEPs are spared the optimising compiler. */
-    static final BoxSettings QUICK = BoxSettings.DEFAULT.withJavaOptions("-XX:TieredStopAtLevel=1");
+    static final BoxSettings QUICK = Observed.QUICK;
 
     static final String MU = "Q1_MU";
     static final String Q1 = "Q1_RELAY";
