@@ -30,6 +30,8 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.cep -XepOpt:NullAway:JSpecifyMode=true</nullaway>
     <test.classes>**/*Test.java</test.classes>
+    <!-- Most unit tests end before the optimising compiler, tier 4, repays its work. -->
+    <test.tier>1</test.tier>
   </properties>
 
   <dependencyManagement>
@@ -160,7 +162,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=${test.tier}</argLine>
           <includes>
             <include>${test.classes}</include>
           </includes>
@@ -203,6 +205,7 @@
       <id>lab</id>
       <properties>
         <test.classes>**/*IT.java</test.classes>
+        <test.tier>4</test.tier>
       </properties>
     </profile>
     <profile>

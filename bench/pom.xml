@@ -9,6 +9,11 @@
   <artifactId>cep-bench</artifactId>
   <description>The cep-bench program and the end-to-end tests</description>
 
+  <properties>
+    <!-- The simulation runs long enough. -->
+    <test.tier>4</test.tier>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.cep</groupId>
