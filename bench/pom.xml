@@ -98,7 +98,7 @@
 
   <profiles>
     <profile>
-      <!-- Most labs spend their time waiting, so three run at once. A class that needs speed is @Isolated. -->
+      <!-- Most labs spend their time waiting, so four run at once. A class that needs speed is @Isolated. -->
       <id>lab</id>
       <build>
         <plugins>
@@ -110,8 +110,8 @@
                   junit.jupiter.execution.parallel.enabled = true
                   junit.jupiter.execution.parallel.mode.classes.default = concurrent
                   junit.jupiter.execution.parallel.config.strategy = fixed
-                  junit.jupiter.execution.parallel.config.fixed.parallelism = 3
-                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 4
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 4
                 </configurationParameters>
               </properties>
             </configuration>

@@ -1,13 +1,18 @@
 package org.cep.bench.lab;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.cep.authority.cli.CepAuthority;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Endpoint;
+import org.cep.core.wire.Problem;
 
 /** The lab's identity authority. */
 public final class Authority {
@@ -61,6 +66,21 @@ public final class Authority {
     public String invite(String name, List<MacAddress> devices) {
         Stream<Object> options = devices.stream().flatMap(device -> Stream.<Object>of("--device", device));
         return command("invite", name).with(options.toArray()).output();
+    }
+
+    /** As {@link #invite}, but always with this build's code, which spares a JVM's start for each box. */
+    String inviteInProcess(Box box) {
+        StringWriter token = new StringWriter();
+        StringWriter errors = new StringWriter();
+        String devices = box.devices().stream().map(MacAddress::toString).collect(Collectors.joining(","));
+        int exitCode = CepAuthority.commandLine()
+                .setOut(new PrintWriter(token))
+                .setErr(new PrintWriter(errors))
+                .execute("invite", box.name(), "--device", devices, "--state", state().toString());
+        if (exitCode != 0) {
+            throw new Problem("could not invite " + box.name() + ": " + errors);
+        }
+        return token.toString().strip();
     }
 
     public void revoke(String name) {

@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.cep.appliance.status.AdminSocket;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.wire.Endpoint;
 import org.cep.core.wire.Problem;
@@ -14,6 +16,7 @@ import org.cep.core.wire.Problem;
 /** A host between a device and the bus, with a CEP on it or a kernel bridge. */
 public final class Box {
     private static final int PORT = 61851;
+    private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(100);
     private static final List<String> PORTS = List.of("device0", "bus0");
     private static final Pattern PROGRAM_ID = Pattern.compile(" id (\\d+)");
 
@@ -164,7 +167,7 @@ public final class Box {
     public void awaitReady() {
         // The log is cheap to watch, but the line may date from a directory that lacked some peers.
         daemon.awaitLog(READY_LINE);
-        daemon.await("be ready", () -> command("status").attempt().exitCode() == 0);
+        daemon.await("be ready", this::isReady);
     }
 
     /** Ends the process and the kernel path, as a loss of power does. Killing the process ends only the first. */
@@ -211,6 +214,17 @@ public final class Box {
                 .toArray(String[]::new));
         PORTS.forEach(port -> Cable.awaitForwarding(List.of("ip", "-n", host().namespace()), port));
         bare = false;
+    }
+
+    /** Asks as "cep status" does, without the cost of a JVM for each question. */
+    private boolean isReady() {
+        try {
+            return AdminSocket.ask(state(), AdminSocket.STATUS).status() == 0;
+        } catch (Problem noAnswerYet) {
+            return false;
+        } finally {
+            Await.pause(BETWEEN_QUESTIONS);
+        }
     }
 
     boolean bare() {

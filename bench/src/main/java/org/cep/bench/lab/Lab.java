@@ -3,6 +3,9 @@ package org.cep.bench.lab;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.cep.core.wire.Problem;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +86,8 @@ public final class Lab implements AutoCloseable {
         List<Box> bare = boxes.stream().filter(Box::bare).toList();
         Authority inviter = authority();
         inviter.awaitListening();
-        Parallel.forEach(bare, box -> box.enroll(inviter.invite(box.name(), box.devices())));
+        Map<Box, String> tokens = bare.stream().collect(Collectors.toMap(box -> box, inviter::inviteInProcess));
+        Parallel.forEach(bare, box -> box.enroll(Objects.requireNonNull(tokens.get(box))));
         bare.forEach(box -> box.daemon().start());
         Parallel.forEach(bare, Box::awaitReady);
     }
