@@ -46,7 +46,10 @@ class NightShiftIT {
                 Path events = relay.host().folder().resolve("events.jsonl");
                 relay.daemon().await("tell why", () -> {
                     relay.wire().send(envelope);
-                    return relay.daemon().log().lines().anyMatch(line -> line.matches(".* lost .* are dropped as bad-tag.*"));
+                    return relay.daemon()
+                            .log()
+                            .lines()
+                            .anyMatch(line -> line.matches(".* lost .* are dropped as bad-tag.*"));
                 });
 
                 assertThat(relay.command("status").output())

@@ -109,10 +109,10 @@ final class KernelState {
     }
 
     synchronized void setPeerMtu(int mtu) {
-halves.setPeerMtu(mtu);
-}
+        halves.setPeerMtu(mtu);
+    }
 
-/** Must be called several times in a quarter of a second. */
+    /** Must be called several times in a quarter of a second. */
     synchronized void attend() {
         clocks.calibrate();
         runs.tellClocks();

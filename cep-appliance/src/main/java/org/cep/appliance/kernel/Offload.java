@@ -164,8 +164,8 @@ public final class Offload {
         KernelState running = kernel;
         if (running != null) {
             running.attend();
-bridge.snapshots().peerMtu().ifPresent(running::setPeerMtu);
-running.drainCounters(bridge);
+            bridge.snapshots().peerMtu().ifPresent(running::setPeerMtu);
+            running.drainCounters(bridge);
         }
     }
 

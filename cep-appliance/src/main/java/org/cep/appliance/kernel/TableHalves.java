@@ -1,7 +1,5 @@
 package org.cep.appliance.kernel;
 
-import org.cep.core.frame.Frame;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -18,6 +16,7 @@ import org.cep.core.bypass.DecisionGraph;
 import org.cep.core.bypass.Side;
 import org.cep.core.envelope.Seal;
 import org.cep.core.envelope.SealingKey;
+import org.cep.core.frame.Frame;
 import org.cep.core.table.ForwardingTable;
 
 /** The two halves of the kernel's table. It writes what differs into the half that is not in use, and then changes over. */
@@ -29,7 +28,7 @@ final class TableHalves {
     private static final int MTUS = 32;
     private static final int FIRST_NODES = 40;
     private static final int FLAGS = 64;
-private static final int PEER_MTU = 70;
+    private static final int PEER_MTU = 70;
 
     /** Some rows, and what they were made from, so that they are made again only when that changes. */
     private record Part(Object source, Map<RowKey, ByteBuffer> rows) {}
@@ -97,12 +96,12 @@ private static final int PEER_MTU = 70;
     }
 
     void setPeerMtu(int mtu) {
-for (int half = 0; half < 2; half++) {
-settings(half).set(JAVA_SHORT, PEER_MTU, (short) Math.min(mtu, Frame.MAX_LENGTH));
-}
-}
+        for (int half = 0; half < 2; half++) {
+            settings(half).set(JAVA_SHORT, PEER_MTU, (short) Math.min(mtu, Frame.MAX_LENGTH));
+        }
+    }
 
-/** The indexes of the interfaces that these maps were last told of. */
+    /** The indexes of the interfaces that these maps were last told of. */
     static List<Integer> ports(MappedWords shared) {
         MemorySegment settings =
                 shared.slice(Layout.SETTINGS, Layout.SETTINGS_WORDS).memory();

@@ -1,14 +1,13 @@
 package org.cep.appliance.kernel;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.cep.core.envelope.Seal;
@@ -79,11 +78,11 @@ final class SeededFrames {
         counter += random.nextInt(50) == 0 ? random.nextInt(20_000) : random.nextInt(1, 4);
         long number = Math.max(0, counter - (random.nextInt(8) == 0 ? any(List.of(1, 2, 40, 8127, 8128, 9000)) : 0));
         // The JDK's ChaCha20 refuses a nonce that it has just had.
-while (!numbers.add(number)) {
-number++;
-}
-Frame frame = Packets.view(plain);
-boolean trailer = random.nextBoolean();
+        while (!numbers.add(number)) {
+            number++;
+        }
+        Frame frame = Packets.view(plain);
+        boolean trailer = random.nextBoolean();
         boolean twin = random.nextInt(6) == 0 && !Sealer.staysReadable(frame, seal, trailer, mtu);
         List<byte[]> sent = new ArrayList<>(twin ? List.of(plain) : List.of());
         new Sealer((bytes, length) -> sent.add(Arrays.copyOf(bytes, length)))

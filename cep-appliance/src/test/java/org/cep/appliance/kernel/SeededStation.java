@@ -81,7 +81,7 @@ final class SeededStation {
     final List<TrafficKey> keys = new ArrayList<>();
     final int busMtu;
     final int deviceMtu;
-final int peerMtu;
+    final int peerMtu;
     final Rules rules;
     final ForwardingTable table;
 

@@ -1,7 +1,6 @@
 package org.cep.core.datapath;
 
 import java.util.OptionalInt;
-
 import java.util.function.IntUnaryOperator;
 import org.cep.core.bypass.Rules;
 import org.cep.core.table.ForwardingTable;
@@ -42,13 +41,13 @@ public final class Snapshots {
     }
 
     /** The smallest bus MTU of the peers, once one has told of its own. */
-public OptionalInt peerMtu() {
-int smallest = peerMtu;
-return smallest == Integer.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(smallest);
-}
+    public OptionalInt peerMtu() {
+        int smallest = peerMtu;
+        return smallest == Integer.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(smallest);
+    }
 
-/** Keeps envelopes within what every peer can receive. */
-public void exchangeMtu(IntUnaryOperator smallestOfPeers) {
+    /** Keeps envelopes within what every peer can receive. */
+    public void exchangeMtu(IntUnaryOperator smallestOfPeers) {
         peerMtu = smallestOfPeers.applyAsInt(busMtu);
     }
 
