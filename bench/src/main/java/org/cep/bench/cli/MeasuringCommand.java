@@ -28,7 +28,7 @@ abstract class MeasuringCommand implements Callable<Integer> {
     @Option(
             names = "--out",
             paramLabel = "FOLDER",
-            description = "Where the JSON and report.html go. Default: ${DEFAULT-VALUE}.")
+            description = "Where the JSON, the plots and report.html go. Default: ${DEFAULT-VALUE}.")
     private Path out = Path.of("cep-results");
 
     /** Checks the options, and returns the measurement without starting it. */
@@ -57,7 +57,7 @@ abstract class MeasuringCommand implements Callable<Integer> {
         PrintWriter screen = requireNonNull(spec).commandLine().getOut();
         findings.sections().forEach(section -> screen.println(section.text()));
         findings.notes().forEach(screen::println);
-        Path json = folder.add(new Results(
+        List<Path> files = folder.add(new Results(
                 Results.VERSION,
                 requireNonNull(spec).name(),
                 started,
@@ -65,7 +65,8 @@ abstract class MeasuringCommand implements Callable<Integer> {
                 machine,
                 findings.notes(),
                 findings.sections()));
-        progress("Wrote " + json + " and " + folder.report(this::progress));
+        files.forEach(file -> progress("Wrote " + file));
+        progress("Wrote " + folder.report(this::progress));
         return 0;
     }
 

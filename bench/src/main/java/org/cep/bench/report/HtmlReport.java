@@ -66,7 +66,7 @@ final class HtmlReport {
             element("h3", "", section.title());
             table(section);
             section.notes().forEach(this::note);
-            section.plots().forEach(plot -> page.append(SvgPlot.of(plot)));
+            section.plots().forEach(plot -> page.append(SvgPlot.element(plot)));
         }
     }
 

@@ -21,7 +21,7 @@ import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
 import org.cep.host.cli.Failures;
 
-/** A JSON file for each run, none ever replaced, and the report made from them all. */
+/** A JSON file and the plots of each run, none ever replaced, and the report made from them all. */
 public final class ResultsFolder {
     private static final long MAX_FILE_BYTES = 16 << 20;
     private static final ObjectMapper JSON = JsonMapper.builder()
@@ -41,13 +41,27 @@ public final class ResultsFolder {
         }
     }
 
-    public Path add(Results results) throws IOException {
-        String stem = results.benchmark() + "-" + results.started().replaceAll("[^0-9TZ]", "");
-        Path file = folder.resolve(stem + ".json");
-        for (int copy = 2; Files.exists(file); copy++) {
-            file = folder.resolve(stem + "-" + copy + ".json");
+    /** Returns the files: the JSON, and then one for each plot. */
+    public List<Path> add(Results results) throws IOException {
+        String first = results.benchmark() + "-" + results.started().replaceAll("[^0-9TZ]", "");
+        String stem = first;
+        for (int copy = 2; Files.exists(folder.resolve(stem + ".json")); copy++) {
+            stem = first + "-" + copy;
         }
-        return Files.writeString(file, JSON.writeValueAsString(results) + "\n", StandardOpenOption.CREATE_NEW);
+        List<Path> files = new ArrayList<>();
+        files.add(Files.writeString(
+                folder.resolve(stem + ".json"),
+                JSON.writeValueAsString(results) + "\n",
+                StandardOpenOption.CREATE_NEW));
+        List<String> drawings = results.sections().stream()
+                .flatMap(section -> section.plots().stream())
+                .map(SvgPlot::document)
+                .filter(svg -> !svg.isEmpty())
+                .toList();
+        for (String svg : drawings) {
+            files.add(Files.writeString(folder.resolve(stem + "-plot" + files.size() + ".svg"), svg));
+        }
+        return files;
     }
 
     /** Writes the report afresh. {@code skipped} hears of each JSON file that is not in it, and why. */

@@ -13,11 +13,13 @@ final class SvgPlot {
     private static final int TOP = 28;
     private static final int WIDTH = 370;
     private static final int HEIGHT = 240;
-    private static final int LEGEND = 215;
+    private static final int LEGEND = 245;
     private static final int LINE = 17;
     private static final double FINEST_MICROS = 0.01;
     private static final double LONGEST_MICROS = 1e9;
     private static final int MOST_NINES = 9;
+    private static final String DOCUMENT =
+            " xmlns=\"http://www.w3.org/2000/svg\" font-family=\"sans-serif\" font-size=\"12\"";
     private static final List<String> COLOURS =
             List.of("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#333333");
     private static final List<String> DASHES = List.of("none", "6 3", "2 2");
@@ -35,18 +37,33 @@ final class SvgPlot {
         highest = (int) Math.max(lowest + 1, Math.ceil(decades.getMax()));
     }
 
-    static String of(Plot plot) {
-        List<Curve.Point> points =
-                plot.curves().stream().flatMap(curve -> curve.points().stream()).toList();
-        return points.isEmpty() ? "" : new SvgPlot(points).draw(plot);
+    /** For a page, which brings the styles. Empty if there is nothing to draw. */
+    static String element(Plot plot) {
+        return of(plot, "");
     }
 
-    private String draw(Plot plot) {
-        svg.append("<svg role=\"img\" viewBox=\"0 0 %s %s\"><title>%s</title>\n"
-                .formatted(
-                        LEFT + WIDTH + LEGEND,
-                        TOP + Math.max(HEIGHT + 40, LINE * (plot.curves().size() + 1)),
-                        HtmlReport.escape(plot.title())));
+    /** A file of its own. Empty if there is nothing to draw. */
+    static String document(Plot plot) {
+        return of(plot, DOCUMENT);
+    }
+
+    private static String of(Plot plot, String attributes) {
+        List<Curve.Point> points =
+                plot.curves().stream().flatMap(curve -> curve.points().stream()).toList();
+        return points.isEmpty() ? "" : new SvgPlot(points).draw(plot, attributes);
+    }
+
+    private String draw(Plot plot, String attributes) {
+        svg.append(
+                "<svg%s role=\"img\" viewBox=\"0 0 %s %s\"><title>%s</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
+                        .formatted(
+                                attributes,
+                                LEFT + WIDTH + LEGEND,
+                                TOP
+                                        + Math.max(
+                                                HEIGHT + 40,
+                                                LINE * (plot.curves().size() + 1)),
+                                HtmlReport.escape(plot.title())));
         label(LEFT, TOP - 12, "start", plot.title());
         axes();
         for (int number = 0; number < plot.curves().size(); number++) {

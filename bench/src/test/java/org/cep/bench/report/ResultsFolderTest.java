@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,7 +48,7 @@ class ResultsFolderTest {
 
     @Test
     void jsonNamesItsVersionAndKeepsNumbersAsNumbers() throws IOException {
-        Path file = new ResultsFolder(path).add(results("plain"));
+        Path file = new ResultsFolder(path).add(results("plain")).getFirst();
         JsonNode json = new ObjectMapper().readTree(file.toFile());
         assertThat(json.at("/version").intValue()).isEqualTo(1);
         assertThat(json.at("/machine/cores").intValue()).isEqualTo(4);
@@ -60,9 +61,22 @@ class ResultsFolderTest {
     @Test
     void runsOfTheSameSecondAreBothKeptAndReported() throws IOException {
         ResultsFolder folder = new ResultsFolder(path);
-        assertThat(folder.add(results("earlier"))).isNotEqualTo(folder.add(results("later")));
+        assertThat(folder.add(results("earlier"))).doesNotContainAnyElementsOf(folder.add(results("later")));
         assertThat(report()).contains("<h3>earlier</h3>", "<h3>later</h3>", "<polyline", ">99</text>", ">1 ms</text>");
         assertThat(skipped).isEmpty();
+    }
+
+    @Test
+    void eachPlotIsAlsoAnSvgFileOfItsOwn() throws Exception {
+        List<Path> files = new ResultsFolder(path).add(results("<b x=\"'&>"));
+
+        assertThat(files).hasSize(2).last().isEqualTo(path.resolve("rtt-20260102T030405Z-plot1.svg"));
+        var svg = DocumentBuilderFactory.newDefaultNSInstance()
+                .newDocumentBuilder()
+                .parse(files.getLast().toFile())
+                .getDocumentElement();
+        assertThat(svg.getNamespaceURI()).isEqualTo("http://www.w3.org/2000/svg");
+        assertThat(svg.getTextContent()).contains("<b x=\"'&>", "1 ms");
     }
 
     @Test
