@@ -54,8 +54,9 @@ public final class Transit {
                                 "One way through two boxes, in microseconds",
                                 rows.values().stream().flatMap(List::stream).toList(),
                                 "From just before a frame is sent to the kernel's stamp on its arrival. A trip is sent every 10 ms.",
-                                "Median, p99 and the share later than 0.6 ms are the medians of " + rounds
-                                        + " rounds of " + time.toMillis() + " ms; the other figures cover all rounds.",
+                                "Median, p99 and the share that is lost or later than 0.6 ms are the medians of "
+                                        + rounds + " rounds of " + time.toMillis()
+                                        + " ms; the other figures cover all rounds.",
                                 "A tunnel has real-time priority wherever a CEP would. A busy host runs two endless loops.")
                         .with(plots)));
     }
@@ -103,9 +104,9 @@ public final class Transit {
     }
 
     private static Row describe(Row row, List<TransitRound> played, Distribution all) {
-        double late = medianOf(played, delay -> 100 - 100.0 * delay.countWithin(BUDGET) / delay.count());
-        return row.micros("median", "Median", medianOf(played, Distribution::median))
-                .micros("p99", "p99", medianOf(played, delay -> delay.percentile(99)))
+        double late = medianOf(played, round -> round.percentLaterThan(BUDGET));
+        return row.micros("median", "Median", medianOf(played, round -> round.delay.median()))
+                .micros("p99", "p99", medianOf(played, round -> round.delay.percentile(99)))
                 .figure("latePercent", "Late, %", late, 2)
                 .micros("max", "Max", all.max())
                 .count(
@@ -118,7 +119,7 @@ public final class Transit {
                         played.stream().mapToLong(TransitRound::lost).sum());
     }
 
-    private static double medianOf(List<TransitRound> played, ToDoubleFunction<Distribution> figure) {
-        return Distribution.medianOf(played.stream().map(round -> round.delay).mapToDouble(figure));
+    private static double medianOf(List<TransitRound> played, ToDoubleFunction<TransitRound> figure) {
+        return Distribution.medianOf(played.stream().mapToDouble(figure));
     }
 }

@@ -73,6 +73,11 @@ final class TransitRound {
         return sent - delay.count();
     }
 
+    /** A frame that never came is late too. */
+    double percentLaterThan(Duration limit) {
+        return 100 - 100.0 * delay.countWithin(limit) / sent;
+    }
+
     private void send(ProbeFrame stream) {
         byte[] bytes = stream.with(wall.nanos());
         from.send(bytes, bytes.length);
