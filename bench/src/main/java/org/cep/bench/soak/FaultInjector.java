@@ -15,7 +15,9 @@ import org.cep.bench.lab.Authority;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
+import org.cep.bench.lab.DataPath;
 import org.cep.bench.lab.Lab;
+import org.cep.core.wire.Problem;
 
 /** Does one seeded fault after another to a lab. The authority's outages last through the faults that follow. */
 final class FaultInjector {
@@ -43,6 +45,7 @@ final class FaultInjector {
     private final IdleCep idleCep;
     private final Traffic traffic;
     private final Random random;
+    private final boolean hasKernelProgram;
     private final boolean hitless;
     private final Consumer<String> narrator;
     private final Consumer<Box> beforeKill;
@@ -57,6 +60,7 @@ final class FaultInjector {
         authority = lab.authority();
         idleCep = new IdleCep(lab);
         random = new Random(plan.seed());
+        hasKernelProgram = plan.path() == DataPath.KERNEL;
         hitless = plan.isHitless();
         this.traffic = traffic;
         this.narrator = narrator;
@@ -67,6 +71,7 @@ final class FaultInjector {
     Fault strike() {
         if (deck.isEmpty()) {
             deck.addAll(List.of(Fault.values()));
+            deck.removeIf(fault -> fault == Fault.UPGRADE_CEP && !hasKernelProgram);
             Collections.shuffle(deck, random);
         }
         Fault fault = deck.removeLast();
@@ -101,6 +106,7 @@ final class FaultInjector {
     private void restart(Box box, boolean upgrade) {
         narrator.accept(box.name()
                 + (upgrade ? " restarts, and replaces its kernel program as after an upgrade" : " restarts"));
+        List<String> running = upgrade ? box.kernelPrograms() : List.of();
         startAgainAfter(box, () -> {
             box.daemon().signal("TERM");
             box.daemon().awaitExit();
@@ -108,6 +114,9 @@ final class FaultInjector {
                 box.outdateKernelProgram();
             }
         });
+        if (upgrade && !Collections.disjoint(running, box.kernelPrograms())) {
+            throw new Problem(box.name() + " kept its kernel program through an upgrade");
+        }
     }
 
     private void startAgainAfter(Box box, Runnable ending) {
@@ -118,6 +127,9 @@ final class FaultInjector {
         ending.run();
         box.daemon().start();
         box.daemon().awaitLog(Box.READY_LINE);
+        if (hasKernelProgram) {
+            box.requireKernelPath();
+        }
         if (!hitless) {
             traffic.up(box);
         }
