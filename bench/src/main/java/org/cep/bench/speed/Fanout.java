@@ -39,8 +39,12 @@ public final class Fanout {
 
     public Findings run(Comparison comparison) {
         comparison.eachAfresh(progress, this::measure);
+        return findings(comparison.notes());
+    }
+
+    Findings findings(List<String> notes) {
         return new Findings(
-                comparison.notes(),
+                notes,
                 List.of(Section.of(
                                 "Keying " + subscribers + " more subscribers, with the stream's delays in microseconds",
                                 rows,
@@ -53,7 +57,7 @@ public final class Fanout {
                         .with(List.of(new Plot("One-way delay", curves)))));
     }
 
-    private void measure(MeasuredSetup entrant, Testbed testbed) {
+    void measure(MeasuredSetup entrant, Testbed testbed) {
         Admin publisher = new Admin(testbed.near);
         try (Probe probe = new Probe(testbed)) {
             probe.warmUp();

@@ -37,8 +37,12 @@ public final class Flood {
 
     public Findings run(Comparison comparison) {
         comparison.eachAfresh(progress, this::measure);
+        return findings(comparison.notes());
+    }
+
+    Findings findings(List<String> notes) {
         return new Findings(
-                comparison.notes(),
+                notes,
                 List.of(
                         Section.of(
                                 "Beside a flood, in milliseconds",
@@ -50,7 +54,7 @@ public final class Flood {
                                 "\"Silence\" is the longest time between the watchdog's reports, which are due every 250 ms.")));
     }
 
-    private void measure(MeasuredSetup setup, Testbed testbed) {
+    void measure(MeasuredSetup setup, Testbed testbed) {
         Box box = testbed.near;
         try (WatchdogListener watchdog = new WatchdogListener(box);
                 Port device = testbed.openDevice(box);

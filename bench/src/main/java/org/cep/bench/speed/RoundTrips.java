@@ -66,15 +66,16 @@ public final class RoundTrips {
             throw new Problem(
                     "UDP in the lab needs ethtool. Add --traffic goose, or as root run: apt-get install ethtool");
         }
-        comparison.eachInTurn(progress, (entrant, testbed) -> {
-            for (Traffic traffic : kinds) {
-                try (var _ = new Mirror(station(testbed, testbed.far, traffic));
-                        Station near = station(testbed, testbed.near, traffic)) {
-                    measure(entrant, traffic, new Pinger(near, gap, testbed::settle), Await.PATIENCE);
-                }
-            }
-        });
+        comparison.eachInTurn(
+                progress, (entrant, testbed) -> kinds.forEach(traffic -> measure(entrant, testbed, traffic)));
         return findings(comparison.notes());
+    }
+
+    void measure(MeasuredSetup entrant, Testbed testbed, Traffic traffic) {
+        try (var _ = new Mirror(station(testbed, testbed.far, traffic));
+                Station near = station(testbed, testbed.near, traffic)) {
+            measure(entrant, traffic, new Pinger(near, gap, testbed::settle), Await.PATIENCE);
+        }
     }
 
     /** Measures whatever lies between this machine and a mirror, which the operator says uses this algorithm. */
@@ -119,7 +120,7 @@ public final class RoundTrips {
                 pinger.lost()));
     }
 
-    private Findings findings(List<String> notes) {
+    Findings findings(List<String> notes) {
         List<Section> sections = new ArrayList<>();
         series.forEach((traffic, all) -> {
             sections.add(Section.of(

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.cep.bench.lab.Await;
+import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.report.Curve;
 import org.cep.bench.report.Plot;
 import org.cep.bench.report.Row;
@@ -31,12 +32,18 @@ public final class Saturation {
     }
 
     public Findings run(Comparison comparison) {
-        // A veth claims 10 Gbit/s, where a real adapter would report the speed of its link.
-        comparison
-                .with(settings -> settings.with("ports", "bus-speed: " + SlowLink.MEGABITS))
-                .eachInTurn(progress, this::measure);
+        comparison.with(Saturation::onSlowBus).eachInTurn(progress, this::measure);
+        return findings(comparison.notes());
+    }
+
+    /** A veth claims 10 Gbit/s, where a real adapter would report the speed of its link. */
+    static BoxSettings onSlowBus(BoxSettings settings) {
+        return settings.with("ports", "bus-speed: " + SlowLink.MEGABITS);
+    }
+
+    Findings findings(List<String> notes) {
         return new Findings(
-                comparison.notes(),
+                notes,
                 List.of(Section.of(
                                 "GOOSE on a bus of " + SlowLink.MEGABITS + " Mbit/s, in microseconds",
                                 rows,
@@ -48,7 +55,7 @@ public final class Saturation {
                         .with(List.of(new Plot("One-way delay", curves)))));
     }
 
-    private void measure(MeasuredSetup setup, Testbed testbed) {
+    void measure(MeasuredSetup setup, Testbed testbed) {
         try (Probe probe = new Probe(testbed)) {
             probe.warmUp();
             var links = List.of(SlowLink.into(testbed.far), SlowLink.into(testbed.near));

@@ -44,6 +44,10 @@ public final class Streams {
 
     public Findings run(Comparison comparison) {
         comparison.eachInTurn(progress, this::measure);
+        return findings(comparison.notes());
+    }
+
+    Findings findings(List<String> notes) {
         List<Plot> plots = new ArrayList<>();
         curves.forEach((rate, lines) -> plots.add(new Plot("One-way delay at " + rate + " (frames/s x ASDUs)", lines)));
         List<Section> sections = new ArrayList<>();
@@ -56,12 +60,13 @@ public final class Streams {
                             capacities,
                             "Each trial lasts " + plan.trial.toMillis()
                                     + " ms. It fails on one lost frame, or on a backlog: a median delay above 3 ms.",
-                            "\"Limit\" says how one more stream failed. \"probe\" means that the measuring side gave out first."));
+                            "\"Limit\" says how one more stream failed. \"probe\" means that the measuring side gave out first.",
+                            "On veth the kernel bridge and the kernel path run in the probe's time, so their limit is \"probe\" too."));
         }
-        return new Findings(comparison.notes(), sections);
+        return new Findings(notes, sections);
     }
 
-    private void measure(MeasuredSetup entrant, Testbed testbed) {
+    void measure(MeasuredSetup entrant, Testbed testbed) {
         try (Probe probe = new Probe(testbed)) {
             probe.warmUp();
             for (Rate rate : plan.rates) {

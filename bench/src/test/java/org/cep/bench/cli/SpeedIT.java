@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** Each benchmark in miniature. */
-@Isolated("A benchmark may lose no frame at its full rate")
+/** Benchmarks in miniature, from the command line to the files. Those that can share a lab are in BenchmarksIT. */
+@Isolated("It keeps the processor busy")
 class SpeedIT {
     private static final List<String> BRIEF = List.of("--duration", "100ms", "--warm-up", "20ms");
     private static final List<String> QUICK = List.of("--java-options=-XX:TieredStopAtLevel=1");
@@ -39,8 +39,6 @@ class SpeedIT {
             JsonNode results =
                     new ObjectMapper().readTree(files.iterator().next().toFile());
             assertThat(results.at("/machine/cores").intValue()).isPositive();
-            assertThat(results.findValues("lost"))
-                    .allMatch(lost -> lost.asText().equals("0") || lost.asText().equals("Lost"), screen);
             String title = results.at("/sections/0/title").asText();
             assertThat(screen).contains(title);
             assertThat(out.resolve("report.html")).content().contains(title.replace("'", "&#39;"));
@@ -59,20 +57,6 @@ class SpeedIT {
         assertThat(column(section, key))
                 .isNotEmpty()
                 .allMatch(cell -> Double.parseDouble(cell) > 0, key + " is positive");
-    }
-
-    @Test
-    void rttGivesBothTablesForBothKindsOfTraffic() throws IOException {
-        JsonNode sections = run(
-                bench("rtt", "--peers", "bridge", "--path", DataPath.usual(), "--algorithm", "HMAC-SHA256,AES-256-GCM")
-                        .with(BRIEF.toArray()));
-        assertThat(sections)
-                .hasSize(4)
-                .allSatisfy(section ->
-                        assertThat(column(section, "algorithm")).containsExactly("none", "HMAC-SHA256", "AES-256-GCM"));
-        assertPositive(sections.get(0), "medianMicros");
-        assertPositive(sections.get(3), "answered");
-        assertThat(column(sections.get(3), "paperPerSecond")).containsExactly("1412", "486", "397");
     }
 
     @Test
@@ -103,16 +87,6 @@ class SpeedIT {
     }
 
     @Test
-    void streamDeliversEveryFrameThatIsDue() throws IOException {
-        JsonNode sections = run(
-                bench("stream", "--peers", "none", "--capture", "af-packet", "--rate", "4000,2400x6", "--streams", 2)
-                        .with("--duration", "100ms", "--max-streams", 2, "--trial", "50ms"));
-        assertThat(column(sections.get(0), "sent")).containsExactly("800", "480");
-        assertPositive(sections.get(0), "p99Micros");
-        assertThat(column(sections.get(1), "limit")).hasSize(1);
-    }
-
-    @Test
     void transitGivesEachLoadForEachContender() throws IOException {
         JsonNode section = run(bench("transit", "--peers", "bridge", "--rounds", 1, "--duration", "50ms")
                         .with(QUICK.toArray()))
@@ -125,29 +99,11 @@ class SpeedIT {
                 .hasSize(3)
                 .allSatisfy(plot -> assertThat(plot.required("curves")).hasSameSizeAs(paths));
         assertPositive(section, "medianMicros");
-    }
-
-    @Test
-    void floodLeavesTheControlThreadTheWatchdogAndTheHostAtWork() throws IOException {
-        JsonNode section =
-                run(bench("flood", "--duration", "50ms").with(QUICK.toArray())).get(0);
-        assertThat(column(section, "port")).containsExactly("none", "device", "bus");
-        assertThat(column(section, "watchdog")).containsOnly("content");
-        assertThat(section.at("/rows/1/sealedPerSecond").asLong()).isPositive();
-        assertThat(section.at("/rows/2/droppedPerSecond").asLong()).isPositive();
-    }
-
-    @Test
-    void saturateLosesNoTripBesideBulkInBothDirections() throws IOException {
-        JsonNode section = run(bench("saturate", "--peers", "none", "--duration", "200ms")
-                        .with(QUICK.toArray()))
-                .get(0);
-
-        assertThat(column(section, "load")).containsExactly("none", "bulk", "bulk");
-        assertPositive(section, "p99Micros");
-        assertThat(List.of("outPercent", "backPercent"))
-                .allSatisfy(key ->
-                        assertThat(section.at("/rows/1/" + key).asDouble()).isPositive());
+        assertThat(section.required("rows"))
+                .as("a path that needs no processor of its own loses nothing, however busy the machine is")
+                .filteredOn(row -> !row.required("path").asText().equals("af-packet"))
+                .allMatch(row -> row.required("lost").asLong() == 0);
+        assertThat(out).isDirectoryContaining("glob:**/transit-*-plot3.svg");
     }
 
     @Test
@@ -156,12 +112,5 @@ class SpeedIT {
                 .with(BRIEF.toArray()));
         assertPositive(sections.get(0), "sealNanos");
         assertPositive(sections.get(0), "openNanos");
-    }
-
-    @Test
-    void fanoutKeysAndRekeysWithoutLosingAFrame() throws IOException {
-        JsonNode sections = run(bench("fanout", "--subscribers", 3, "--duration", "100ms"));
-        assertThat(column(sections.get(0), "phase")).containsExactly("before", "keying", "keyed", "rekey");
-        assertPositive(sections.get(0), "peakMegabytes");
     }
 }
