@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.cep.appliance.kernel.Offload;
 import org.cep.bench.lab.Authority;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
@@ -97,7 +98,8 @@ public final class LiveStation implements AutoCloseable {
         box.daemon().kill();
         return "The process on the CEP of " + name + " is dead. "
                 + (box.kernelPrograms().isEmpty()
-                        ? "It has no kernel path, so nothing crosses."
+                                || !Offload.runs(box.settings().algorithm())
+                        ? "Its frames stop too: the kernel path needs root, and HMAC-SHA256 or ChaCha20-Poly1305."
                         : "Its kernel path is still there: try fault.");
     }
 
