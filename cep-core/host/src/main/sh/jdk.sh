@@ -9,11 +9,14 @@ BRIEF=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1)
 # pressure. To compare another: CEP_JAVA_OPTS='-XX:-UseZGC -XX:+UseSerialGC'.
 COLLECTOR=(
   # The limit stays under 128 MiB, from which the collector also keeps pages of a larger size.
-  -XX:+UseZGC -Xms32m -XX:SoftMaxHeapSize=38m -Xmx120m -XX:+AlwaysPreTouch -XX:ZUncommitDelay=10
+  -XX:+UseZGC -Xms32m -XX:SoftMaxHeapSize=42m -Xmx120m -XX:+AlwaysPreTouch -XX:ZUncommitDelay=10
   # Raspberry Pi OS boots with eight make-believe NUMA nodes, for each of which the collector would keep pages.
   -XX:ConcGCThreads=1 -XX:ParallelGCThreads=1 -XX:-UseNUMA
   # Survivors of each age would take a 2 MiB page, and on a heap this full each collection would set off the next.
   -XX:+UnlockDiagnosticVMOptions -XX:ZTenuringThreshold=0
+  # Near the soft limit it collects without a break unless new objects fill at most 5 % of that. So the limit is over 20
+  # pages, and this keeps them in one page rather than one for each core.
+  -XX:ZFragmentationLimit=3
   # Collect only for need.
   -XX:-ZProactive
 )

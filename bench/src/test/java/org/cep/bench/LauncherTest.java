@@ -16,18 +16,35 @@ class LauncherTest {
     private static final Pattern DIRECTIVE =
             Pattern.compile("-XX:CompileCommand=\\w+,([\\w.*]+)::([\\w*]+)(,[\\d.]+)?");
 
-    /** A Pi 5 has four cores, and its kernel pretends to eight NUMA nodes. */
+    /** With a page of 2 MiB for each core, or one that is over 5 % of the soft limit, an idle collector may never rest. */
     @Test
-    void memoryDoesNotGrowWithTheCoresOrTheNodes() {
-        String flags = Invocation.of(
+    void newObjectsOfAnIdleCepAreTooFewToStartACollection() {
+        String flags = runFlags();
+        double page = 2 << 20;
+
+        assertThat(value(flags, "MaxHeapSize") * value(flags, "ZFragmentationLimit") / 100)
+                .isLessThan(2 * page);
+        assertThat(value(flags, "SoftMaxHeapSize")).isGreaterThan(20 * page);
+    }
+
+    private static double value(String flags, String name) {
+        return Double.parseDouble(flags.replaceFirst("(?s).* " + name + " += (\\S+).*", "$1"));
+    }
+
+    private static String runFlags() {
+        return Invocation.of(
                         "bash",
                         "-c",
                         ". \"$0\"; \"$1\" \"${RUN[@]}\" -XX:ActiveProcessorCount=4 -XX:+PrintFlagsFinal -version",
                         SCRIPT,
                         Path.of(System.getProperty("java.home"), "bin/java"))
                 .output();
+    }
 
-        assertThat(flags)
+    /** A Pi 5 has four cores, and its kernel pretends to eight NUMA nodes. */
+    @Test
+    void memoryDoesNotGrowWithTheCoresOrTheNodes() {
+        assertThat(runFlags())
                 .containsPattern(" UseNUMA += false .*command line")
                 .containsPattern(" CICompilerCount += 2 ")
                 .containsPattern(" ConcGCThreads += 1 ");
