@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.cep.authority.registry.Registrar;
 import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Box;
 import org.cep.bench.lab.BoxSettings;
@@ -19,8 +20,8 @@ import org.cep.bench.soak.Footprint;
 
 /** A real publisher keys a crowd of subscribers, and then rekeys it, while it streams to one more. */
 public final class Fanout {
-    /** With the testbed's two, four times what an authority lets a bus have. So many need a larger heap. */
-    public static final int MAX_SUBSCRIBERS = 1998;
+    /** With the testbed's two, a full bus. */
+    public static final int MAX_SUBSCRIBERS = Registrar.MAX_CEPS_PER_BUS - 2;
 
     private static final int SMALL_CROWD = 250;
 

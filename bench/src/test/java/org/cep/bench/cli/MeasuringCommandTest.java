@@ -21,7 +21,7 @@ class MeasuringCommandTest {
             stream --rate 4800x9                      | not a rate
             stream --streams 0                        | --streams must be from 1 to 256
             pauses --rekey-after 1500ms               | whole number of seconds
-            fanout --subscribers 1999                 | --subscribers must be from 1 to 1998
+            fanout --subscribers 499                  | --subscribers must be from 1 to 498
             """)
     void mistakeIsRefusedBeforeAnythingIsMade(String words, String complaint, @TempDir Path folder) {
         StringWriter errors = new StringWriter();
