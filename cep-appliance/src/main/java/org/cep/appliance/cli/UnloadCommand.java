@@ -2,10 +2,12 @@ package org.cep.appliance.cli;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import org.cep.appliance.config.Config;
+import java.nio.file.Path;
 import org.cep.appliance.config.ConfigFile;
 import org.cep.appliance.kernel.Unloading;
+import org.cep.appliance.port.PortSettings;
 import org.cep.appliance.state.CepState;
+import org.cep.core.wire.Problem;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -14,15 +16,28 @@ import picocli.CommandLine.Command;
 final class UnloadCommand extends ConfigCommand {
     @Override
     public Integer call() throws IOException {
-        Config config = ConfigFile.read(file);
+        Path state = ConfigFile.stateDirectory(file);
         // With no folder there is no process to keep out, and nothing to lock.
-        try (var _ =
-                Files.isDirectory(config.state()) ? CepState.at(config.state()).lock() : null) {
+        try (var _ = Files.isDirectory(state) ? CepState.at(state).lock() : null) {
             out().println(
-                            Unloading.unload(config.state(), config.ports())
+                            unload(state)
                                     ? "The kernel path is unloaded, and its keys are erased. No frame crosses."
                                     : "No kernel path was loaded.");
         }
         return 0;
+    }
+
+    /** A mistake in the file is a likely reason why there is no process, so it must not keep the program loaded. */
+    private boolean unload(Path state) {
+        PortSettings ports;
+        try {
+            ports = ConfigFile.read(file).ports();
+        } catch (Problem mistake) {
+            if (Unloading.unload(state)) {
+                return true;
+            }
+            throw mistake;
+        }
+        return Unloading.unload(state, ports);
     }
 }

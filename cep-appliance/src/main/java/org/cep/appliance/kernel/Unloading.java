@@ -26,11 +26,16 @@ public final class Unloading {
 
     /** The caller must hold the state's lock. Returns whether there was anything to remove. */
     public static boolean unload(Path state, PortSettings ports) {
-        if (!Libbpf.isInstalled()) {
-            return false;
-        }
-        Pins pins = Pins.of(state);
-        Set<Adapter> adapters = new LinkedHashSet<>(attached(ports));
+        return Libbpf.isInstalled() && unload(Pins.of(state), attached(ports));
+    }
+
+    /** The same, for only the ports that the maps name. */
+    public static boolean unload(Path state) {
+        return Libbpf.isInstalled() && unload(Pins.of(state), List.of());
+    }
+
+    private static boolean unload(Pins pins, List<Adapter> configured) {
+        Set<Adapter> adapters = new LinkedHashSet<>(configured);
         // The file may name other ports by now.
         header(pins).filter(shared -> shared.get(Layout.LAYOUT) == Layout.VERSION).stream()
                 .flatMap(shared -> TableHalves.ports(shared).stream())
