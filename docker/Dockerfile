@@ -21,7 +21,7 @@ CMD ["serve", "--state", "/var/lib/cep-authority"]
 FROM java AS cep
 RUN --mount=type=bind,target=/dist apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-      nftables /dist/cep_*_"$(dpkg --print-architecture)".deb \
+      /dist/cep_*_"$(dpkg --print-architecture)".deb \
  && rm -rf /var/lib/apt/lists/* \
  && install -d -m 700 /var/lib/cep
 VOLUME /var/lib/cep

@@ -22,9 +22,15 @@ services:
   cep:
     <<: *confined
     build: {context: ../dist, dockerfile: ../docker/Dockerfile, target: cep}
-    cap_add: [NET_RAW, NET_ADMIN, SYS_NICE, IPC_LOCK]
-    # The folder rather than the file, so that a reload sees a file that an editor has replaced.
-    volumes: ['cep:/var/lib/cep', '/etc/cep:/etc/cep:ro']
+    cap_add: [NET_RAW, NET_ADMIN, SYS_NICE, IPC_LOCK, BPF, PERFMON]
+    # Docker's AppArmor profile forbids writing under /sys/fs/bpf.
+    security_opt: ['no-new-privileges:true', 'apparmor:unconfined']
+    volumes:
+      - cep:/var/lib/cep
+      # The folder rather than the file, so that a reload sees a file that an editor has replaced.
+      - /etc/cep:/etc/cep:ro
+      # Here the kernel path outlasts the container.
+      - /sys/fs/bpf/cep-container:/sys/fs/bpf
 
 volumes:
   authority:
