@@ -36,7 +36,8 @@ class LiveDemoIT {
                 .start();
         try (browser;
                 PrintStream keyboard = new PrintStream(demo.getOutputStream(), true, StandardCharsets.UTF_8)) {
-            Await.until("the prompt", () -> !demo.isAlive() || read(output).endsWith("> "));
+            // The demo gives up by itself if any step of its start takes too long.
+            Await.within(Await.PATIENCE.multipliedBy(5), () -> !demo.isAlive() || read(output).endsWith("> "));
             Matcher link =
                     Pattern.compile("(http://127.0.0.1:\\d+/)#token=(\\w+)").matcher(read(output));
             assertThat(link.find()).as(read(output)).isTrue();

@@ -36,7 +36,7 @@ class ReplayIT {
         long count = 0;
         try (PcapWriter writer = PcapWriter.create(merged)) {
             for (String name : CAPTURES) {
-                try (CaptureReader reader = CaptureReader.open(SharedData.file("paths/" + name))) {
+                try (CaptureReader reader = CaptureReader.open(SharedData.file("captures/" + name))) {
                     for (CapturedFrame frame = reader.next(); frame != null; frame = reader.next()) {
                         writer.write(frame.epochNanos(), frame.bytes(), frame.bytes().length);
                         count++;
