@@ -27,7 +27,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jmh.version>1.37</jmh.version>
     <picocli.version>4.7.7</picocli.version>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.cep -XepOpt:NullAway:JSpecifyMode=true</nullaway>
     <test.classes>**/*Test.java</test.classes>
     <!-- Most unit tests end before the optimising compiler, tier 4, repays its work. -->
@@ -201,11 +201,45 @@
 
   <profiles>
     <profile>
+      <!-- Error Prone takes three quarters of the compiler's time. The compiler ignores an unknown -XD option. -->
+      <id>unchecked</id>
+      <properties>
+        <errorprone>-XDnoErrorProne</errorprone>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Compiles apart from the classes that tests are using. -->
+      <id>lint</id>
+      <build>
+        <directory>${project.basedir}/target/lint</directory>
+      </build>
+    </profile>
+    <profile>
+      <!-- Leaves the last build's classes alone, so that several runs of tests can share them. -->
+      <id>built</id>
+      <properties>
+        <maven.main.skip>true</maven.main.skip>
+        <maven.resources.skip>true</maven.resources.skip>
+        <exec.skip>true</exec.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- The tests that need network namespaces; ./run enters a private one first. -->
       <id>lab</id>
       <properties>
         <test.classes>**/*IT.java</test.classes>
         <test.tier>4</test.tier>
+        <tempDir>surefire-lab</tempDir>
       </properties>
     </profile>
     <profile>
