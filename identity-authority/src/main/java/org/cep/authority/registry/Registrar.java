@@ -30,7 +30,7 @@ import org.cep.core.wire.Text;
 public final class Registrar {
     public static final String DEFAULT_BUS = "default";
 
-    /** A CEP has keys and two connections for every other on its bus. Its heap holds this many with room to spare. */
+    /** A CEP has keys and two connections for every other on its bus, in a heap of fixed size. */
     public static final int MAX_CEPS_PER_BUS = 500;
 
     /** A binding with the bus that it is on. */
