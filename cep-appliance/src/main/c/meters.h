@@ -15,6 +15,7 @@ INLINE bool is_drop(u32 verdict) { return verdict < SEALED; }
 INLINE void copy_frame(struct work *w, u8 *to) {
 #pragma nounroll
     for (u64 done = 0; done < MAX_SAMPLE; done += COPY_STEP) {
+        barrier_var(done); /* or clang 19 counts from below zero, which no verifier takes for an offset */
         copy_step(to + done, at(w, w->frame.start + done));
     }
 }

@@ -78,7 +78,8 @@ FUNCTION int seal_wrapped(struct work *w, s32 room, u32 twin) {
     }
     w->envelope.form = (w->frame.is_stream ? WRAPPED_WHOLE : WRAPPED) | (twin ? TWIN : 0);
 #pragma nounroll
-    for (u32 index = 0; index < MAX_PIECES && index <= last; index++, body += room) {
+    for (u64 index = 0; index < MAX_PIECES && index <= last; index++, body += room) {
+        barrier_var(last); /* or clang 19 keeps only this bound, which Linux 6.1 loses on the stack */
         w->envelope.piece = index << 4 | last;
         w->envelope.body_length = smaller(room, w->frame.end - body);
         u32 end = put_envelope(w, start, front, body);
