@@ -96,7 +96,8 @@ record Pins(Path folder) {
             }
             long loaded = Libbpf.call("bpf_object__load", object);
             if ((int) loaded == -Libbpf.EACCES) {
-                throw new Problem("this kernel's verifier refuses the program; it needs Linux 6.1 or later");
+                throw new Problem(
+                        "this kernel's verifier refuses the program; it needs CAP_PERFMON and Linux 6.1 or later");
             }
             Libbpf.require("load the kernel program (it needs Linux 6.1 or later)", loaded);
             long program = Libbpf.call("bpf_object__next_program", object, 0);
