@@ -37,7 +37,9 @@ class LiveDemoIT {
         try (browser;
                 PrintStream keyboard = new PrintStream(demo.getOutputStream(), true, StandardCharsets.UTF_8)) {
             // The demo gives up by itself if any step of its start takes too long.
-            Await.within(Await.PATIENCE.multipliedBy(5), () -> !demo.isAlive() || read(output).endsWith("> "));
+            Await.within(
+                    Await.PATIENCE.multipliedBy(5),
+                    () -> !demo.isAlive() || read(output).endsWith("> "));
             Matcher link =
                     Pattern.compile("(http://127.0.0.1:\\d+/)#token=(\\w+)").matcher(read(output));
             assertThat(link.find()).as(read(output)).isTrue();

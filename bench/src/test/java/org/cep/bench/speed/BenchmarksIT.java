@@ -6,7 +6,6 @@ import static org.cep.bench.speed.RoundTrips.Traffic.UDP;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 import org.cep.bench.lab.BoxSettings;
 import org.cep.bench.lab.DataPath;
 import org.cep.bench.report.Section;
@@ -26,7 +25,6 @@ import org.junit.jupiter.api.parallel.Isolated;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BenchmarksIT {
     private static final Duration BRIEF = Duration.ofMillis(100);
-    private static final Consumer<String> SILENT = _ -> {};
 
     private final DataPath path = DataPath.usual();
     private final Testbed testbed =
@@ -41,7 +39,7 @@ class BenchmarksIT {
     @Order(1)
     void streamDeliversEveryFrameThatIsDue() {
         var plan = new Streams.Plan(List.of(new Rate(4000, 1), new Rate(2400, 6)), 2, BRIEF, 2, BRIEF);
-        Streams streams = new Streams(plan, SILENT);
+        Streams streams = new Streams(plan, _ -> {});
 
         streams.measure(using("HMAC-SHA256"), testbed);
 
@@ -54,7 +52,7 @@ class BenchmarksIT {
     @Test
     @Order(2)
     void floodOfTheJavaPathLeavesTheControlThreadAndTheWatchdogAtWork() {
-        Flood flood = new Flood(BRIEF.dividedBy(2), SILENT);
+        Flood flood = new Flood(BRIEF.dividedBy(2), _ -> {});
 
         flood.measure(using("AES-256-GCM"), testbed);
 
@@ -68,7 +66,7 @@ class BenchmarksIT {
     @Test
     @Order(3)
     void roundTripsGiveBothTablesForEachPathAndKindOfTraffic() {
-        RoundTrips trips = new RoundTrips(BRIEF.dividedBy(5), BRIEF, Duration.ZERO, SILENT);
+        RoundTrips trips = new RoundTrips(BRIEF.dividedBy(5), BRIEF, Duration.ZERO, _ -> {});
 
         trips.measure(using("AES-256-GCM"), testbed, GOOSE);
         trips.measure(using("HMAC-SHA256"), testbed, GOOSE);
@@ -89,7 +87,7 @@ class BenchmarksIT {
     @Test
     @Order(4)
     void saturationLosesNoTripBesideBulkInBothDirections() {
-        Saturation saturation = new Saturation(BRIEF.multipliedBy(2), SILENT);
+        Saturation saturation = new Saturation(BRIEF.multipliedBy(2), _ -> {});
 
         saturation.measure(using("HMAC-SHA256"), testbed);
 
@@ -103,7 +101,7 @@ class BenchmarksIT {
     @Test
     @Order(5)
     void fanoutKeysAndRekeysWithoutLosingAFrame() {
-        Fanout fanout = new Fanout(3, BRIEF, SILENT);
+        Fanout fanout = new Fanout(3, BRIEF, _ -> {});
 
         fanout.measure(using("HMAC-SHA256"), testbed);
 
