@@ -4,14 +4,20 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
+import java.util.Arrays;
 import org.cep.bench.lab.Await;
+import org.cep.core.control.Channel;
 import org.cep.core.control.Message;
+import org.cep.core.crypto.Hashes;
 import org.cep.core.wire.Link;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.WireWriter;
 
 /** One end of a control connection, framed as the product's is, with none of its limits or deadlines. */
 final class BlockingLink implements Link {
+    /** The type of a message that has a {@link Channel}'s tag in front. */
+    private static final int COUNTED = 4;
+
     private final Socket socket;
     private int sent;
     private boolean confirmed;
@@ -63,6 +69,7 @@ final class BlockingLink implements Link {
     }
 
     private void note(byte[] message) {
-        confirmed |= Message.decode(message) instanceof Message.Confirm;
+        int start = message[0] == COUNTED ? 1 + Hashes.LENGTH : 0;
+        confirmed |= Message.decode(Arrays.copyOfRange(message, start, message.length)) instanceof Message.Confirm;
     }
 }

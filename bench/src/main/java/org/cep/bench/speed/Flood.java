@@ -22,6 +22,9 @@ import org.cep.bench.soak.Forger;
 /** What is left for everything else on the host while one of a CEP's ports gets frames as fast as they can be sent. */
 public final class Flood {
     private static final int BURST = 100;
+    /** No probe of the near device has this number, so the stream cannot pass for an imitation of one. */
+    private static final int PEER_STREAM = Flow.MAX_STREAMS;
+
     private static final long NAP_NANOS = 1_000_000;
     private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(20);
 
@@ -66,7 +69,8 @@ public final class Flood {
             };
             flood.accept("none", () -> Await.pause(BETWEEN_QUESTIONS));
             flood.accept("device", samples(device, box, 0));
-            try (Forger forger = during(samples(peerDevice, testbed.far, 1), () -> new Forger(testbed.far, box))) {
+            try (Forger forger =
+                    during(samples(peerDevice, testbed.far, PEER_STREAM), () -> new Forger(testbed.far, box))) {
                 flood.accept("bus", () -> forger.send(BURST));
             }
         }

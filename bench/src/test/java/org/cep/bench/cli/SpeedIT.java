@@ -88,12 +88,20 @@ class SpeedIT {
 
     @Test
     void transitGivesEachLoadForEachContender() throws IOException {
-        JsonNode section = run(bench("transit", "--peers", "bridge", "--rounds", 1, "--duration", "50ms")
+        JsonNode section = run(bench(
+                                "transit",
+                                "--peers",
+                                "bridge",
+                                "--path",
+                                DataPath.usual(),
+                                "--rounds",
+                                1,
+                                "--duration",
+                                "50ms")
                         .with(QUICK.toArray()))
                 .get(0);
-        List<String> paths = DataPath.usual() == DataPath.KERNEL
-                ? List.of("Kernel bridge", "kernel path", "af-packet")
-                : List.of("Kernel bridge", "af-packet");
+        List<String> paths =
+                List.of("Kernel bridge", DataPath.usual() == DataPath.KERNEL ? "kernel path" : "af-packet");
         assertThat(column(section, "path")).hasSize(3 * paths.size()).hasSameElementsAs(paths);
         assertThat(section.required("plots"))
                 .hasSize(3)

@@ -121,7 +121,12 @@ class BenchmarksIT {
     private void assertDelivered(Section section) {
         assertThat(figures(section, "p99Micros")).as(section.text()).allMatch(micros -> micros > 0);
         if (path == DataPath.KERNEL) {
-            assertThat(column(section, "lost")).as(section.text()).isEqualTo(column(section, "probeDrops"));
+            assertThat(column(section, "lost"))
+                    .as(() -> section.text()
+                            + testbed.boxes().stream()
+                                    .map(box -> new Admin(box).status().dropped())
+                                    .toList())
+                    .isEqualTo(column(section, "probeDrops"));
         }
     }
 
