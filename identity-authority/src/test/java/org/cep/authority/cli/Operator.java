@@ -2,6 +2,7 @@ package org.cep.authority.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedWriter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -37,7 +38,8 @@ final class Operator {
         StringWriter output = new StringWriter();
         StringWriter errors = new StringWriter();
         int exitCode = CepAuthority.commandLine()
-                .setOut(new PrintWriter(output))
+                // Buffered as a process's is, so that what a command leaves unflushed is missed here too.
+                .setOut(new PrintWriter(new BufferedWriter(output), true))
                 .setErr(new PrintWriter(errors))
                 .execute(Stream.of(words).map(Object::toString).toArray(String[]::new));
         return new Outcome(exitCode, output.toString(), errors.toString());

@@ -19,6 +19,7 @@ public final class Program implements CommandLine.IVersionProvider {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(MacAddress.class, converter(MacAddress::parse))
                 .registerConverter(Endpoint.class, converter(Endpoint::parseReachable))
+                .setExecutionStrategy(Program::run)
                 .setParameterExceptionHandler((e, _) -> misused(e))
                 .setExecutionExceptionHandler((e, line, _) -> failed(e, line));
     }
@@ -31,6 +32,15 @@ public final class Program implements CommandLine.IVersionProvider {
                 throw new CommandLine.TypeConversionException(e.getMessage());
             }
         };
+    }
+
+    /** The writers flush by themselves only at println, and nothing does at exit. */
+    private static int run(CommandLine.ParseResult parsed) {
+        try {
+            return new CommandLine.RunLast().execute(parsed);
+        } finally {
+            parsed.asCommandLineList().forEach(line -> line.getOut().flush());
+        }
     }
 
     private static int misused(ParameterException e) {
