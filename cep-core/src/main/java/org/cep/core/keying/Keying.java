@@ -65,6 +65,9 @@ public final class Keying implements Listener, HandshakeContext {
      */
     private static final int ROWS_PER_TICK = 128;
 
+    /** A table this small costs too little to keep a first key waiting for it. */
+    private static final int FEW_ROWS = 32;
+
     private static final int STANDARD_MTU = 1500;
 
     private final LocalCep self;
@@ -241,7 +244,7 @@ public final class Keying implements Listener, HandshakeContext {
                 replan(nowNanos);
             }
             tableOutdated = false;
-            rowsSinceTick += plan.peers().size() + plan.streams().size();
+            rowsSinceTick += rows();
             ownKeys.advance(plan, algorithms.inForce(), nowNanos);
             built = TableBuilder.next(built == null ? null : built.table(), plan, ownKeys, peers);
             ownKeys.inUse(
@@ -258,9 +261,13 @@ public final class Keying implements Listener, HandshakeContext {
 
     @Override
     public void settleSoon(long nowNanos) {
-        if (rowsSinceTick < ROWS_PER_TICK) {
+        if (rows() <= FEW_ROWS || rowsSinceTick < ROWS_PER_TICK) {
             settle(nowNanos);
         }
+    }
+
+    private int rows() {
+        return plan.peers().size() + plan.streams().size();
     }
 
     @Override
