@@ -184,7 +184,8 @@ INLINE int count(struct work *w) {
     if (hits) {
         __sync_fetch_and_add(&hits->count, 1);
     }
-    REQUIRE(w->verdict != HOST && w->verdict != HELD);
+    /* Before the first table every frame is refused, which says nothing of its sender. */
+    REQUIRE(w->verdict != HOST && w->verdict != HELD && w->settings.cep);
     sample_names(w);
     if (is_drop(w->verdict)) {
         meter_drop(w);

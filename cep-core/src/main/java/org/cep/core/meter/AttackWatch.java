@@ -134,7 +134,9 @@ public final class AttackWatch {
             }
             ripe = waiting;
         }
-        boolean starting = (reason == Drop.NO_KEY || reason == Drop.REPLAY) && !keys.hadSettled(ripe);
+        boolean starting = reason == Drop.UNKNOWN_SOURCE
+                ? keys.isOfAPeer(ripe)
+                : (reason == Drop.NO_KEY || reason == Drop.REPLAY) && !keys.hadSettled(ripe);
         if (claim.isPresent() && !expected && !starting) {
             add(claim.get().stream(), ripe, reason, known.judged, nowNanos);
         }

@@ -41,6 +41,11 @@ final class KeyChanges {
         keyed = now;
     }
 
+    /** Whether its source address is bound to a peer by now. A new CEP's frames can outrun the directory. */
+    boolean isOfAPeer(FrameSample sample) {
+        return table.source(sample.frame().source()) instanceof Source.Remote;
+    }
+
     /** Whether the keys of the CEP that has the sample's source address had settled by its last frame. */
     boolean hadSettled(FrameSample sample) {
         Keyed publisher = table.source(sample.frame().source()) instanceof Source.Remote remote

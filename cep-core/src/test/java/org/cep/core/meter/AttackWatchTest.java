@@ -96,6 +96,20 @@ class AttackWatchTest {
     }
 
     @Test
+    void framesOfAPeerThatOutranTheDirectoryAreNoAttack() {
+        start();
+        byte[] early = relay.seal(trip(relay.address()));
+        Lookup lookup = new Lookup().of(breaker.bridge().snapshots().table(), early, early.length);
+
+        breaker.bridge()
+                .inbound()
+                .samples()
+                .recordFromKernel(lookup, Drop.UNKNOWN_SOURCE, null, 24, rig.now(), rig.now());
+
+        assertThat(alarms()).isEmpty();
+    }
+
+    @Test
     void attackThatOnlyTheKernelPathSawIsRaisedWhenTheProcessIsBack() {
         start();
         long first = rig.now();
