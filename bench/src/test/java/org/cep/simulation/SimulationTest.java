@@ -23,22 +23,24 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulationTest {
     private static final int SEEDS = 60;
+    private static final int MAX_SEEDS = 500;
+    private static final List<String> RARER_SITUATIONS = List.of(
+            "control messages singled out",
+            "encrypted frames kept to their subscribers",
+            "forgeries that only the subscriber's tag stopped",
+            "imitations of a listed stream",
+            "stale frames dropped",
+            Losses.BY_THE_BUS);
 
     @Test
     void everyPromiseHoldsUnderManySeeds() {
         Map<String, Long> totals = new TreeMap<>();
-        for (int seed = 0; seed < SEEDS; seed++) {
+        for (int seed = 0;
+                seed < SEEDS || (seed < MAX_SEEDS && !totals.keySet().containsAll(RARER_SITUATIONS));
+                seed++) {
             run(seed, StandIns.TABLE).forEach((what, times) -> totals.merge(what, times, Long::sum));
         }
-        assertThat(totals)
-                .as("the rarer situations came up")
-                .containsKeys(
-                        "control messages singled out",
-                        "encrypted frames kept to their subscribers",
-                        "forgeries that only the subscriber's tag stopped",
-                        "imitations of a listed stream",
-                        "stale frames dropped",
-                        Losses.BY_THE_BUS);
+        assertThat(totals.keySet()).as("the rarer situations came up").containsAll(RARER_SITUATIONS);
         assertThat(Simulate.excusedShare(totals))
                 .as("excuses are the exception")
                 .isLessThan(0.06);

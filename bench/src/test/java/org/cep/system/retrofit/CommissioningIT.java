@@ -76,6 +76,7 @@ class CommissioningIT {
                 // Encrypted frames cannot be readable, so the bay that has no CEP yet needs plain twins of these.
                 manual.authority("policy set " + TRIP_2.name() + " --algorithm ChaCha20-Poly1305")
                         .output();
+                manual.acceptLossesOf(TRIP_2.name());
             }
             bay.forEach(ied -> manual.step(3, cep(ied)));
             FLOWS.stream()
@@ -173,7 +174,7 @@ class CommissioningIT {
         Status after = status(cep(Q3));
         assertThat(after.droppedSince(before)).containsOnlyKeys("not-subscribed");
         // The traffic comes in bursts, and has just ended.
-        assertThat(after.alarms()).allMatch("stream-silent"::equals);
+        assertThat(after.alarms()).as("%s", after.json().path("alarms")).allMatch("stream-silent"::equals);
     }
 
     @Test

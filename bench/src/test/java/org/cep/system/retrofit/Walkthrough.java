@@ -12,6 +12,7 @@ import org.cep.bench.lab.Daemon;
 import org.cep.bench.lab.Invocation;
 import org.cep.system.Procedure;
 import org.cep.system.Procedure.Line;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the commands of docs/commissioning.md, with the lab's paths, ports and addresses in place of the page's. */
 final class Walkthrough {
@@ -19,6 +20,7 @@ final class Walkthrough {
     private final Box authority;
     private final Path capture;
     private String token = "";
+    private @Nullable String givenUp;
 
     /** @param authority a box whose host has the authority's address, and runs no CEP */
     Walkthrough(Box authority, Path capture) {
@@ -32,6 +34,11 @@ final class Walkthrough {
 
     void step(int step, Box box) {
         procedure.perform(step, line -> run(line, box));
+    }
+
+    /** From now on a change of stage may ask about this stream, and about no other, and is then confirmed. */
+    void acceptLossesOf(String stream) {
+        givenUp = stream;
     }
 
     List<String> neverRun() {
@@ -68,6 +75,16 @@ final class Walkthrough {
                                     result.exitCode() == 0 || result.errors().contains("no answer"));
                     return result.exitCode() == 0;
                 });
+            case "stage" -> {
+                Invocation.Result result = invocation.attempt();
+                if (result.exitCode() != 0) {
+                    assertThat(result.errors().lines().filter(text -> text.startsWith("Loss:")))
+                            .as(result.errors())
+                            .isNotEmpty()
+                            .allMatch(loss -> givenUp != null && loss.contains(givenUp));
+                    invocation.with("--yes").output();
+                }
+            }
             case "invite" -> token = invocation.output();
             default -> invocation.output();
         }

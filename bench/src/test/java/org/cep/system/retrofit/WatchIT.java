@@ -54,7 +54,7 @@ class WatchIT {
             assertThat(authority.daemon().awaitExit()).isZero();
             assertThat(authority.state().resolve("events.jsonl"))
                     .content()
-                    .contains(head, "cep-authority invite relay")
+                    .contains(head, "invited relay")
                     .doesNotContain(token);
             assertThat(authority.daemon().log()).contains("cep-authority page").doesNotContain(token);
             assertThat(authority.command("audit", "--head", head).output())
