@@ -7,30 +7,34 @@
 /* As long as a frame may wait for a key. After this a flow goes on, whatever has become of the process. */
 #define PENDING_PATIENCE (500 * MILLISECOND)
 
-INLINE typeof(&shared.from[0].pending[0]) pending_slot(struct work *w) {
+INLINE u64 pending_slot(struct work *w) {
     u64 index = mix(mix(0, w->frame.source), w->frame.destination) >> 40;
     barrier_var(index);
-    return &direction(w)->pending[index & (PENDING_SLOTS - 1)];
+    return index & (PENDING_SLOTS - 1);
 }
 
 INLINE int would_overtake(struct work *w) {
-    REQUIRE(w->time - direction(w)->needed_at < PENDING_PATIENCE && !w->unattended);
-    typeof(pending_slot(w)) slot = pending_slot(w);
-    return slot->frames > 0 && w->time - slot->needed_at < PENDING_PATIENCE;
+    struct direction *from = direction(w);
+    REQUIRE(w->time - from->needed_at < PENDING_PATIENCE && !w->unattended);
+    u64 slot = pending_slot(w);
+    return w->time - from->pending[slot].needed_at < PENDING_PATIENCE &&
+           from->pending[slot].handed_over > from->finished[slot];
 }
 
 /* `needed` says that only the process can deal with the frame. */
 FUNCTION int note_hand_over(struct work *w, u32 needed) {
     REQUIRE(w);
-    typeof(pending_slot(w)) slot = pending_slot(w);
+    struct direction *from = direction(w);
+    u64 slot = pending_slot(w);
     if (needed) {
-        /* Frames that a full ring has lost are never finished with. */
-        if (w->time - slot->needed_at >= PENDING_PATIENCE) {
-            slot->frames = 0;
+        /* Frames that a full ring has lost are never finished with, and some that were written off still are. */
+        u64 finished = from->finished[slot];
+        if (w->time - from->pending[slot].needed_at >= PENDING_PATIENCE || from->pending[slot].handed_over < finished) {
+            from->pending[slot].handed_over = finished;
         }
-        slot->needed_at = direction(w)->needed_at = w->time;
+        from->pending[slot].needed_at = from->needed_at = w->time;
     }
-    __sync_fetch_and_add(&slot->frames, 1);
-    __sync_fetch_and_add(&direction(w)->handed_over, 1);
+    __sync_fetch_and_add(&from->pending[slot].handed_over, 1);
+    __sync_fetch_and_add(&from->handed_over, 1);
     return 0;
 }

@@ -252,11 +252,14 @@ struct verdict_count {
 
 struct direction {
     s64 needed_at; /* when a frame last needed the process */
-    u64 handed_over, finished, unmetered;
+    u64 handed_over, unmetered;
     struct verdict_count verdicts[VERDICTS], spared[VERDICTS];
+    /* By a hash of the addresses. Each side writes an array of its own, so neither waits for the other's cache. */
     struct {
-        s64 frames, needed_at;
-    } pending[PENDING_SLOTS]; /* the frames that are with the process, by a hash of their addresses */
+        u64 handed_over;
+        s64 needed_at;
+    } pending[PENDING_SLOTS];
+    u64 finished[PENDING_SLOTS];
 };
 
 struct {

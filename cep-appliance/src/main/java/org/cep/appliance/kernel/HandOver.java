@@ -47,10 +47,7 @@ public final class HandOver implements KernelPath {
     public void finished(Side side, Frame frame) {
         MappedWords direction = side == Side.BUS ? fromBus : fromDevice;
         long addresses = QuickHash.mix(QuickHash.mix(0, frame.source()), frame.destination());
-        int pending = Layout.PENDING + 2 * ((int) (addresses >>> 40) & (Layout.PENDING_SLOTS - 1));
-        // The kernel starts again from none when a frame has been with us too long.
-        direction.getAndAdd(pending, -Math.min(1, Math.max(0, direction.get(pending))));
-        direction.getAndAdd(Layout.FINISHED, 1);
+                direction.incrementAlone(Layout.FINISHED + ((int) (addresses >>> 40) & (Layout.PENDING_SLOTS - 1)));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package org.cep.appliance.kernel;
 
+import java.util.stream.IntStream;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -67,8 +69,11 @@ final class KernelCounts {
     /** Counts the frames that were handed to an earlier process, or to none. Call it before the ports open. */
     long takeUnfinished(Side side) {
         MappedWords direction = Layout.direction(shared, side);
+                long finished = IntStream.range(0, Layout.PENDING_SLOTS)
+                .mapToLong(slot -> direction.take(Layout.FINISHED + slot))
+                .sum();
         direction.slice(Layout.PENDING, 2 * Layout.PENDING_SLOTS).memory().fill((byte) 0);
-        return Math.max(0, direction.take(Layout.HANDED_OVER) - direction.take(Layout.FINISHED));
+        return Math.max(0, direction.take(Layout.HANDED_OVER) - finished);
     }
 
     /** Costs no system call. */

@@ -25,6 +25,11 @@ record MappedWords(MemorySegment memory) implements Words {
         return (long) WORD.getAndAdd(memory, offset(index), amount);
     }
 
+        /** For a word that only the calling thread writes. */
+    void incrementAlone(int index) {
+        WORD.setRelease(memory, offset(index), get(index) + 1);
+    }
+
     /** Returns a count, and starts it again from zero. */
     long take(int index) {
         return get(index) == 0 ? 0 : (long) WORD.getAndSet(memory, offset(index), 0L);

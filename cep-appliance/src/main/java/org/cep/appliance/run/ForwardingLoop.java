@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.Port;
@@ -19,6 +20,10 @@ import org.cep.host.linux.KernelClock;
 final class ForwardingLoop {
     private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(Port.PATIENCE_MILLIS);
 
+    /** At a high frame rate, how long frames gather after the ports were found empty. */
+    private static final long BATCH_NANOS = 100_000;
+
+
     /** Where the frames of one port go, and how their age is told. */
     record Lane(Direction direction, ArrivalClock arrivals) {}
 
@@ -30,7 +35,10 @@ final class ForwardingLoop {
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final AtomicLong turns = new AtomicLong();
     private long frameNanos = clock.nanos();
+        private final FrameRate rate = new FrameRate(frameNanos);
     private boolean spinning;
+    private boolean batching;
+
 
     /** The lanes are in the order of the source's ports. After a frame, the loop stays awake for {@code spin}. */
     ForwardingLoop(FrameSource frameSource, List<Lane> lanes, Duration spin) {
@@ -47,7 +55,11 @@ final class ForwardingLoop {
     }
 
     void turn(RealTimeBudget budget) {
-        int due = spinning ? frameSource.look() : frameSource.await();
+        int due = spinning || batching ? frameSource.look() : frameSource.await();
+        if (due == 0 && batching && !spinning) {
+            LockSupport.parkNanos(BATCH_NANOS);
+        }
+
         long now = clock.nanos();
         for (int i = 0; i < lanes.length; i++) {
             if ((due & 1 << i) != 0) {
@@ -61,6 +73,8 @@ final class ForwardingLoop {
             }
         }
         spinning = now - frameNanos < spinNanos;
+        batching = rate.isHigh(now);
+
         budget.account(now);
         turns.setRelease(turns.getPlain() + 1);
     }
@@ -76,7 +90,9 @@ final class ForwardingLoop {
         } else {
             long arrivalNanos = lane.arrivals.arrivalNanos(frameSource.receivedWallNanos(port), nowNanos);
             lane.direction.process(buffer, length, arrivalNanos, nowNanos);
-            frameNanos = nowNanos;
+                        frameNanos = nowNanos;
+            rate.countFrame();
+
         }
     }
 

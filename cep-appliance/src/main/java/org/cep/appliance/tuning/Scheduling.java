@@ -20,8 +20,8 @@ public final class Scheduling {
     private static final int MAX_PRIORITY = 99;
     private static final int THIS_THREAD = 0;
 
-    /** Leaves an ordinary thread on the same core a quarter of it. */
-    private static final int NICE = -5;
+    /** Leaves an ordinary thread on the same core a tenth of it. */
+    private static final int NICE = -10;
 
     private static final long SLICE_NANOS = 100_000;
     private static final int SCHED_ATTR_BYTES = 48;
