@@ -32,7 +32,7 @@ FUNCTION int digest_envelope(struct work *w, u32 start, u32 type_at, u32 plain_b
 
 /* The tag of one subscriber over w->digest, in w->subscriber_tag. Returns whether there is such a cell. */
 FUNCTION int make_subscriber_tag(struct work *w, u32 key_cell, u32 slot) {
-    REQUIRE(w && hmac(w, key_cell, put_hash(w, w->digest)));
+    REQUIRE(w && keyed_hash(w, cell(key_cell), put_hash(w, w->digest)));
     w->subscriber_tag = (u64)slot << SLOT_SHIFT | ((u64)w->hash[0] << 32 | w->hash[1]) >> (64 - SLOT_SHIFT);
     return 1;
 }

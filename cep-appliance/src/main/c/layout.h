@@ -149,7 +149,7 @@ MAP(names, HASH, struct name_key, union row, 1 << 18, BPF_F_NO_PREALLOC);
 
 /* Secrets are only ever in cells, which the process writes and erases in place. */
 
-struct hmac_key { /* SHA-256 after the padded key's block */
+struct hmac_key { /* SHA-256 after the padded key's block; a subscriber's tag has only the first */
     u32 inner[8], outer[8];
 };
 

@@ -135,12 +135,19 @@ INLINE int sha256(struct work *w, u32 end) {
     return 0;
 }
 
-/* The HMAC of what is from HASHED to `end`, in w->hash. Returns whether there is such a cell. */
-INLINE int hmac(struct work *w, u32 key_cell, u32 end) {
-    union cell *key = cell(key_cell);
+/* The hash of a key's block and what is from HASHED to `end`, in w->hash: DigestPrf, or the inner half of HMAC. Returns
+ * whether there is such a cell. */
+INLINE int keyed_hash(struct work *w, union cell *key, u32 end) {
     REQUIRE(key);
     set_words(w->hash, key->hmac.inner);
     sha256_finish(w, end, SHA256_BLOCK);
+    return 1;
+}
+
+/* The HMAC of what is from HASHED to `end`, in w->hash. Returns whether there is such a cell. */
+INLINE int hmac(struct work *w, u32 key_cell, u32 end) {
+    union cell *key = cell(key_cell);
+    REQUIRE(keyed_hash(w, key, end));
     end = put_hash(w, w->hash);
     set_words(w->hash, key->hmac.outer);
     sha256_finish(w, end, SHA256_BLOCK);

@@ -38,6 +38,8 @@ RUN=(
   "${COLLECTOR[@]}"
   # The optimising compiler's memory sets the peak, and with four cores there would be two of it at work.
   -XX:CICompilerCount=2
+  # While the optimising compiler is busy, each method would be compiled once more, to be profiled later.
+  -XX:Tier3DelayOn=1000000
   # Compile every branch, taken or not: the first trip must not fall back to the interpreter.
   -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0
   # These three kinds have the data path optimised by the time that the CEP says ready. First, the warm-up is too short

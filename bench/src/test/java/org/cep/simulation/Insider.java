@@ -1,5 +1,7 @@
 package org.cep.simulation;
 
+import org.cep.core.crypto.DigestPrf;
+
 import static org.cep.core.frame.Frame.ADDRESSES;
 
 import java.lang.reflect.Field;
@@ -177,7 +179,7 @@ final class Insider {
     private static long tag(Secret tagKey, KeySecrets secrets, byte[] digest) {
         Secret key = tagKey.derive(
                 Label.TAG_GENERATION.begin().fixed(secrets.cipher().reveal()).toArray());
-        return BigEndian.i64(new Hmac(key).update(digest, Hashes.LENGTH).finish(), 0) >>> SLOT_BITS;
+        return BigEndian.i64(new DigestPrf(key).of(digest), 0) >>> SLOT_BITS;
     }
 
     private Map<Integer, KeySecrets> from(CepProcess subscriber, Cep publisher) {

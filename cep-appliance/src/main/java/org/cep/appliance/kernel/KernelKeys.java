@@ -93,7 +93,7 @@ final class KernelKeys {
     }
 
     int tagCell(SealingKey key, SubscriberTag tag) {
-        return requireNonNull(placed.get(key)).tags.computeIfAbsent(tag, _ -> storeHmac(tag.key()));
+        return requireNonNull(placed.get(key)).tags.computeIfAbsent(tag, _ -> store(tag.startingState()));
     }
 
     /** Erases keys that the half in use does not seal with, and that need not open any more. */
@@ -179,18 +179,18 @@ final class KernelKeys {
                 storeCipher(key, secrets.cipher()),
                 cells.take(),
                 runs.use(key.run()),
-                List.of(storeHmac(key.tag(false).key()), storeHmac(key.tag(true).key())),
+                List.of(store(key.tag(false).startingState()), store(key.tag(true).startingState())),
                 secrets.slot(),
                 List.of(cells.take(secrets.cipher(), secrets.ownTag()), cells.take(secrets.sharedTag(), scope)),
                 0);
     }
 
     private int storeCipher(TrafficKey key, Secret secret) {
-        return key.algorithm().encrypts() ? cells.take(secret) : storeHmac(secret);
+        return key.algorithm().encrypts() ? cells.take(secret) : store(Hmac.startingStates(secret));
     }
 
-    private int storeHmac(Secret key) {
-        Secret states = Hmac.startingStates(key);
+        private int store(Secret states) {
+
         int cell = cells.take(states);
         states.erase();
         return cell;

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -103,7 +105,7 @@ public final class Offload {
         kernel.shared().set(Layout.LAYOUT, Layout.VERSION);
         Offload offload = new Offload(state, ports, log, kernel, "");
         for (Side side : Side.values()) {
-            offload.follow(kernel, side, true);
+            offload.follow(kernel, side, Adapter.find(side == Side.BUS ? ports.bus() : ports.device()), true);
             offload.unfinished.put(side, kernel.counts().takeUnfinished(side));
         }
         log.accept(ours ? "adopted the kernel path, which was forwarding meanwhile" : "the kernel path is loaded");
@@ -181,12 +183,12 @@ public final class Offload {
     }
 
     /** Follows the ports through changes and unplugging, and now and then sees that nobody has removed the program. */
-    public synchronized void followPorts() {
+    public synchronized void followPorts(Function<Side, Optional<Adapter>> adapters) {
         boolean audit = checks++ % CHECKS_PER_AUDIT == 0;
         for (Side side : Side.values()) {
             try {
                 if (kernel != null && (audit || !failures.containsKey(side))) {
-                    follow(kernel, side, audit);
+                    follow(kernel, side, adapters.apply(side), audit);
                     failures.remove(side);
                 }
             } catch (Problem problem) {
@@ -218,9 +220,8 @@ public final class Offload {
         }
     }
 
-    private void follow(KernelState running, Side side, boolean audit) {
-        Adapter port =
-                Adapter.find(side == Side.BUS ? ports.bus() : ports.device()).orElse(null);
+    private void follow(KernelState running, Side side, Optional<Adapter> found, boolean audit) {
+        Adapter port = found.orElse(null);
         if (port == null) {
             running.setPort(side, 0, Frame.MAX_LENGTH, -1);
             attached.remove(side);

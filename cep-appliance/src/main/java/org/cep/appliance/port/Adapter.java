@@ -8,7 +8,11 @@ import org.cep.host.linux.Libc;
 /** An interface as the kernel path knows it. One that was unplugged comes back with another index. */
 public record Adapter(String name, int index, int mtu, long address) {
     public static Optional<Adapter> find(String name) {
-        return Link.find(name).map(link -> new Adapter(link.name(), link.index(), link.mtu(), link.address()));
+        return Link.find(name).map(Adapter::of);
+    }
+
+    static Adapter of(Link link) {
+        return new Adapter(link.name(), link.index(), link.mtu(), link.address());
     }
 
     public static Optional<Adapter> find(int index) {

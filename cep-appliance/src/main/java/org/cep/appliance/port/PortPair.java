@@ -118,6 +118,11 @@ public final class PortPair implements AutoCloseable {
         return bus.state();
     }
 
+    /** The interface as the last check found it. */
+    public Optional<Adapter> adapter(Side side) {
+        return (side == Side.BUS ? bus : device).adapter();
+    }
+
     /** Reopens ports and follows the bus link. Call it every 50 ms, and not on a data thread: reopening is slow. */
     public void check() {
         check(false);

@@ -1,5 +1,6 @@
 package org.cep.appliance.port;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.cep.core.bypass.Side;
 import org.cep.core.wire.Problem;
@@ -24,6 +25,7 @@ final class PortReopener {
     private final QueueKeeper queues;
 
     private volatile PortState state;
+ private volatile Optional<Adapter> adapter = Optional.empty();
     private int index = NO_INDEX;
     private Hearing hearing = Hearing.ARRIVALS;
     private int socketMtu;
@@ -62,6 +64,10 @@ final class PortReopener {
         return state;
     }
 
+    Optional<Adapter> adapter() {
+        return adapter;
+    }
+
     /** Brings the port to where it should be. With {@code strict}, a failure is thrown instead of logged and retried. */
     void check(boolean holdDown, boolean strict) {
         Link link = null;
@@ -85,6 +91,7 @@ final class PortReopener {
             }
             checksToSkip = CHECKS_BETWEEN_ATTEMPTS;
         }
+        adapter = Optional.ofNullable(link).map(Adapter::of);
         state = new PortState(
                 name,
                 port.isAttached(),

@@ -48,7 +48,7 @@ final class DataPlane {
         tuning = config.tuning();
         this.offload = offload;
         ports = PortPair.open(config.ports(), hearing(), log);
-        offload.followPorts();
+        offload.followPorts(ports::adapter);
         bridge = Bridge.between(
                 ports.device(),
                 ports.bus(),
@@ -75,7 +75,7 @@ final class DataPlane {
             ports.hear(hearing());
             ports.check();
             describeBus();
-            offload.followPorts();
+            offload.followPorts(ports::adapter);
         });
         Threads.every("kernel-path", PORT_CHECK_MILLIS, () -> offload.attend(bridge));
     }

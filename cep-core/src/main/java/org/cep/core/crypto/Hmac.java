@@ -25,28 +25,18 @@ public final class Hmac {
         Arrays.fill(parameter.getKey(), (byte) 0);
     }
 
-    /**
-     * For code that has only SHA-256's compression: its state after the key's inner block and after its outer block, as
-     * sixteen little-endian words.
-     */
+    /** For code that has only SHA-256's compression: its states after the key's inner block and after its outer block. */
     public static Secret startingStates(Secret key) {
-        ByteBuffer states = ByteBuffer.allocate(2 * Hashes.LENGTH).order(ByteOrder.LITTLE_ENDIAN);
-        for (int pad : new int[] {0x36, 0x5C}) {
-            SHA256Digest digest = new SHA256Digest();
-            key.lend(bytes -> {
-                for (int i = 0; i < digest.getByteLength(); i++) {
-                    digest.update((byte) ((i < bytes.length ? bytes[i] : 0) ^ pad));
-                }
-            });
-            // Bouncy Castle puts the eight words after 16 bytes of buffer and counts.
-            byte[] encoded = digest.getEncodedState();
-            for (int word = 0; word < Hashes.LENGTH / Integer.BYTES; word++) {
-                states.putInt(BigEndian.i32(encoded, 16 + word * Integer.BYTES));
-            }
-            Arrays.fill(encoded, (byte) 0);
-            digest.reset();
+        return Sha256.statesAfter(padded(key, 0x36), padded(key, 0x5C));
+    }
+
+    private static byte[] padded(Secret key, int pad) {
+        byte[] block = new byte[Sha256.BLOCK];
+        key.lend(bytes -> System.arraycopy(bytes, 0, block, 0, bytes.length));
+        for (int i = 0; i < block.length; i++) {
+            block[i] ^= (byte) pad;
         }
-        return Secret.taking(states.array());
+        return block;
     }
 
     /** Takes in the first {@code length} bytes. */

@@ -1,5 +1,7 @@
 package org.cep.core.envelope;
 
+import org.cep.core.crypto.DigestPrf;
+
 import java.util.Arrays;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.crypto.Hmac;
@@ -9,7 +11,7 @@ import org.cep.core.wire.Label;
 import org.cep.core.wire.WireWriter;
 
 /**
- * Makes the tags that prove the publisher to one subscriber: 12 bits of slot, then 52 of HMAC. The slot lets a
+ * Makes the tags that prove the publisher to one subscriber: 12 bits of slot, then 52 of a {@link DigestPrf}. The slot lets a
  * subscriber tell a frame that is not meant for it from a forgery, and gives a forger one guess for each frame.
  */
 public final class SubscriberTag {
@@ -25,8 +27,7 @@ public final class SubscriberTag {
     private static final int SLOT_SHIFT = 52;
 
     private final long slot;
-    private final Secret key;
-    private final Hmac mac;
+        private final DigestPrf prf;
 
     /** The key also depends on the generation, or a newcomer could test guesses at the frames that it cannot decrypt. */
     SubscriberTag(int slot, Secret tagKey, Secret generation) {
@@ -34,8 +35,10 @@ public final class SubscriberTag {
         WireWriter purpose = Label.TAG_GENERATION.begin();
         generation.lend(purpose::fixed);
         byte[] bytes = purpose.toArray();
-        key = tagKey.derive(bytes);
-        mac = new Hmac(key);
+                Secret key = tagKey.derive(bytes);
+        prf = new DigestPrf(key);
+        key.erase();
+
         purpose.erase();
         Arrays.fill(bytes, (byte) 0);
     }
@@ -44,12 +47,13 @@ public final class SubscriberTag {
         return (int) slot;
     }
 
-    public Secret key() {
-        return key;
+        /** As {@link DigestPrf#startingState}. */
+    public Secret startingState() {
+        return prf.startingState();
     }
 
     long over(byte[] digest) {
-        long value = BigEndian.i64(mac.update(digest, Hashes.LENGTH).finish(), 0);
+        long value = BigEndian.i64(prf.of(digest), 0);
         return slot << SLOT_SHIFT | value >>> (Long.SIZE - SLOT_SHIFT);
     }
 
@@ -58,7 +62,6 @@ public final class SubscriberTag {
     }
 
     void erase() {
-        key.erase();
-        mac.erase();
+                prf.erase();
     }
 }

@@ -1,5 +1,7 @@
 package org.cep.core.rig;
 
+import org.cep.core.crypto.DigestPrf;
+
 import java.util.List;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.FrameAlgorithm;
@@ -127,7 +129,7 @@ public final class KeyHolder {
         Secret key = Secret.copyOf(Hashes.hmacSha256(
                 shared ? secrets.sharedTag() : secrets.ownTag(),
                 Label.TAG_GENERATION.begin().fixed(secrets.cipher().reveal()).toArray()));
-        long value = BigEndian.i64(Hashes.hmacSha256(key, digest), 0) >>> 12;
+        long value = BigEndian.i64(new DigestPrf(key).of(digest), 0) >>> 12;
         for (int at = tags; at < body; at += 8) {
             long slot = BigEndian.i64(clear, at) >>> 52;
             if (everySlot || slot == (shared ? secrets.slot() % 32 : secrets.slot())) {
