@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
         name = "saturate",
         header = "Measures the delay of GOOSE on a 100 Mbit/s bus that bulk traffic fills in both directions.",
         description =
-                "By default it tries HMAC-SHA256 on the kernel path as root, else af-packet. Each contender takes about 25 s.")
+                "By default it tries HMAC-SHA256 on the kernel path as root, else af-packet. Each contender takes about 40 s.")
 final class SaturateCommand extends MeasuringCommand {
     @Mixin
     private ComparisonOptions ceps = new ComparisonOptions();
@@ -27,7 +27,7 @@ final class SaturateCommand extends MeasuringCommand {
             names = "--duration",
             paramLabel = "TIME",
             converter = Quantities.Time.class,
-            description = "Of each of the three measurements. Default: 4s.")
+            description = "Of each of the six measurements. Default: 4s.")
     private Duration time = Duration.ofSeconds(4);
 
     @Override

@@ -56,6 +56,12 @@ final class Probe implements AutoCloseable {
         return new Flow(from, to, List.of(tagged ? frame : frame.untagged()), perSecond, ticks).await();
     }
 
+    /** Likewise, but timed as {@link Transit} does. */
+    TransitRound trips(boolean tagged, int ticksPerTrip, Duration time) {
+        ProbeFrame frame = ProbeFrame.goose(source, 0);
+        return new TransitRound(from, to, tagged ? frame : frame.untagged(), ticksPerTrip).play(time);
+    }
+
     /** Collects this process's garbage first, so that none is collected meanwhile. */
     Delivery samples(int streams, Rate rate, Duration time) {
         System.gc();

@@ -23,7 +23,7 @@ import org.cep.bench.report.Section;
 
 /** One-way delay through two boxes: idle, loaded, and loaded on a busy host. */
 public final class Transit {
-    private static final Duration BUDGET = Duration.ofNanos(600_000);
+    
 
     private record Load(String name, int streams, int busyProcesses) {}
 
@@ -69,7 +69,7 @@ public final class Transit {
         try (Port from = testbed.openDevice(testbed.near);
                 Port to = testbed.openDevice(testbed.far)) {
             Function<Load, TransitRound> round = load ->
-                    play(new TransitRound(from, to, testbed.near.devices().getFirst(), load.streams));
+                    new TransitRound(from, to, testbed.near.devices().getFirst(), load.streams).play(time);
             progress.accept("  " + setup + ": rehearsed with "
                     + round.apply(LOADS.get(1)).sent() + " frames");
             testbed.settle();
@@ -93,18 +93,10 @@ public final class Transit {
         }
     }
 
-    private TransitRound play(TransitRound round) {
-        System.gc();
-        return Await.result(CompletableFuture.supplyAsync(
-                () -> {
-                    Kernel.wakePunctually();
-                    return round.run(time);
-                },
-                Thread.ofPlatform().name("publisher").daemon()::start));
-    }
+    
 
     private static Row describe(Row row, List<TransitRound> played, Distribution all) {
-        double late = medianOf(played, round -> round.percentLaterThan(BUDGET));
+        double late = medianOf(played, TransitRound::percentLate);
         return row.micros("median", "Median", medianOf(played, round -> round.delay.median()))
                 .micros("p99", "p99", medianOf(played, round -> round.delay.percentile(99)))
                 .figure("latePercent", "Late, %", late, 2)

@@ -1,6 +1,7 @@
 package org.cep.bench.speed;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.cep.appliance.port.FrameSource;
@@ -12,11 +13,14 @@ import org.cep.core.frame.MacAddress;
 import org.cep.host.linux.KernelClock;
 
 /**
- * A hundred trips a second, alone or among SV streams. A frame carries the time just before it was sent, and the kernel
+ * Trips, alone or among SV streams. A frame carries the time just before it was sent, and the kernel
  * stamps its arrival, so the probe's own wake-ups are in no figure.
  */
 final class TransitRound {
-    private static final int TICKS_PER_TRIP = Rate.FASTEST.framesPerSecond() / 100;
+    /** The part of a trip's time that the network may take. */
+ static final Duration BUDGET = Duration.ofNanos(600_000);
+
+
     private static final Duration STRAGGLERS = Duration.ofSeconds(1);
 
     final Distribution delay = new Distribution();
@@ -24,6 +28,7 @@ final class TransitRound {
     private final Port from;
     private final FrameSource to;
     private final ProbeFrame trip;
+ private final int ticksPerTrip;
     private final ProbeFrame[] samples;
     private final KernelClock wall = KernelClock.wall();
     private final long startWallNanos = wall.nanos();
@@ -31,20 +36,30 @@ final class TransitRound {
     private final Frame frame = new Frame();
     private long sent;
 
+    /** A hundred trips a second among this many streams. */
     TransitRound(Port from, Port to, MacAddress source, int streams) {
-        this.from = from;
-        this.to = to.frameSource();
-        trip = ProbeFrame.goose(source, 0);
-        samples = IntStream.range(0, streams)
-                .mapToObj(number -> ProbeFrame.samples(source, number, 1))
-                .toArray(ProbeFrame[]::new);
+        this(from, to, ProbeFrame.goose(source, 0), Rate.FASTEST.framesPerSecond() / 100,
+            IntStream.range(0, streams).mapToObj(number -> ProbeFrame.samples(source, number, 1)).toArray(ProbeFrame[]::new));
     }
 
-    /** Keeps the calling thread for this long. */
-    TransitRound run(Duration time) {
+    /** A tick is the period of the fastest stream. */
+    TransitRound(Port from, Port to, ProbeFrame trip, int ticksPerTrip, ProbeFrame... samples) {
+        this.from = from;
+        this.to = to.frameSource();
+        this.trip = trip; this.ticksPerTrip = ticksPerTrip; this.samples = samples;
+    }
+
+    /** Returns when this time is over. */
+    TransitRound play(Duration time) {
+        System.gc();
+        return Await.result(CompletableFuture.supplyAsync(() -> run(time), Thread.ofPlatform().name("publisher").daemon()::start));
+    }
+
+    private TransitRound run(Duration time) {
+        Kernel.wakePunctually();
         long ticks = Rate.FASTEST.ticksIn(time);
         long start = System.nanoTime();
-        for (long tick = 0; tick < ticks; tick += samples.length == 0 ? TICKS_PER_TRIP : 1) {
+        for (long tick = 0; tick < ticks; tick += samples.length == 0 ? ticksPerTrip : 1) {
             long due = start + tick * 1_000_000_000 / Rate.FASTEST.framesPerSecond();
             for (long early = due - System.nanoTime(); early > 0; early = due - System.nanoTime()) {
                 LockSupport.parkNanos(early);
@@ -54,7 +69,7 @@ final class TransitRound {
             for (ProbeFrame stream : samples) {
                 send(stream);
             }
-            if (tick % TICKS_PER_TRIP == 0) {
+            if (tick % ticksPerTrip == 0) {
                 send(trip);
             }
         }
@@ -74,8 +89,8 @@ final class TransitRound {
     }
 
     /** A frame that never came is late too. */
-    double percentLaterThan(Duration limit) {
-        return 100 - 100.0 * delay.countWithin(limit) / sent;
+    double percentLate() {
+        return 100 - 100.0 * delay.countWithin(BUDGET) / sent;
     }
 
     private void send(ProbeFrame stream) {
