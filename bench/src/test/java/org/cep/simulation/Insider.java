@@ -1,7 +1,5 @@
 package org.cep.simulation;
 
-import org.cep.core.crypto.DigestPrf;
-
 import static org.cep.core.frame.Frame.ADDRESSES;
 
 import java.lang.reflect.Field;
@@ -11,10 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.cep.core.crypto.DigestPrf;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
 import org.cep.core.crypto.Hashes;
-import org.cep.core.crypto.Hmac;
 import org.cep.core.crypto.Secret;
 import org.cep.core.crypto.Sha256;
 import org.cep.core.envelope.KeySecrets;

@@ -17,9 +17,9 @@ public final class Saturation {
     private static final int TRIPS_PER_SECOND = 499;
 
     /** Likewise: 686 a second. */
- private static final int TICKS_PER_TRIP = 7;
+    private static final int TICKS_PER_TRIP = 7;
 
- private static final int LOAD_PERCENT = 110;
+    private static final int LOAD_PERCENT = 110;
 
     /** Fills a ring from empty, at that load. */
     private static final Duration FILLING = Duration.ofMillis(700);
@@ -55,8 +55,8 @@ public final class Saturation {
                                 "The link is one first-in first-out queue each way, as long as the ring of a Raspberry"
                                         + " Pi 5. It may send two frames at once, so a real cable can add up to 250 us.",
                                 "\"Transit\" and the share that is lost or later than 0.6 ms are of other trips, timed from just before the"
- + " send to the kernel's stamp on arrival, without the probe's wake-ups.",
- Delivery.EXPLANATION)
+                                        + " send to the kernel's stamp on arrival, without the probe's wake-ups.",
+                                Delivery.EXPLANATION)
                         .with(List.of(new Plot("One-way delay", curves)))));
     }
 
@@ -77,15 +77,15 @@ public final class Saturation {
         links.forEach(SlowLink::takePercentUsed);
         Delivery delivery = probe.goose(tagged, TRIPS_PER_SECOND, time);
         TransitRound round = probe.trips(tagged, TICKS_PER_TRIP, time);
- String tag = tagged ? "priority 4" : "none";
+        String tag = tagged ? "priority 4" : "none";
         rows.add(delivery.addTo(setup.row()
                 .text("load", "Load", load)
                 .text("tag", "VLAN tag", tag)
                 .figure("outPercent", "Out, %", links.getFirst().takePercentUsed(), 1)
                 .figure("backPercent", "Back, %", links.getLast().takePercentUsed(), 1)
-.micros("transitMedian", "Transit median", round.delay.median())
-.micros("transitP99", "Transit p99", round.delay.percentile(99))
-.figure("latePercent", "Late, %", round.percentLate(), 2)));
+                .micros("transitMedian", "Transit median", round.delay.median())
+                .micros("transitP99", "Transit p99", round.delay.percentile(99))
+                .figure("latePercent", "Late, %", round.percentLate(), 2)));
         String label = setup + ", load " + load + ", tag " + tag;
         curves.add(delivery.delay().curve(label));
         progress.accept("  " + label + ": " + delivery.summary());

@@ -5,14 +5,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.cep.appliance.port.Port;
-import org.cep.bench.lab.Await;
 import org.cep.bench.lab.Daemon;
 import org.cep.bench.lab.Host;
 import org.cep.bench.report.Curve;
@@ -23,7 +21,6 @@ import org.cep.bench.report.Section;
 
 /** One-way delay through two boxes: idle, loaded, and loaded on a busy host. */
 public final class Transit {
-    
 
     private record Load(String name, int streams, int busyProcesses) {}
 
@@ -68,8 +65,8 @@ public final class Transit {
         testbed.makeTunnelsRealTime();
         try (Port from = testbed.openDevice(testbed.near);
                 Port to = testbed.openDevice(testbed.far)) {
-            Function<Load, TransitRound> round = load ->
-                    new TransitRound(from, to, testbed.near.devices().getFirst(), load.streams).play(time);
+            Function<Load, TransitRound> round =
+                    load -> new TransitRound(from, to, testbed.near.devices().getFirst(), load.streams).play(time);
             progress.accept("  " + setup + ": rehearsed with "
                     + round.apply(LOADS.get(1)).sent() + " frames");
             testbed.settle();
@@ -92,8 +89,6 @@ public final class Transit {
             }
         }
     }
-
-    
 
     private static Row describe(Row row, List<TransitRound> played, Distribution all) {
         double late = medianOf(played, TransitRound::percentLate);

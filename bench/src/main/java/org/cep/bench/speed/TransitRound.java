@@ -18,8 +18,7 @@ import org.cep.host.linux.KernelClock;
  */
 final class TransitRound {
     /** The part of a trip's time that the network may take. */
- static final Duration BUDGET = Duration.ofNanos(600_000);
-
+    static final Duration BUDGET = Duration.ofNanos(600_000);
 
     private static final Duration STRAGGLERS = Duration.ofSeconds(1);
 
@@ -28,7 +27,7 @@ final class TransitRound {
     private final Port from;
     private final FrameSource to;
     private final ProbeFrame trip;
- private final int ticksPerTrip;
+    private final int ticksPerTrip;
     private final ProbeFrame[] samples;
     private final KernelClock wall = KernelClock.wall();
     private final long startWallNanos = wall.nanos();
@@ -38,21 +37,30 @@ final class TransitRound {
 
     /** A hundred trips a second among this many streams. */
     TransitRound(Port from, Port to, MacAddress source, int streams) {
-        this(from, to, ProbeFrame.goose(source, 0), Rate.FASTEST.framesPerSecond() / 100,
-            IntStream.range(0, streams).mapToObj(number -> ProbeFrame.samples(source, number, 1)).toArray(ProbeFrame[]::new));
+        this(
+                from,
+                to,
+                ProbeFrame.goose(source, 0),
+                Rate.FASTEST.framesPerSecond() / 100,
+                IntStream.range(0, streams)
+                        .mapToObj(number -> ProbeFrame.samples(source, number, 1))
+                        .toArray(ProbeFrame[]::new));
     }
 
     /** A tick is the period of the fastest stream. */
     TransitRound(Port from, Port to, ProbeFrame trip, int ticksPerTrip, ProbeFrame... samples) {
         this.from = from;
         this.to = to.frameSource();
-        this.trip = trip; this.ticksPerTrip = ticksPerTrip; this.samples = samples;
+        this.trip = trip;
+        this.ticksPerTrip = ticksPerTrip;
+        this.samples = samples;
     }
 
     /** Returns when this time is over. */
     TransitRound play(Duration time) {
         System.gc();
-        return Await.result(CompletableFuture.supplyAsync(() -> run(time), Thread.ofPlatform().name("publisher").daemon()::start));
+        return Await.result(CompletableFuture.supplyAsync(
+                () -> run(time), Thread.ofPlatform().name("publisher").daemon()::start));
     }
 
     private TransitRound run(Duration time) {

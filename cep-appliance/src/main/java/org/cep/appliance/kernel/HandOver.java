@@ -47,7 +47,7 @@ public final class HandOver implements KernelPath {
     public void finished(Side side, Frame frame) {
         MappedWords direction = side == Side.BUS ? fromBus : fromDevice;
         long addresses = QuickHash.mix(QuickHash.mix(0, frame.source()), frame.destination());
-                direction.incrementAlone(Layout.FINISHED + ((int) (addresses >>> 40) & (Layout.PENDING_SLOTS - 1)));
+        direction.incrementAlone(Layout.FINISHED + ((int) (addresses >>> 40) & (Layout.PENDING_SLOTS - 1)));
     }
 
     @Override

@@ -1,7 +1,5 @@
 package org.cep.appliance.kernel;
 
-import java.util.stream.IntStream;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -13,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.cep.core.bypass.Side;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.datapath.Direction;
@@ -69,7 +68,7 @@ final class KernelCounts {
     /** Counts the frames that were handed to an earlier process, or to none. Call it before the ports open. */
     long takeUnfinished(Side side) {
         MappedWords direction = Layout.direction(shared, side);
-                long finished = IntStream.range(0, Layout.PENDING_SLOTS)
+        long finished = IntStream.range(0, Layout.PENDING_SLOTS)
                 .mapToLong(slot -> direction.take(Layout.FINISHED + slot))
                 .sum();
         direction.slice(Layout.PENDING, 2 * Layout.PENDING_SLOTS).memory().fill((byte) 0);

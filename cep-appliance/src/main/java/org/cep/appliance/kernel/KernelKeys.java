@@ -179,7 +179,9 @@ final class KernelKeys {
                 storeCipher(key, secrets.cipher()),
                 cells.take(),
                 runs.use(key.run()),
-                List.of(store(key.tag(false).startingState()), store(key.tag(true).startingState())),
+                List.of(
+                        store(key.tag(false).startingState()),
+                        store(key.tag(true).startingState())),
                 secrets.slot(),
                 List.of(cells.take(secrets.cipher(), secrets.ownTag()), cells.take(secrets.sharedTag(), scope)),
                 0);
@@ -189,7 +191,7 @@ final class KernelKeys {
         return key.algorithm().encrypts() ? cells.take(secret) : store(Hmac.startingStates(secret));
     }
 
-        private int store(Secret states) {
+    private int store(Secret states) {
 
         int cell = cells.take(states);
         states.erase();

@@ -108,10 +108,6 @@ final class KernelState {
         halves.setPort(side, index, mtu, address);
     }
 
-    synchronized void setPeerMtu(int mtu) {
-        halves.setPeerMtu(mtu);
-    }
-
     /** Must be called several times in a quarter of a second. */
     synchronized void attend() {
         clocks.calibrate();

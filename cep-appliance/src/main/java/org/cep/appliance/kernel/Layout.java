@@ -32,7 +32,7 @@ final class Layout {
 
     // struct direction, and the struct verdict_count in it.
     static final int HANDED_OVER = 1;
-        static final int UNMETERED = 2;
+    static final int UNMETERED = 2;
     static final int COUNT_WORDS = 4;
     static final int LAST_SOURCE = 1;
     static final int SAMPLES = 2;
@@ -41,7 +41,7 @@ final class Layout {
     static final int SPARED_COUNTS = VERDICT_COUNTS + 32 * COUNT_WORDS;
     static final int PENDING = SPARED_COUNTS + 32 * COUNT_WORDS;
     static final int PENDING_SLOTS = 1024;
-        static final int FINISHED = PENDING + 2 * PENDING_SLOTS;
+    static final int FINISHED = PENDING + 2 * PENDING_SLOTS;
     static final int DIRECTION_WORDS = FINISHED + PENDING_SLOTS;
 
     static final int DIRECTIONS = SETTINGS + 2 * SETTINGS_WORDS;

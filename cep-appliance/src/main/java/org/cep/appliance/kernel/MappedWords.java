@@ -25,7 +25,7 @@ record MappedWords(MemorySegment memory) implements Words {
         return (long) WORD.getAndAdd(memory, offset(index), amount);
     }
 
-        /** For a word that only the calling thread writes. */
+    /** For a word that only the calling thread writes. */
     void incrementAlone(int index) {
         WORD.setRelease(memory, offset(index), get(index) + 1);
     }

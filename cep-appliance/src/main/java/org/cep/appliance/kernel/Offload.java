@@ -7,9 +7,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.cep.appliance.port.Adapter;
 import org.cep.appliance.port.PortSettings;
@@ -166,7 +166,7 @@ public final class Offload {
         KernelState running = kernel;
         if (running != null) {
             running.attend();
-            bridge.snapshots().peerMtu().ifPresent(running::setPeerMtu);
+
             running.drainCounters(bridge);
         }
     }

@@ -75,6 +75,11 @@ final class TableHalves {
         }
         halves.set(half, parts);
         writeSettings(settings(half), next, rules.graph(), !parts.get(4).rows.isEmpty());
+        // A new process keeps what the last one was told, until it is told itself.
+        short peerMtu = next.peerMtu() == ForwardingTable.UNKNOWN_MTU
+                ? settings(1 - half).get(JAVA_SHORT, PEER_MTU)
+                : (short) Math.min(next.peerMtu(), Frame.MAX_LENGTH);
+        settings(half).set(JAVA_SHORT, PEER_MTU, peerMtu);
         shared.set(Layout.HALF, half);
         areas.awaitFramesInHand();
         if (inherited) {
@@ -92,12 +97,6 @@ final class TableHalves {
             if (side == Side.BUS) {
                 settings.set(JAVA_LONG, HOST_ADDRESS, address);
             }
-        }
-    }
-
-    void setPeerMtu(int mtu) {
-        for (int half = 0; half < 2; half++) {
-            settings(half).set(JAVA_SHORT, PEER_MTU, (short) Math.min(mtu, Frame.MAX_LENGTH));
         }
     }
 

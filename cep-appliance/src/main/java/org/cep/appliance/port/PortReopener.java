@@ -25,7 +25,7 @@ final class PortReopener {
     private final QueueKeeper queues;
 
     private volatile PortState state;
- private volatile Optional<Adapter> adapter = Optional.empty();
+    private volatile Optional<Adapter> adapter = Optional.empty();
     private int index = NO_INDEX;
     private Hearing hearing = Hearing.ARRIVALS;
     private int socketMtu;

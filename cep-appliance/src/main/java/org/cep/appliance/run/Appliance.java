@@ -106,7 +106,7 @@ public final class Appliance {
                 evidence,
                 lifetime::controlFault);
         rotation = new KeyRotation(CepState.at(config.state()), control, random, log);
-        warmUp = new WarmUpScheduler(config, data.bridge().snapshots(), log);
+        warmUp = new WarmUpScheduler(config, data.bridge().snapshots(), offload, log);
         reloader = new Reloader(file, config, this::reload, log);
     }
 

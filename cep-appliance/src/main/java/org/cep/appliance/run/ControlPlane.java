@@ -63,8 +63,8 @@ final class ControlPlane {
         network.every(Timing.TICK_NANOS, () -> {
             ticks.incrementAndGet();
             long now = KernelClock.rawNanos();
+            keying.setBusMtu(bridge.snapshots().busMtu());
             keying.tick(now);
-            bridge.exchangeMtu(keying);
             bridge.outbound().takeMiss().ifPresent(device -> keying.resolve(device, now));
         });
         watchdog.watch("control", ticks::get, STALL_SECONDS);

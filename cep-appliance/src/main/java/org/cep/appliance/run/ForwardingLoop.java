@@ -23,7 +23,6 @@ final class ForwardingLoop {
     /** At a high frame rate, how long frames gather after the ports were found empty. */
     private static final long BATCH_NANOS = 100_000;
 
-
     /** Where the frames of one port go, and how their age is told. */
     record Lane(Direction direction, ArrivalClock arrivals) {}
 
@@ -35,10 +34,9 @@ final class ForwardingLoop {
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final AtomicLong turns = new AtomicLong();
     private long frameNanos = clock.nanos();
-        private final FrameRate rate = new FrameRate(frameNanos);
+    private final FrameRate rate = new FrameRate(frameNanos);
     private boolean spinning;
     private boolean batching;
-
 
     /** The lanes are in the order of the source's ports. After a frame, the loop stays awake for {@code spin}. */
     ForwardingLoop(FrameSource frameSource, List<Lane> lanes, Duration spin) {
@@ -90,9 +88,8 @@ final class ForwardingLoop {
         } else {
             long arrivalNanos = lane.arrivals.arrivalNanos(frameSource.receivedWallNanos(port), nowNanos);
             lane.direction.process(buffer, length, arrivalNanos, nowNanos);
-                        frameNanos = nowNanos;
+            frameNanos = nowNanos;
             rate.countFrame();
-
         }
     }
 

@@ -4,6 +4,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.cep.appliance.kernel.HandOver;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.Port;
@@ -34,6 +35,9 @@ final class WarmUp {
 
     /** Signing is a thousand times slower, and its loops grow hot within a few frames. */
     private static final int SIGNED_ROUNDS = 150;
+
+    /** Where the process sees only the odd frame: enough to load the classes and leave the interpreter. */
+    private static final int BRIEF_ROUNDS = 200;
 
     private static final int ENCORE_ROUNDS = 200;
     private static final int SIGNED_ENCORE_ROUNDS = 10;
@@ -79,8 +83,12 @@ final class WarmUp {
     }
 
     /** Returns how many frames came through sealed. */
-    long perform(List<FrameAlgorithm> algorithms) {
+    long perform(List<FrameAlgorithm> algorithms, Predicate<FrameAlgorithm> runsInKernel) {
         for (FrameAlgorithm algorithm : algorithms) {
+            if (runsInKernel.test(algorithm)) {
+                play(algorithm, BRIEF_ROUNDS);
+                continue;
+            }
             boolean signs = algorithm.signature() != null;
             play(algorithm, signs ? SIGNED_ROUNDS : ROUNDS);
             outlastCompiler(algorithm, signs ? SIGNED_ENCORE_ROUNDS : ENCORE_ROUNDS);

@@ -101,7 +101,8 @@ final class WarmUpKeys {
                 new StreamTable(List.of(row)),
                 StreamTable.EMPTY,
                 NAMES,
-                Long.MAX_VALUE);
+                Long.MAX_VALUE,
+                ForwardingTable.UNKNOWN_MTU);
     }
 
     private Route route(

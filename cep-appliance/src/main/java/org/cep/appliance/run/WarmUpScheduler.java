@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.cep.appliance.cipher.HostCiphers;
 import org.cep.appliance.config.Config;
+import org.cep.appliance.kernel.Offload;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
 import org.cep.appliance.tuning.JvmThreads;
@@ -18,12 +19,14 @@ import org.cep.core.wire.Problem;
 /** Rehearses each algorithm that this CEP seals or opens with, before it says that it is ready and whenever one is added. */
 final class WarmUpScheduler {
     private final Snapshots live;
+    private final Offload offload;
     private final Consumer<String> log;
     private final Set<String> rehearsed = new HashSet<>();
     private volatile Config config;
     private volatile boolean warm;
 
-    WarmUpScheduler(Config config, Snapshots live, Consumer<String> log) {
+    WarmUpScheduler(Config config, Snapshots live, Offload offload, Consumer<String> log) {
+        this.offload = offload;
         this.config = config;
         this.live = live;
         this.log = log;
@@ -41,7 +44,8 @@ final class WarmUpScheduler {
         for (List<FrameAlgorithm> due = due(); !due.isEmpty(); due = due()) {
             try (Port loop = Ports.loopback(config.ports().capture())) {
                 long started = System.nanoTime();
-                long frames = new WarmUp(loop, config.rules()).perform(due);
+                long frames = new WarmUp(loop, config.rules())
+                        .perform(due, algorithm -> offload.isOn() && Offload.runs(algorithm.name()));
                 List<String> names = due.stream()
                         .map(algorithm -> algorithm.name() + (HostCiphers.usesNettle(algorithm) ? " (Nettle)" : ""))
                         .toList();

@@ -54,7 +54,7 @@ final class ComparedCep {
         List<TrafficKey> retired = station == null ? List.of() : station.keys;
         station = new SeededStation(seed, mixed, sequence, lasting, nowNanos);
         bridge.snapshots().setBusPort(station.busMtu, Disguises.HOST);
-        bridge.snapshots().exchangeMtu(_ -> station.peerMtu);
+
         return retired;
     }
 

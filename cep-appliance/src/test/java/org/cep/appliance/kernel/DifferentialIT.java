@@ -129,7 +129,7 @@ class DifferentialIT {
                 .toList());
         kernel.setPort(Side.DEVICE, KernelHost.near(Side.DEVICE).index(), station.deviceMtu, 0);
         kernel.setPort(Side.BUS, KernelHost.near(Side.BUS).index(), station.busMtu, Disguises.HOST);
-        kernel.setPeerMtu(station.peerMtu);
+
         kernel.replace(
                 all,
                 Map.of(EXCEPTION.name(), exceptionEnd),

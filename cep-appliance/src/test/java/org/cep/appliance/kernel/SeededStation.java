@@ -81,7 +81,7 @@ final class SeededStation {
     final List<TrafficKey> keys = new ArrayList<>();
     final int busMtu;
     final int deviceMtu;
-    final int peerMtu;
+    private final int peerMtu;
     final Rules rules;
     final ForwardingTable table;
 
@@ -131,7 +131,8 @@ final class SeededStation {
                 streams(random.nextInt(12)),
                 streams(random.nextInt(3)),
                 names(),
-                MAX_DELAY_NANOS);
+                MAX_DELAY_NANOS,
+                peerMtu);
     }
 
     private List<OpeningKey> held(long cepId, long device) {

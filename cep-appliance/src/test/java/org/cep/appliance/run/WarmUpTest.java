@@ -83,6 +83,7 @@ class WarmUpTest {
         Rules rules = Rules.of(List.of(Preset.PTP.rule().with("ptp", Action.DROP)));
         FrameAlgorithm algorithm = Algorithms.standard().frame("HMAC-SHA256").orElseThrow();
 
-        assertThat(new WarmUp(new Loop(), rules).perform(List.of(algorithm))).isPositive();
+        assertThat(new WarmUp(new Loop(), rules).perform(List.of(algorithm), _ -> false))
+                .isPositive();
     }
 }

@@ -1,12 +1,8 @@
 package org.cep.core.crypto;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
-import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.macs.HMac;
 import org.bouncycastle.crypto.params.KeyParameter;
-import org.cep.core.wire.BigEndian;
 
 /**
  * HMAC-SHA256 under one key, for one thread. The JDK's own Mac allocates for every tag; Bouncy Castle's over the JDK's

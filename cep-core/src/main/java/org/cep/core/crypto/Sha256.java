@@ -6,10 +6,9 @@ import java.util.Arrays;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.cep.core.wire.BigEndian;
 
-
 /** SHA-256 for one thread, with no allocation. */
 public final class Sha256 {
-        static final int BLOCK = 64;
+    static final int BLOCK = 64;
 
     private final JdkDigest digest = new JdkDigest(Kdf.HKDF_SHA256);
 
@@ -30,7 +29,6 @@ public final class Sha256 {
         }
         return Secret.taking(states.array());
     }
-
 
     public Sha256 update(byte[] in, int offset, int length) {
         digest.update(in, offset, length);

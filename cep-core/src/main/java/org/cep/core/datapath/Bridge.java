@@ -90,11 +90,6 @@ public record Bridge(Snapshots snapshots, Outbound outbound, Inbound inbound) {
         return side == Side.DEVICE ? outbound : inbound;
     }
 
-    /** For the control thread, at each tick. */
-    public void exchangeMtu(Keying keying) {
-        snapshots.exchangeMtu(keying::exchangeMtu);
-    }
-
     /** The count of a verdict over both directions. */
     public long count(Verdict verdict) {
         return outbound.counts().count(verdict) + inbound.counts().count(verdict);

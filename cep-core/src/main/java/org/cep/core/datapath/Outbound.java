@@ -178,7 +178,7 @@ public final class Outbound implements Direction {
 
     /** A frame that devices with no CEP must read, and that cannot stay readable, goes plain first. */
     private Verdict sendSealed(Lookup frame, Route route, Seal seal, long counter, long arrivalNanos, Bytes signature) {
-        int mtu = snapshots.busMtu();
+        int mtu = Math.min(snapshots.busMtu(), snapshots.table().peerMtu());
         boolean showTrailer = route.showsTrailer();
         boolean twin = route.mode() == Mode.COMPATIBLE && !Sealer.staysReadable(frame.frame(), seal, showTrailer, mtu);
         boolean plainSent =

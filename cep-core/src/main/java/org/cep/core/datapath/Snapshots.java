@@ -1,16 +1,15 @@
 package org.cep.core.datapath;
 
-import java.util.OptionalInt;
-import java.util.function.IntUnaryOperator;
 import org.cep.core.bypass.Rules;
+import org.cep.core.frame.Frame;
 import org.cep.core.table.ForwardingTable;
 
 /** What the control side hands to both data threads. Each value is immutable, and is replaced whole. */
 public final class Snapshots {
     private volatile ForwardingTable table = ForwardingTable.EMPTY;
     private volatile CountedRules rules = CountedRules.NONE;
-    private volatile int busMtu = 1500;
-    private volatile int peerMtu = Integer.MAX_VALUE;
+    private volatile int busMtu = Frame.STANDARD_MTU;
+
     private volatile long hostAddress = -1;
 
     public ForwardingTable table() {
@@ -36,19 +35,8 @@ public final class Snapshots {
         hostAddress = address;
     }
 
-    int busMtu() {
-        return Math.min(busMtu, peerMtu);
-    }
-
-    /** The smallest bus MTU of the peers, once one has told of its own. */
-    public OptionalInt peerMtu() {
-        int smallest = peerMtu;
-        return smallest == Integer.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(smallest);
-    }
-
-    /** Keeps envelopes within what every peer can receive. */
-    public void exchangeMtu(IntUnaryOperator smallestOfPeers) {
-        peerMtu = smallestOfPeers.applyAsInt(busMtu);
+    public int busMtu() {
+        return busMtu;
     }
 
     long hostAddress() {

@@ -1,10 +1,7 @@
 package org.cep.core.envelope;
 
-import org.cep.core.crypto.DigestPrf;
-
 import java.util.Arrays;
-import org.cep.core.crypto.Hashes;
-import org.cep.core.crypto.Hmac;
+import org.cep.core.crypto.DigestPrf;
 import org.cep.core.crypto.Secret;
 import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Label;
@@ -27,7 +24,7 @@ public final class SubscriberTag {
     private static final int SLOT_SHIFT = 52;
 
     private final long slot;
-        private final DigestPrf prf;
+    private final DigestPrf prf;
 
     /** The key also depends on the generation, or a newcomer could test guesses at the frames that it cannot decrypt. */
     SubscriberTag(int slot, Secret tagKey, Secret generation) {
@@ -35,7 +32,7 @@ public final class SubscriberTag {
         WireWriter purpose = Label.TAG_GENERATION.begin();
         generation.lend(purpose::fixed);
         byte[] bytes = purpose.toArray();
-                Secret key = tagKey.derive(bytes);
+        Secret key = tagKey.derive(bytes);
         prf = new DigestPrf(key);
         key.erase();
 
@@ -47,7 +44,7 @@ public final class SubscriberTag {
         return (int) slot;
     }
 
-        /** As {@link DigestPrf#startingState}. */
+    /** As {@link DigestPrf#startingState}. */
     public Secret startingState() {
         return prf.startingState();
     }
@@ -62,6 +59,6 @@ public final class SubscriberTag {
     }
 
     void erase() {
-                prf.erase();
+        prf.erase();
     }
 }

@@ -13,6 +13,7 @@ import org.cep.core.keys.HeldKeys;
 import org.cep.core.session.DelayedSerial;
 import org.cep.core.session.RedialingConnection;
 import org.cep.core.session.Session;
+import org.cep.core.table.ForwardingTable;
 import org.cep.core.wire.Dialer;
 import org.cep.core.wire.Link;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ public final class Peer {
     private @Nullable Long boot;
     private @Nullable Long answeringNanos;
     private @Nullable Long heardNanos;
-    private int busMtu = Integer.MAX_VALUE;
+    private int busMtu = ForwardingTable.UNKNOWN_MTU;
     private @Nullable Runnable confirmation;
 
     public Peer(HandshakeContext context, Binding binding, Dialer dialer, Consumer<TrafficKey> retire, long nowNanos) {
@@ -76,7 +77,7 @@ public final class Peer {
         return agreed.get();
     }
 
-    /** That of its bus port, or the largest int until it has said. */
+    /** That of its bus port, or {@link ForwardingTable#UNKNOWN_MTU} until it has said. */
     public int busMtu() {
         return busMtu;
     }
@@ -167,7 +168,10 @@ public final class Peer {
 
     /** Takes in its answer to our heartbeat. */
     void answered(Message.Beat answer, boolean first, long nowNanos) {
-        busMtu = answer.busMtu() > 0 ? answer.busMtu() : busMtu;
+        if (answer.busMtu() > 0 && answer.busMtu() != busMtu) {
+            busMtu = answer.busMtu();
+            context.tableOutdated();
+        }
         if (first || answeringNanos == null) {
             answeringNanos = nowNanos;
         }

@@ -15,6 +15,7 @@ import org.cep.core.directory.Signer;
 import org.cep.core.envelope.FrameSequence;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.TrafficKey;
+import org.cep.core.frame.Frame;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.handshake.AuthorityConnection;
 import org.cep.core.handshake.HandshakeContext;
@@ -68,8 +69,6 @@ public final class Keying implements Listener, HandshakeContext {
     /** A table this small costs too little to keep a first key waiting for it. */
     private static final int FEW_ROWS = 32;
 
-    private static final int STANDARD_MTU = 1500;
-
     private final LocalCep self;
     private final Dialer dialer;
     private final Output output;
@@ -87,7 +86,7 @@ public final class Keying implements Listener, HandshakeContext {
     private TableBuilder.@Nullable Result built;
     private boolean planOutdated;
     private boolean tableOutdated;
-    private int busMtu = STANDARD_MTU;
+    private int busMtu = Frame.STANDARD_MTU;
     private int rowsSinceTick;
 
     /** Hands the first table to {@code output} at once. Nothing is dialled before the first {@link #tick}. */
@@ -167,17 +166,9 @@ public final class Keying implements Listener, HandshakeContext {
         settle(nowNanos);
     }
 
-    /**
-     * Tells the peers the MTU of our bus port, and returns the smallest of theirs. That is never below Ethernet's own, or one
-     * peer could have every stream cut into pieces.
-     */
-    public int exchangeMtu(int own) {
-        busMtu = own;
-        int smallest = Integer.MAX_VALUE;
-        for (Peer peer : peers.all()) {
-            smallest = Math.min(smallest, peer.busMtu());
-        }
-        return Math.max(STANDARD_MTU, smallest);
+    /** The peers are told of it with the next heartbeats. */
+    public void setBusMtu(int mtu) {
+        busMtu = mtu;
     }
 
     @Override

@@ -18,6 +18,7 @@ import org.cep.core.handshake.Peer;
 import org.cep.core.keys.OwnKeys;
 import org.cep.core.plan.Plan;
 import org.cep.core.session.DelayedSerial;
+import org.cep.core.table.ForwardingTable;
 import org.cep.core.table.PeerProgress;
 
 /** The other CEPs on the bus, and how far each has followed us. */
@@ -109,6 +110,11 @@ final class Peers implements PeerProgress {
     @Override
     public long overdueSerial() {
         return overdue.get();
+    }
+
+    @Override
+    public int smallestBusMtu() {
+        return all().stream().mapToInt(Peer::busMtu).min().orElse(ForwardingTable.UNKNOWN_MTU);
     }
 
     @Override

@@ -24,6 +24,7 @@ import org.cep.core.plan.Scope;
  * @param leaving streams that have left the policy, until the other side knows it
  * @param names who may send under each gocbRef and svID
  * @param maxDelayNanos how old a sealed frame may be
+ * @param peerMtu what every peer can receive
  */
 public record ForwardingTable(
         Stage stage,
@@ -33,7 +34,10 @@ public record ForwardingTable(
         StreamTable streams,
         StreamTable leaving,
         NameTable names,
-        long maxDelayNanos) {
+        long maxDelayNanos,
+        int peerMtu) {
+    public static final int UNKNOWN_MTU = Integer.MAX_VALUE;
+
     /** Seals nothing and admits nothing. */
     public static final ForwardingTable EMPTY = new ForwardingTable(
             Stage.ENFORCE,
@@ -43,7 +47,8 @@ public record ForwardingTable(
             StreamTable.EMPTY,
             StreamTable.EMPTY,
             NameTable.EMPTY,
-            0);
+            0,
+            UNKNOWN_MTU);
 
     public Source source(long address) {
         Source source = sources.get(address);

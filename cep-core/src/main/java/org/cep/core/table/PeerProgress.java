@@ -12,4 +12,7 @@ public interface PeerProgress {
     long overdueSerial();
 
     List<OpeningKey> keysFrom(long cepId);
+
+    /** Of those that the peers have told of, or {@link ForwardingTable#UNKNOWN_MTU}. */
+    int smallestBusMtu();
 }

@@ -20,6 +20,7 @@ import org.cep.core.envelope.DuplicateWindow;
 import org.cep.core.envelope.OpeningKey;
 import org.cep.core.envelope.Seal;
 import org.cep.core.envelope.SubscriberTag;
+import org.cep.core.frame.Frame;
 import org.cep.core.frame.LongMap;
 import org.cep.core.frame.MacAddress;
 import org.cep.core.keys.Adopted.Frames;
@@ -96,7 +97,9 @@ public final class TableBuilder {
                 (last == null ? StreamTable.EMPTY : last.streams()).with(streams),
                 new StreamTable(leaving),
                 (last == null ? NameTable.EMPTY : last.names()).following(plan),
-                plan.maxDelayNanos());
+                plan.maxDelayNanos(),
+                // Never below Ethernet's own, or one peer could have every stream cut into pieces.
+                Math.max(Frame.STANDARD_MTU, peers.smallestBusMtu()));
     }
 
     private LongMap<Source> sources() {

@@ -1,9 +1,8 @@
 package org.cep.core.rig;
 
-import org.cep.core.crypto.DigestPrf;
-
 import java.util.List;
 import org.cep.core.crypto.Algorithms;
+import org.cep.core.crypto.DigestPrf;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.crypto.FrameCipher;
 import org.cep.core.crypto.Hashes;

@@ -155,9 +155,9 @@ class FieldFaultsTest {
     }
 
     private void exchangeMtus() {
-        station.ceps.forEach(cep -> cep.bridge().exchangeMtu(cep.keying()));
+        station.ceps.forEach(
+                cep -> cep.keying().setBusMtu(cep.bridge().snapshots().busMtu()));
         station.run(1200);
-        station.ceps.forEach(cep -> cep.bridge().exchangeMtu(cep.keying()));
     }
 
     private static List<String> alarms(Cep cep) {
