@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -73,38 +74,34 @@ record Link(String name, int index, int type, int flags, int mtu, int maxMtu, lo
         }
     }
 
-    private static Link parse(String askedName, MemorySegment reply) {
+    private static Link parse(String askedName, ByteBuffer reply) {
         String name = askedName;
         int mtu = 0;
         int maxMtu = 0;
         long address = -1;
         String queueing = "";
-        for (long at = ATTRIBUTES; at + 4 <= reply.byteSize(); ) {
-            int length = Short.toUnsignedInt(reply.get(JAVA_SHORT, at));
-            if (length < 4 || at + length > reply.byteSize()) {
+        for (int at = ATTRIBUTES; at + 4 <= reply.limit(); ) {
+            int length = reply.getChar(at);
+            if (length < 4 || at + length > reply.limit()) {
                 break;
             }
-            MemorySegment value = reply.asSlice(at + 4, length - 4);
-            switch (reply.get(JAVA_SHORT, at + 2)) {
-                case IFLA_IFNAME -> name = value.getString(0);
-                case IFLA_MTU -> mtu = value.get(JAVA_INT, 0);
-                case IFLA_MAX_MTU -> maxMtu = value.get(JAVA_INT, 0);
-                case IFLA_ADDRESS -> address = value.byteSize() == 6 ? BigEndian.u48(value.toArray(JAVA_BYTE), 0) : -1;
-                case IFLA_QDISC -> queueing = value.getString(0);
+            int value = at + 4;
+            switch (reply.getShort(at + 2)) {
+                case IFLA_IFNAME -> name = text(reply, value, length - 4);
+                case IFLA_MTU -> mtu = reply.getInt(value);
+                case IFLA_MAX_MTU -> maxMtu = reply.getInt(value);
+                case IFLA_ADDRESS -> address = length == 4 + 6 ? BigEndian.u48(reply.array(), value) : -1;
+                case IFLA_QDISC -> queueing = text(reply, value, length - 4);
                 default -> {}
             }
             at += (length + 3) & ~3;
         }
-        int type = Short.toUnsignedInt(reply.get(JAVA_SHORT, BODY + 2));
-        return new Link(
-                name,
-                reply.get(JAVA_INT, BODY + 4),
-                type,
-                reply.get(JAVA_INT, BODY + 8),
-                mtu,
-                maxMtu,
-                address,
-                queueing);
+        return new Link(name, reply.getInt(BODY + 4), reply.getChar(BODY + 2), reply.getInt(BODY + 8), mtu, maxMtu, address, queueing);
+    }
+
+    /** The kernel counts the closing zero. */
+    private static String text(ByteBuffer reply, int offset, int length) {
+        return new String(reply.array(), offset, length - 1, StandardCharsets.UTF_8);
     }
 
     boolean isUp() {

@@ -74,18 +74,20 @@ final class Netlink {
     }
 
     /** Returns the answer with its header, or throws a {@link Libc.Refusal}. */
-    MemorySegment send() {
+    ByteBuffer send() {
         request.putInt(0, request.position());
         int socket = Libc.socket(Libc.AF_NETLINK, Libc.SOCK_RAW);
         try (Arena arena = Arena.ofConfined()) {
             Libc.call("send", socket, arena.allocateFrom(JAVA_BYTE, request.array()), request.position(), 0);
             // The kernel has queued its answer by the time that send returns.
-            MemorySegment reply = arena.allocate(MAX_REPLY, 4);
-            long length = Libc.call("recv", socket, reply, MAX_REPLY, Libc.MSG_DONTWAIT);
-            if (reply.get(JAVA_SHORT, 4) == NLMSG_ERROR && reply.get(JAVA_INT, HEADER) != 0) {
-                throw new Libc.Refusal("netlink", -reply.get(JAVA_INT, HEADER));
+            MemorySegment room = arena.allocate(MAX_REPLY);
+            long length = Libc.call("recv", socket, room, MAX_REPLY, Libc.MSG_DONTWAIT);
+            // Read as a buffer: compiling a method with many of a segment's accessors takes 17 MB.
+            ByteBuffer reply = ByteBuffer.wrap(room.asSlice(0, length).toArray(JAVA_BYTE)).order(ByteOrder.nativeOrder());
+            if (reply.getShort(4) == NLMSG_ERROR && reply.getInt(HEADER) != 0) {
+                throw new Libc.Refusal("netlink", -reply.getInt(HEADER));
             }
-            return MemorySegment.ofArray(reply.asSlice(0, length & ~3).toArray(JAVA_INT));
+            return reply;
         } finally {
             Libc.close(socket);
         }
