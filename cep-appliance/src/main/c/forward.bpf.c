@@ -23,13 +23,7 @@ char licence[] SEC("license") = "Apache-2.0";
 
 enum priority { BULK_PRIORITY = 0xCE0002, PREFERRED_PRIORITY = 0xCE0004, STREAM_PRIORITY = 0xCE0006 };
 
-/* Takes the table and the time that this frame goes by. */
-INLINE int begin(struct work *w) {
-    /* A full barrier: the process changes the half, and then waits for each frame that may have seen the old one. */
-    volatile u64 turn = __sync_fetch_and_add(&w->turns, 1);
-    (void)turn;
-    w->half = *(volatile u64 *)&shared.half & 1;
-    w->settings = w->half ? shared.settings[1] : shared.settings[0];
+INLINE void read_clocks(struct work *w) {
     struct clock clock = *(volatile u64 *)&shared.clock_index & 1 ? shared.clocks[1] : shared.clocks[0];
     s64 now = w->given_time ? w->given_time : (s64)bpf_ktime_get_ns();
     u64 since = now > clock.read_at ? now - clock.read_at : 0;
@@ -38,6 +32,16 @@ INLINE int begin(struct work *w) {
     w->stamp_clock = clock.stamp + (s64)(since + doubt);
     w->age_clock = clock.age + (s64)(since - since / DRIFT - doubt);
     w->unattended = since > ATTENDED;
+}
+
+/* Takes the table and the time that this frame goes by. */
+INLINE int begin(struct work *w) {
+    /* A full barrier: the process changes the half, and then waits for each frame that may have seen the old one. */
+    volatile u64 turn = __sync_fetch_and_add(&w->turns, 1);
+    (void)turn;
+    w->half = *(volatile u64 *)&shared.half & 1;
+    w->settings = w->half ? shared.settings[1] : shared.settings[0];
+    read_clocks(w);
     w->send_count = w->spared = w->hit_cell = 0;
     return 0;
 }
@@ -146,8 +150,12 @@ static __noinline int transmit(struct __sk_buff *skb, struct work *w, u32 start,
 INLINE int forward(struct __sk_buff *skb, struct work *w, bool given_back) {
     w->verdict = decide(w, given_back);
     if (w->verdict == FOR_PROCESS) {
+        if (given_back) {
+            return FOR_PROCESS;
+        }
+        __sync_fetch_and_add(coming_round(w), 1);
         skb->mark = MARK_HANDED_OVER;
-        return given_back ? FOR_PROCESS : (int)bpf_redirect(skb->ifindex, BPF_F_INGRESS);
+        return (int)bpf_redirect(skb->ifindex, BPF_F_INGRESS);
     }
     skb->priority = priority(w);
 #pragma nounroll
@@ -178,6 +186,10 @@ int cep_forward(struct __sk_buff *skb) {
     if (!w) {
         return TC_ACT_SHOT;
     }
+    if (w->captured) {
+        w->captured = false;
+        return TC_ACT_OK;
+    }
     begin(w);
     w->area = area;
     w->side = given_back ? area : skb->ifindex == w->settings.port[BUS];
@@ -194,4 +206,29 @@ int cep_forward(struct __sk_buff *skb) {
     volatile u64 turn = __sync_fetch_and_add(&w->turns, 1);
     (void)turn;
     return result;
+}
+
+/* The filter of the process's sockets, which see each frame just before tc does and on the same processor. It accepts
+ * what comes round again. It also accepts at once what would only be sent round after that, which halves the cost. */
+SEC("socket")
+int cep_capture(struct __sk_buff *skb) {
+    bool came_round = skb->mark == MARK_HANDED_OVER;
+    u32 side = skb->ifindex == shared.settings[0].port[BUS], area = PROCESS_AREAS + bpf_get_smp_processor_id();
+    struct work *w = bpf_map_lookup_elem(&work_areas, &area);
+    REQUIRE(w);
+    w->captured = false;
+    w->side = side;
+    /* By the time of the last frame, which spares the usual one a reading of the clock. */
+    REQUIRE(came_round || w->time - direction(w)->needed_at < PENDING_PATIENCE);
+    REQUIRE(bpf_skb_load_bytes(skb, 0, w->bytes + WIRE, ADDRESSES) == 0);
+    w->frame.destination = get48(w, WIRE), w->frame.source = get48(w, WIRE + 6);
+    if (!came_round) {
+        read_clocks(w);
+        REQUIRE(*coming_round(w) <= 0 && would_overtake(w));
+        note_hand_over(w, false);
+        w->captured = true;
+    } else if (*coming_round(w) > 0) {
+        __sync_fetch_and_add(coming_round(w), -1);
+    }
+    return (int)skb->len;
 }

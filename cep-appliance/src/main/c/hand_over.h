@@ -21,6 +21,8 @@ INLINE int would_overtake(struct work *w) {
            from->pending[slot].handed_over > from->finished[slot];
 }
 
+INLINE s64 *coming_round(struct work *w) { return &direction(w)->pending[pending_slot(w)].coming_round; }
+
 /* `needed` says that only the process can deal with the frame. */
 FUNCTION int note_hand_over(struct work *w, u32 needed) {
     REQUIRE(w);
@@ -29,8 +31,12 @@ FUNCTION int note_hand_over(struct work *w, u32 needed) {
     if (needed) {
         /* Frames that a full ring has lost are never finished with, and some that were written off still are. */
         u64 finished = from->finished[slot];
-        if (w->time - from->pending[slot].needed_at >= PENDING_PATIENCE || from->pending[slot].handed_over < finished) {
+        bool expired = w->time - from->pending[slot].needed_at >= PENDING_PATIENCE;
+        if (expired || from->pending[slot].handed_over < finished) {
             from->pending[slot].handed_over = finished;
+        }
+        if (expired) {
+            from->pending[slot].coming_round = 0;
         }
         from->pending[slot].needed_at = from->needed_at = w->time;
     }

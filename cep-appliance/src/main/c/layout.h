@@ -57,7 +57,7 @@ enum verdict {
     VERDICTS = 32
 };
 
-/* A frame with this mark comes by for the second time, and only now do the process's sockets accept it. */
+/* A frame with this mark comes by for the second time, for the process's socket. */
 #define MARK_HANDED_OVER 0x0CE90000
 /* Plus a side: the process runs the program on the frame that it has put in that side's work area. */
 #define MARK_GIVEN_BACK 0x0CE90010
@@ -257,7 +257,7 @@ struct direction {
     /* By a hash of the addresses. Each side writes an array of its own, so neither waits for the other's cache. */
     struct {
         u64 handed_over;
-        s64 needed_at;
+        s64 needed_at, coming_round; /* the second counts those that have yet to reach the socket */
     } pending[PENDING_SLOTS];
     u64 finished[PENDING_SLOTS];
 };

@@ -91,6 +91,7 @@ struct work {
     u64 route_id, publisher, subscriber_tag;
     u32 lack, place;
     bool proven, rewritten, unattended;
+    bool captured; /* the process's socket has just taken the frame that tc is about to see */
     u32 route_kind, send_count;
     struct span sends[MAX_PIECES + 1];
     struct {

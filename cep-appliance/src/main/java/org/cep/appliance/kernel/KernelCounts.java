@@ -71,7 +71,10 @@ final class KernelCounts {
         long finished = IntStream.range(0, Layout.PENDING_SLOTS)
                 .mapToLong(slot -> direction.take(Layout.FINISHED + slot))
                 .sum();
-        direction.slice(Layout.PENDING, 2 * Layout.PENDING_SLOTS).memory().fill((byte) 0);
+        direction
+                .slice(Layout.PENDING, Layout.FINISHED - Layout.PENDING)
+                .memory()
+                .fill((byte) 0);
         return Math.max(0, direction.take(Layout.HANDED_OVER) - finished);
     }
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class KernelState {
     private final MappedWords shared;
     private final int program;
+    private final int socketFilter;
     private final WorkAreas areas;
     private final Cells cells;
     private final KernelClocks clocks;
@@ -32,7 +33,9 @@ final class KernelState {
 
     /** Loads the program onto the maps that are pinned, and takes over what they hold. New maps stop every frame. */
     KernelState(Pins pins, byte[] object, long cepId, Algorithms algorithms, long nowNanos) {
-        program = pins.load(object);
+        List<Integer> programs = pins.load(object, "cep_forward", "cep_capture");
+        program = programs.getFirst();
+        socketFilter = programs.getLast();
         shared = new MappedWords(pins.map(Pins.SHARED).map());
         areas = new WorkAreas(pins.map(Pins.WORK_AREAS), program);
         cells = new Cells(pins.map(Pins.CELLS).map(), shared);
@@ -58,6 +61,10 @@ final class KernelState {
 
     int program() {
         return program;
+    }
+
+    int socketFilter() {
+        return socketFilter;
     }
 
     HandOver handOver() {

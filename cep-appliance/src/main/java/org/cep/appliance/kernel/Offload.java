@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.cep.appliance.port.Adapter;
+import org.cep.appliance.port.Hearing;
 import org.cep.appliance.port.PortSettings;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.bypass.Rules;
@@ -114,6 +115,12 @@ public final class Offload {
 
     public boolean isOn() {
         return kernel != null;
+    }
+
+    /** Which frames the process is to capture. */
+    public Hearing hearing() {
+        KernelState running = kernel;
+        return running == null ? new Hearing.Arrivals() : new Hearing.HandedOver(running.socketFilter());
     }
 
     /** Empty while it is on. */

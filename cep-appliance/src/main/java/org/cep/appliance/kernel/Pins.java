@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.cep.core.crypto.Hashes;
@@ -50,17 +51,22 @@ record Pins(Path folder) {
         return BpfMap.pinnedAt(folder.resolve(name));
     }
 
-    /** Loads the program, unless the same one is here already, onto the maps that are here. Returns its descriptor. */
-    int load(byte[] object) {
-        Path program = folder.resolve(PROGRAM + shortHash(object));
+    /** Loads the object, unless the same one is here already, onto the maps that are here. Returns the named programs' descriptors. */
+    List<Integer> load(byte[] object, String... names) {
+        List<Path> pins = Stream.of(names)
+                .map(name -> folder.resolve(PROGRAM + shortHash(object) + "-" + name))
+                .toList();
         try (Arena arena = Arena.ofConfined()) {
-            if (!Files.exists(program)) {
+            if (!pins.stream().allMatch(Files::exists)) {
                 makeFolder();
-                pinProgram(arena.allocateFrom(JAVA_BYTE, object), program, arena);
-                delete(pin -> isProgram(pin) && !pin.equals(program));
+                delete(pins::contains);
+                pinPrograms(arena.allocateFrom(JAVA_BYTE, object), List.of(names), pins, arena);
+                delete(pin -> isProgram(pin) && !pins.contains(pin));
             }
-            return Libbpf.require(
-                    "open " + program, Libbpf.call("bpf_obj_get", arena.allocateFrom(program.toString())));
+            return pins.stream()
+                    .map(pin -> Libbpf.require(
+                            "open " + pin, Libbpf.call("bpf_obj_get", arena.allocateFrom(pin.toString()))))
+                    .toList();
         }
     }
 
@@ -74,7 +80,7 @@ record Pins(Path folder) {
         }
     }
 
-    private void pinProgram(MemorySegment bytes, Path pin, Arena arena) {
+    private void pinPrograms(MemorySegment bytes, List<String> names, List<Path> pins, Arena arena) {
         long object = Libbpf.call("bpf_object__open_mem", bytes, bytes.byteSize(), 0);
         if (object == 0) {
             throw new Problem("libbpf cannot read the kernel program");
@@ -100,8 +106,13 @@ record Pins(Path folder) {
                         "this kernel's verifier refuses the program; it needs CAP_PERFMON and Linux 6.1 or later");
             }
             Libbpf.require("load the kernel program (it needs Linux 6.1 or later)", loaded);
-            long program = Libbpf.call("bpf_object__next_program", object, 0);
-            Libbpf.require("pin " + pin, Libbpf.call("bpf_program__pin", program, arena.allocateFrom(pin.toString())));
+            for (int i = 0; i < names.size(); i++) {
+                long program =
+                        Libbpf.call("bpf_object__find_program_by_name", object, arena.allocateFrom(names.get(i)));
+                Path pin = pins.get(i);
+                Libbpf.require(
+                        "pin " + pin, Libbpf.call("bpf_program__pin", program, arena.allocateFrom(pin.toString())));
+            }
         } finally {
             Libbpf.call("bpf_object__close", object);
         }

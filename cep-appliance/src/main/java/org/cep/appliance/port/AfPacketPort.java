@@ -23,7 +23,7 @@ final class AfPacketPort extends SocketPort {
     }
 
     static AfPacketPort open(Link link, int mtu, Hearing hearing) {
-        boolean warmUp = hearing == Hearing.WARM_UP;
+        boolean warmUp = hearing instanceof Hearing.WarmUp;
         PacketSocket socket = new PacketSocket(Libc.socket(Libc.AF_PACKET, Libc.SOCK_RAW));
         ReceiveRing ring = null;
         try {

@@ -1,11 +1,13 @@
 package org.cep.appliance.port;
 
-/** Which frames a socket receives. The kernel path hands a frame over by sending it round again with a mark. */
-public enum Hearing {
+/** Which frames a socket receives. */
+public sealed interface Hearing {
     /** Each frame once, as it comes off the wire. */
-    ARRIVALS,
-    /** Only those that the kernel path hands over. */
-    HANDED_OVER,
+    record Arrivals() implements Hearing {}
+
     /** Only what this process sends from {@link Ports#WARM_UP_SOURCE}. */
-    WARM_UP
+    record WarmUp() implements Hearing {}
+
+    /** Only those that the kernel path hands over, as its socket filter with this descriptor decides. */
+    record HandedOver(int filter) implements Hearing {}
 }

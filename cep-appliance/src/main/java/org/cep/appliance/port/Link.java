@@ -1,10 +1,5 @@
 package org.cep.appliance.port;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
-
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
@@ -96,7 +91,15 @@ record Link(String name, int index, int type, int flags, int mtu, int maxMtu, lo
             }
             at += (length + 3) & ~3;
         }
-        return new Link(name, reply.getInt(BODY + 4), reply.getChar(BODY + 2), reply.getInt(BODY + 8), mtu, maxMtu, address, queueing);
+        return new Link(
+                name,
+                reply.getInt(BODY + 4),
+                reply.getChar(BODY + 2),
+                reply.getInt(BODY + 8),
+                mtu,
+                maxMtu,
+                address,
+                queueing);
     }
 
     /** The kernel counts the closing zero. */

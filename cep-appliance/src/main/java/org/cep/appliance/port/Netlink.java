@@ -1,8 +1,6 @@
 package org.cep.appliance.port;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -83,7 +81,8 @@ final class Netlink {
             MemorySegment room = arena.allocate(MAX_REPLY);
             long length = Libc.call("recv", socket, room, MAX_REPLY, Libc.MSG_DONTWAIT);
             // Read as a buffer: compiling a method with many of a segment's accessors takes 17 MB.
-            ByteBuffer reply = ByteBuffer.wrap(room.asSlice(0, length).toArray(JAVA_BYTE)).order(ByteOrder.nativeOrder());
+            ByteBuffer reply =
+                    ByteBuffer.wrap(room.asSlice(0, length).toArray(JAVA_BYTE)).order(ByteOrder.nativeOrder());
             if (reply.getShort(4) == NLMSG_ERROR && reply.getInt(HEADER) != 0) {
                 throw new Libc.Refusal("netlink", -reply.getInt(HEADER));
             }

@@ -22,6 +22,7 @@ record PacketSocket(int descriptor) {
     private static final int SO_SNDBUFFORCE = 32;
 
     private static final int SO_MARK = 36;
+    private static final int SO_ATTACH_BPF = 50;
 
     private static final int SOL_PACKET = 263;
     private static final int PACKET_ADD_MEMBERSHIP = 1;
@@ -86,6 +87,10 @@ record PacketSocket(int descriptor) {
     }
 
     void hear(Hearing hearing) {
+        if (hearing instanceof Hearing.HandedOver(int filter)) {
+            setInts(SOL_SOCKET, SO_ATTACH_BPF, filter);
+            return;
+        }
         int loadWord = 0x20;
         int loadHalf = 0x28;
         int jumpIfEqual = 0x15;
@@ -93,7 +98,7 @@ record PacketSocket(int descriptor) {
         int mark = -0x1000 + 20;
         int all = Integer.MAX_VALUE;
         // Classic BPF: the operation, how far to jump if unequal, the operand.
-        int[][] program = hearing == Hearing.WARM_UP
+        int[][] program = hearing instanceof Hearing.WarmUp
                 ? new int[][] {
                     {loadWord, 0, mark},
                     {jumpIfEqual, 5, WARM_UP_MARK},
@@ -107,10 +112,10 @@ record PacketSocket(int descriptor) {
                 : new int[][] {
                     {loadWord, 0, mark},
                     {jumpIfEqual, 1, Ports.HANDED_OVER_MARK},
-                    {keepBytes, 0, hearing == Hearing.HANDED_OVER ? all : 0},
-                    {keepBytes, 0, hearing == Hearing.HANDED_OVER ? 0 : all}
+                    {keepBytes, 0, 0},
+                    {keepBytes, 0, all}
                 };
-        if (hearing == Hearing.WARM_UP) {
+        if (hearing instanceof Hearing.WarmUp) {
             setInts(SOL_SOCKET, SO_MARK, WARM_UP_MARK);
         }
         try (Arena arena = Arena.ofConfined()) {

@@ -36,7 +36,7 @@ final class PcapPort extends SocketPort {
     }
 
     static PcapPort open(SymbolLookup libpcap, Link link, int mtu, Hearing hearing) {
-        boolean warmUp = hearing == Hearing.WARM_UP;
+        boolean warmUp = hearing instanceof Hearing.WarmUp;
         PcapCapture capture = PcapCapture.create(libpcap, link.name());
         PcapHandle handle = capture.activate(longestFrame(mtu), warmUp ? WARM_UP_BUFFER_BYTES : BUFFER_BYTES, !warmUp);
         try {
@@ -46,7 +46,7 @@ final class PcapPort extends SocketPort {
             socket.prepareToForward();
             socket.hear(hearing);
             for (int i = 0;
-                    hearing != Hearing.ARRIVALS && i < MAX_EARLY_FRAMES && handle.getNextRawPacket() != null;
+                    !(hearing instanceof Hearing.Arrivals) && i < MAX_EARLY_FRAMES && handle.getNextRawPacket() != null;
                     i++) {
                 // Captured before the filter was there, and none of ours.
             }

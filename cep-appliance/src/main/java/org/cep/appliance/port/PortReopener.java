@@ -27,7 +27,7 @@ final class PortReopener {
     private volatile PortState state;
     private volatile Optional<Adapter> adapter = Optional.empty();
     private int index = NO_INDEX;
-    private Hearing hearing = Hearing.ARRIVALS;
+    private Hearing hearing = new Hearing.Arrivals();
     private int socketMtu;
     private boolean prepared;
     /** An interface that someone else sets down stays down: we raise only a new one, or one that we lowered. */
@@ -54,7 +54,7 @@ final class PortReopener {
 
     /** An open socket is replaced at the next check. */
     void hear(Hearing which) {
-        if (which != hearing) {
+        if (!which.equals(hearing)) {
             hearing = which;
             port.detach();
         }

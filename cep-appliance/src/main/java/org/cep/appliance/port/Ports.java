@@ -21,7 +21,7 @@ public final class Ports {
             throw new Problem("interface " + Text.quote(interfaceName) + " is down. Run: ip link set "
                     + Text.printable(interfaceName) + " up");
         }
-        return steady(open(link, capture, Hearing.ARRIVALS));
+        return steady(open(link, capture, new Hearing.Arrivals()));
     }
 
     /**
@@ -33,7 +33,7 @@ public final class Ports {
         Link link = require("lo");
         Privileges.toConfigure().ifPresent(Ports::refuse);
         LinkControl.setFlag(link.name(), Link.IFF_UP, true);
-        return steady(open(link, capture, Hearing.WARM_UP));
+        return steady(open(link, capture, new Hearing.WarmUp()));
     }
 
     private static Port steady(SocketPort socket) {
@@ -44,7 +44,7 @@ public final class Ports {
 
     static SocketPort open(Link link, Capture capture, Hearing hearing) {
         Privileges.toCapture().ifPresent(Ports::refuse);
-        int mtu = hearing == Hearing.WARM_UP ? Mtu.STANDARD : link.mtu();
+        int mtu = hearing instanceof Hearing.WarmUp ? Mtu.STANDARD : link.mtu();
         try {
             return switch (capture) {
                 case AF_PACKET -> AfPacketPort.open(link, mtu, hearing);

@@ -10,7 +10,6 @@ import org.cep.appliance.config.Config;
 import org.cep.appliance.kernel.Offload;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
-import org.cep.appliance.port.Hearing;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
 import org.cep.appliance.tuning.RealTime;
@@ -47,7 +46,7 @@ final class DataPlane {
     DataPlane(Config config, Offload offload, SecureRandom random, Consumer<String> log) {
         tuning = config.tuning();
         this.offload = offload;
-        ports = PortPair.open(config.ports(), hearing(), log);
+        ports = PortPair.open(config.ports(), offload.hearing(), log);
         offload.followPorts(ports::adapter);
         bridge = Bridge.between(
                 ports.device(),
@@ -72,7 +71,7 @@ final class DataPlane {
         work("signer", signer, watchdog);
         work("verifier", verifier, watchdog);
         Threads.every("ports", PORT_CHECK_MILLIS, () -> {
-            ports.hear(hearing());
+            ports.hear(offload.hearing());
             ports.check();
             describeBus();
             offload.followPorts(ports::adapter);
@@ -142,10 +141,6 @@ final class DataPlane {
             worker.run();
         });
         watchdog.watch(name, worker::turns, WORKER_STALL_SECONDS);
-    }
-
-    private Hearing hearing() {
-        return offload.isOn() ? Hearing.HANDED_OVER : Hearing.ARRIVALS;
     }
 
     private void describeBus() {

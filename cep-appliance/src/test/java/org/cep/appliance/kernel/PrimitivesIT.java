@@ -54,7 +54,7 @@ class PrimitivesIT {
     void load() throws IOException {
         host = new KernelHost();
         try (InputStream object = getClass().getResourceAsStream("primitives.bpf.o")) {
-            program = host.pins().load(object.readAllBytes());
+            program = host.pins().load(object.readAllBytes(), "run_primitive").getFirst();
         }
         area = host.pins().map(Pins.WORK_AREAS).map();
         cell = host.pins().map(Pins.CELLS).map();

@@ -37,7 +37,7 @@ class PcapErrorsIT {
     void captureErrorIsNamedAndCountedOnce() {
         byte[] buffer = new byte[Frame.MAX_LENGTH];
         ReopenablePort port = new ReopenablePort();
-        PcapPort socket = PcapPort.open(libpcap, link, 1500, Hearing.ARRIVALS);
+        PcapPort socket = PcapPort.open(libpcap, link, 1500, new Hearing.Arrivals());
         port.attach(socket);
         assertThat(socket.take(buffer)).isZero();
         assertThat(port.failure()).isEmpty();
@@ -61,7 +61,7 @@ class PcapErrorsIT {
                         Arena.global());
         SymbolLookup watched = name -> name.equals("pcap_close") ? Optional.of(watchedClose) : libpcap.find(name);
         sh("ip link set %s down", cable.near());
-        assertThatThrownBy(() -> PcapPort.open(watched, link, 1500, Hearing.ARRIVALS))
+        assertThatThrownBy(() -> PcapPort.open(watched, link, 1500, new Hearing.Arrivals()))
                 .isInstanceOf(Problem.class)
                 .hasMessageContaining("not up");
         assertThat(closed).hasSize(1).doesNotContain(0L);

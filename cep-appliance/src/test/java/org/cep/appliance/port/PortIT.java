@@ -195,7 +195,8 @@ class PortIT {
                 send(loop, stranger);
                 assertCrosses(loop, loop, frame(60 + i, i, i % 2 == 0 ? "" : "81008000"));
             }
-            try (SocketPort otherInstance = Ports.open(Link.find("lo").orElseThrow(), capture, Hearing.ARRIVALS)) {
+            try (SocketPort otherInstance =
+                    Ports.open(Link.find("lo").orElseThrow(), capture, new Hearing.Arrivals())) {
                 assertThat(otherInstance.send(frame(1), 150)).isTrue();
             }
             assertCrosses(loop, loop, frame(1514, 2, ""));

@@ -48,7 +48,7 @@ class PortPairIT {
 
     private void open(boolean followLink) {
         pair = PortPair.open(
-                new PortSettings(device.near(), bus.near(), capture, followLink), Hearing.ARRIVALS, log::add);
+                new PortSettings(device.near(), bus.near(), capture, followLink), new Hearing.Arrivals(), log::add);
     }
 
     private void start(boolean followLink) {

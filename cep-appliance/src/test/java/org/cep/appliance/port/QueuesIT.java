@@ -42,7 +42,7 @@ class QueuesIT {
                         true,
                         OptionalInt.empty(),
                         OptionalInt.of(100)),
-                Hearing.ARRIVALS,
+                new Hearing.Arrivals(),
                 log::add);
     }
 

@@ -18,8 +18,8 @@ class SetupIT {
     public static void main(String[] names) {
         Consumer<String> log = System.out::println;
         for (Capture capture : Capture.values()) {
-            try (PortPair pair =
-                            PortPair.open(new PortSettings(names[0], names[1], capture, true), Hearing.ARRIVALS, log);
+            try (PortPair pair = PortPair.open(
+                            new PortSettings(names[0], names[1], capture, true), new Hearing.Arrivals(), log);
                     Port loop = Ports.loopback(capture)) {
                 System.out.println(capture + " works: " + (pair.deviceState().open() && loop.send(new byte[60], 60)));
             } catch (Problem problem) {
