@@ -89,7 +89,7 @@ final class ForwardingLoop {
             long arrivalNanos = lane.arrivals.arrivalNanos(frameSource.receivedWallNanos(port), nowNanos);
             lane.direction.process(buffer, length, arrivalNanos, nowNanos);
             frameNanos = nowNanos;
-            rate.countFrame();
+            rate.countFrame(nowNanos);
         }
     }
 

@@ -3,31 +3,34 @@ package org.cep.appliance.run;
 /** Tells when frames come so fast that being woken for each would cost a data thread more than carrying them. */
 final class FrameRate {
     /** Over six SV streams. */
-    static final int HIGH_PER_WINDOW = 320;
+    private static final int HIGH_PER_WINDOW = 320;
 
     /** Longer than a burst of trips, which must not be taken for a high rate. */
-    static final long WINDOW_NANOS = 10_000_000;
+    private static final long WINDOW_NANOS = 10_000_000;
+
+    /** A short gap in the frames is no end of the load. */
+    private static final long HOLD_NANOS = 100_000_000;
 
     private long windowStartNanos;
     private int frames;
-    private boolean high;
+    private long highUntilNanos;
 
     FrameRate(long nowNanos) {
         windowStartNanos = nowNanos;
+        highUntilNanos = nowNanos;
     }
 
-    void countFrame() {
-        frames++;
-    }
-
-    /** Whether the rate was high over the last whole window. */
-    boolean isHigh(long nowNanos) {
-        long elapsedNanos = nowNanos - windowStartNanos;
-        if (elapsedNanos >= WINDOW_NANOS) {
-            high = frames >= HIGH_PER_WINDOW * (elapsedNanos / WINDOW_NANOS);
-            frames = 0;
+    void countFrame(long nowNanos) {
+        if (nowNanos - windowStartNanos >= WINDOW_NANOS) {
             windowStartNanos = nowNanos;
+            frames = 0;
         }
-        return high;
+        if (++frames == HIGH_PER_WINDOW) {
+            highUntilNanos = nowNanos + HOLD_NANOS;
+        }
+    }
+
+    boolean isHigh(long nowNanos) {
+        return nowNanos - highUntilNanos < 0;
     }
 }

@@ -90,8 +90,8 @@ public final class NameCheck {
             while (cursor.nextDeclared()) {
                 unsettled |= !consider();
             }
-            while (cursor.nextPossible()) {
-                consider();
+            while (!table.isEmpty() && cursor.nextPossible()) {
+ consider();
             }
         }
     }

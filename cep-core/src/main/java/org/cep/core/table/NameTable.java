@@ -21,6 +21,7 @@ public final class NameTable {
 
     private final Directory directory;
     private final long cepId;
+ private final boolean empty;
     private final long[] hashes;
     private final @Nullable NameRow[] rows;
 
@@ -28,6 +29,7 @@ public final class NameTable {
     public NameTable(Directory directory, long cepId, List<NameRow> all) {
         this.directory = directory;
         this.cepId = cepId;
+ empty = all.isEmpty();
         hashes = new long[Integer.highestOneBit(Math.max(1, all.size())) * 4];
         rows = new NameRow[hashes.length];
         for (NameRow row : all) {
@@ -56,7 +58,11 @@ public final class NameTable {
         return directory.lanOf(cepId);
     }
 
-    public Stream<NameRow> rows() {
+    boolean isEmpty() {
+ return empty;
+ }
+
+ public Stream<NameRow> rows() {
         return Arrays.stream(rows).filter(Objects::nonNull);
     }
 
