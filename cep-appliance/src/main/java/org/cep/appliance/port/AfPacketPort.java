@@ -8,8 +8,8 @@ import org.cep.host.linux.Libc;
 
 /** The tuned port: a frame costs one system call to send and none to receive while others wait. Nothing is allocated. */
 final class AfPacketPort extends SocketPort {
-    /** 100 ms of 16 SV streams, in 12.3 MiB at an MTU of 1,500. */
-    private static final int SLOTS = 16 * 480;
+    /** 150 ms of 16 SV streams, in 4.3 MiB. In a much longer queue, overload would make every frame stale. */
+    private static final int SLOTS = 16 * 720;
 
     private static final int WARM_UP_SLOTS = 300;
 
@@ -53,6 +53,11 @@ final class AfPacketPort extends SocketPort {
     @Override
     long receivedWallNanos() {
         return ring.receivedWallNanos();
+    }
+
+    @Override
+    long ownDrops() {
+        return ring.unqueued();
     }
 
     @Override

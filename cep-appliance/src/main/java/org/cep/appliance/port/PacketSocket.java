@@ -16,10 +16,12 @@ record PacketSocket(int descriptor) {
     private static final int SOL_SOCKET = 1;
     private static final int SO_ERROR = 4;
     private static final int SO_SNDBUF = 7;
+    private static final int SO_RCVBUF = 8;
 
     private static final int SO_PRIORITY = 12;
     private static final int SO_ATTACH_FILTER = 26;
     private static final int SO_SNDBUFFORCE = 32;
+    private static final int SO_RCVBUFFORCE = 33;
 
     private static final int SO_MARK = 36;
     private static final int SO_ATTACH_BPF = 50;
@@ -28,6 +30,7 @@ record PacketSocket(int descriptor) {
     private static final int PACKET_ADD_MEMBERSHIP = 1;
     private static final int PACKET_RX_RING = 5;
     private static final int PACKET_STATISTICS = 6;
+    private static final int PACKET_COPY_THRESH = 7;
 
     private static final int PACKET_VERSION = 10;
     private static final int PACKET_IGNORE_OUTGOING = 23;
@@ -43,10 +46,22 @@ record PacketSocket(int descriptor) {
 
     void prepareToForward() {
         setInts(SOL_PACKET, PACKET_IGNORE_OUTGOING, 1);
+        resize(SO_SNDBUFFORCE, SO_SNDBUF, SEND_BUFFER_BYTES);
+    }
+
+    /** Has frames that outgrow a ring's slot queued on the socket too. Returns whether the queue has this size. */
+    boolean queueLongFrames(int bytes) {
+        setInts(SOL_PACKET, PACKET_COPY_THRESH, 1);
+        resize(SO_RCVBUFFORCE, SO_RCVBUF, bytes);
+        // The kernel doubles it, for its own bookkeeping.
+        return getInts(SOL_SOCKET, SO_RCVBUF, 1)[0] / 2 >= bytes;
+    }
+
+    /** Only the initial user namespace may exceed net.core.wmem_max or rmem_max. */
+    private void resize(int forcingOption, int option, int bytes) {
         try (Arena arena = Arena.ofConfined()) {
-            // Only the initial user namespace may exceed net.core.wmem_max.
-            if (!Libc.trySet(descriptor, SOL_SOCKET, SO_SNDBUFFORCE, arena.allocateFrom(JAVA_INT, SEND_BUFFER_BYTES))) {
-                setInts(SOL_SOCKET, SO_SNDBUF, SEND_BUFFER_BYTES);
+            if (!Libc.trySet(descriptor, SOL_SOCKET, forcingOption, arena.allocateFrom(JAVA_INT, bytes))) {
+                setInts(SOL_SOCKET, option, bytes);
             }
         }
     }

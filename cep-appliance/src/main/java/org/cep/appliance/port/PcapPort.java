@@ -72,6 +72,12 @@ final class PcapPort extends SocketPort {
         return calls.next(frame);
     }
 
+    /** A read is tried only when a frame is waiting, so one that fails has cost a frame. */
+    @Override
+    long ownDrops() {
+        return failure().isPresent() ? 1 : 0;
+    }
+
     /** The ring is libpcap's own. */
     @Override
     boolean peek() {

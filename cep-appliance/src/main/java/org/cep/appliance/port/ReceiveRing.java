@@ -3,9 +3,11 @@ package org.cep.appliance.port;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicLong;
 import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.wire.BigEndian;
@@ -13,7 +15,8 @@ import org.cep.host.linux.Libc;
 
 /**
  * A TPACKET_V2 ring shared with the kernel. Version 2 hands over each frame as it arrives; version 3 holds frames back
- * until a block fills or a timer fires. Every slot has room for the longest frame, and all are resident.
+ * until a block fills or a timer fires. Slots are short, since most frames are and the ring's depth is what outlasts a stall. A
+ * longer frame keeps its place with a slot, and waits whole in the socket's queue.
  *
  * <pre>
  * 0        4        8          12      16        20            24         26                66
@@ -32,6 +35,7 @@ final class ReceiveRing {
 
     private static final int TP_STATUS_KERNEL = 0;
     private static final int TP_STATUS_USER = 0x1;
+    private static final int TP_STATUS_COPY = 0x2;
     private static final int TP_STATUS_VLAN_VALID = 0x10;
     private static final int TP_STATUS_VLAN_TPID_VALID = 0x40;
     private static final int PROT_READ_WRITE = 0x3;
@@ -40,25 +44,38 @@ final class ReceiveRing {
     /** A whole number of pages, be they 4, 16 or 64 KiB. No slot straddles two blocks. */
     private static final int BLOCK_BYTES = 1 << 16;
 
-    /** Leaves about 2,700 slots at an MTU of 9,000. */
-    private static final int MAX_BLOCKS = (24 << 20) / BLOCK_BYTES;
+    /** For frames of up to 318 bytes. */
+    private static final int SHORT_SLOT_BYTES = 384;
 
+    private static final int QUEUE_BYTES_PER_SLOT = 1024;
+    private static final int MAX_BLOCKS = (12 << 20) / BLOCK_BYTES;
+    private static final int RECEIVE_ATTEMPTS = 100;
     private static final int CACHE_LINE = 64;
     private static final VarHandle STATUS = JAVA_INT.varHandle();
 
+    private final PacketSocket socket;
     private final int longestFrame;
+    private final MemorySegment longFrame;
+    private final AtomicLong unqueued = new AtomicLong();
     private final int slotBytes;
     private final MemorySegment memory;
 
     // Copies go through a buffer: with the launcher's trap limits, MemorySegment.copy of an array calls into the JVM.
     private final ByteBuffer memoryBytes;
 
+    private final ByteBuffer longFrameBytes;
     private int slot;
     private long receivedWallNanos;
 
     ReceiveRing(PacketSocket socket, int longestFrame, int wantedSlots) {
+        this.socket = socket;
         this.longestFrame = longestFrame;
-        slotBytes = Math.ceilDiv(HEADROOM + longestFrame, CACHE_LINE) * CACHE_LINE;
+        longFrame = Arena.ofAuto().allocate(longestFrame, CACHE_LINE);
+        longFrameBytes = longFrame.asByteBuffer();
+        // In a user namespace the queue may be refused its size.
+        slotBytes = socket.queueLongFrames(wantedSlots * QUEUE_BYTES_PER_SLOT)
+                ? SHORT_SLOT_BYTES
+                : Math.ceilDiv(HEADROOM + longestFrame, CACHE_LINE) * CACHE_LINE;
         int perBlock = BLOCK_BYTES / slotBytes;
         int blocks = Math.min(Math.ceilDiv(wantedSlots, perBlock), MAX_BLOCKS);
         socket.requestRing(BLOCK_BYTES, blocks, slotBytes, blocks * perBlock);
@@ -72,7 +89,7 @@ final class ReceiveRing {
         return ((int) STATUS.getAcquire(memory, (long) slot) & TP_STATUS_USER) != 0;
     }
 
-    /** Copies out the frame that {@link #hasFrame} saw. Returns its length, or {@link Port#OVERSIZED}. */
+    /** Copies out the frame that {@link #hasFrame} saw. Returns its length, {@link Port#OVERSIZED}, or 0 if it is lost. */
     int take(byte[] frame) {
         int length = copy(frame);
         receivedWallNanos = Integer.toUnsignedLong(memory.get(JAVA_INT, slot + SECONDS)) * 1_000_000_000
@@ -93,13 +110,19 @@ final class ReceiveRing {
         int length = memory.get(JAVA_INT, slot + LENGTH);
         int tag = (status & TP_STATUS_VLAN_VALID) != 0 ? Frame.VLAN_TAG : 0;
         int start = slot + Short.toUnsignedInt(memory.get(JAVA_SHORT, slot + START));
-        if (length > longestFrame
-                || length + tag > Frame.MAX_LENGTH
-                || memory.get(JAVA_INT, slot + CAPTURED) < length) {
+        boolean queued = (status & TP_STATUS_COPY) != 0;
+        if (queued) {
+            dequeue(Math.min(length, longestFrame));
+        }
+        if (length > longestFrame || length + tag > Frame.MAX_LENGTH) {
             memoryBytes.get(start, frame, 0, Frame.HEADER);
             return Port.OVERSIZED;
         }
-        memoryBytes.get(start, frame, tag, length);
+        if (!queued && memory.get(JAVA_INT, slot + CAPTURED) < length) {
+            unqueued.incrementAndGet();
+            return 0;
+        }
+        (queued ? longFrameBytes : memoryBytes).get(queued ? 0 : start, frame, tag, length);
         if (tag != 0) {
             System.arraycopy(frame, tag, frame, 0, Frame.ADDRESSES);
             int type = (status & TP_STATUS_VLAN_TPID_VALID) != 0 ? memory.get(JAVA_SHORT, slot + TPID) : EtherType.VLAN;
@@ -107,6 +130,22 @@ final class ReceiveRing {
             BigEndian.put16(frame, Frame.ADDRESSES + 2, memory.get(JAVA_SHORT, slot + TCI));
         }
         return length + tag;
+    }
+
+    private void dequeue(int length) {
+        int received = -1;
+        // An attempt may only collect the error that a flap left on the socket.
+        for (int attempt = 0; received < 0 && attempt < RECEIVE_ATTEMPTS; attempt++) {
+            received = Libc.receive(socket.descriptor(), longFrame);
+        }
+        if (received != length) {
+            throw new IllegalStateException("the socket's queue is out of step with its ring");
+        }
+    }
+
+    /** The long frames that have found the queue full, which the kernel does not count. */
+    long unqueued() {
+        return unqueued.get();
     }
 
     void unmap() {

@@ -47,6 +47,9 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
         return Optional.empty();
     }
 
+    /** How many frames have been lost that the kernel does not count. */
+    abstract long ownDrops();
+
     abstract boolean peek();
 
     abstract boolean transmit(byte[] frame, int length);
@@ -108,8 +111,7 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
             if (!closed) {
                 drops += socket.takeDrops();
             }
-            // A read is tried only when a frame is waiting, so one that fails has cost a frame.
-            return drops + (failure().isPresent() ? 1 : 0);
+            return drops + ownDrops();
         }
     }
 

@@ -42,8 +42,8 @@ final class WarmUp {
     private static final int ENCORE_ROUNDS = 200;
     private static final int SIGNED_ENCORE_ROUNDS = 10;
     private static final long PAUSE_NANOS = 20_000_000;
-    private static final long ENCORE_LIMIT_NANOS = 3_000_000_000L;
-    private static final long LIMIT_NANOS = 10_000_000_000L;
+    private static final long ENCORE_LIMIT_NANOS = 8_000_000_000L;
+    private static final long LIMIT_NANOS = 15_000_000_000L;
 
     private static final long PEER = Ports.WARM_UP_SOURCE + 1;
 

@@ -91,7 +91,7 @@ public final class NameCheck {
                 unsettled |= !consider();
             }
             while (!table.isEmpty() && cursor.nextPossible()) {
- consider();
+                consider();
             }
         }
     }

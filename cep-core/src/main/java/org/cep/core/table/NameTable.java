@@ -21,7 +21,7 @@ public final class NameTable {
 
     private final Directory directory;
     private final long cepId;
- private final boolean empty;
+    private final boolean empty;
     private final long[] hashes;
     private final @Nullable NameRow[] rows;
 
@@ -29,7 +29,7 @@ public final class NameTable {
     public NameTable(Directory directory, long cepId, List<NameRow> all) {
         this.directory = directory;
         this.cepId = cepId;
- empty = all.isEmpty();
+        empty = all.isEmpty();
         hashes = new long[Integer.highestOneBit(Math.max(1, all.size())) * 4];
         rows = new NameRow[hashes.length];
         for (NameRow row : all) {
@@ -59,10 +59,10 @@ public final class NameTable {
     }
 
     boolean isEmpty() {
- return empty;
- }
+        return empty;
+    }
 
- public Stream<NameRow> rows() {
+    public Stream<NameRow> rows() {
         return Arrays.stream(rows).filter(Objects::nonNull);
     }
 

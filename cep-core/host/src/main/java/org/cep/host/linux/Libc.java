@@ -41,6 +41,7 @@ public final class Libc {
     private static final MemorySegment POLL = find("poll");
     private static final MemorySegment SEND = find("send");
 
+    private static final MemorySegment RECV = find("recv");
     private static final MemorySegment READ = find("read");
     private static final MemorySegment WRITE = find("write");
     private static final MemorySegment SETSOCKOPT = find("setsockopt");
@@ -96,6 +97,10 @@ public final class Libc {
 
     public static boolean send(int socket, MemorySegment bytes, int length) {
         return unchecked(SEND, bytes, socket, bytes.address(), length, MSG_DONTWAIT, 0) == length;
+    }
+
+    public static int receive(int socket, MemorySegment bytes) {
+        return (int) unchecked(RECV, bytes, socket, bytes.address(), bytes.byteSize(), MSG_DONTWAIT, 0);
     }
 
     public static void read(int descriptor, MemorySegment bytes) {
