@@ -15,7 +15,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.crypto.Hashes;
 import org.cep.core.frame.MacAddress;
@@ -46,11 +45,7 @@ public final class Directory {
     private final String bus;
     private final long serial;
     private final SortedMap<String, Bytes> entries;
-    private final Map<String, Binding> byName = new LinkedHashMap<>();
-    private final Map<Long, Binding> byCepId = new HashMap<>();
-    private final BindingIndex<MacAddress> byDevice = new BindingIndex<>();
-    private final BindingIndex<String> byIed = new BindingIndex<>();
-    private final Map<Long, Binding> partners = new HashMap<>();
+    private final Bindings ceps;
     private final Map<Long, Revocation> revocations = new LinkedHashMap<>();
     private final Map<String, Lan> revokedIeds = new HashMap<>();
     private final List<StreamPolicy> streams;
@@ -79,9 +74,13 @@ public final class Directory {
                     .forEach(ied -> revokedIeds.merge(
                             ied, revocation.role().lan(), (one, other) -> one == other ? one : Lan.BOTH));
         }
-        entriesOf(BINDING, Binding::read, earlier == null ? Map.of() : earlier.byValue(BINDING, earlier.bindings()))
-                .forEach(this::index);
-        byName.values().stream().filter(binding -> binding.lan() == Lan.B).forEach(this::pair);
+        ceps = new Bindings(
+                bus,
+                entriesOf(
+                        BINDING,
+                        Binding::read,
+                        earlier == null ? Map.of() : earlier.byValue(BINDING, earlier.bindings())),
+                revocations::containsKey);
         streams = entriesOf(
                 STREAM, StreamPolicy::read, earlier == null ? Map.of() : earlier.byValue(STREAM, earlier.streams));
         learned = entriesOf(
@@ -114,7 +113,7 @@ public final class Directory {
     }
 
     public Collection<Binding> bindings() {
-        return Collections.unmodifiableCollection(byName.values());
+        return Collections.unmodifiableCollection(ceps.byName.values());
     }
 
     public Collection<Revocation> revocations() {
@@ -122,11 +121,11 @@ public final class Directory {
     }
 
     public Optional<Binding> byName(String name) {
-        return Optional.ofNullable(byName.get(name));
+        return Optional.ofNullable(ceps.byName.get(name));
     }
 
     public Optional<Binding> byCepId(long cepId) {
-        return Optional.ofNullable(byCepId.get(cepId));
+        return Optional.ofNullable(ceps.byCepId.get(cepId));
     }
 
     /** The device's CEP; of partners, the one on LAN A. */
@@ -136,7 +135,7 @@ public final class Directory {
 
     /** Likewise, among those that can be reached from this LAN. */
     public Optional<Binding> byDevice(MacAddress device, Lan from) {
-        return byDevice.find(device, from);
+        return ceps.byDevice.find(device, from);
     }
 
     /** The IED's CEP; of partners, the one on LAN A. */
@@ -146,12 +145,12 @@ public final class Directory {
 
     /** Likewise, among those that can be reached from this LAN. */
     public Optional<Binding> byIed(String ied, Lan from) {
-        return byIed.find(ied, from);
+        return ceps.byIed.find(ied, from);
     }
 
     /** The CEP on the other LAN that has a device or an IED in common with this one. */
     public Optional<Binding> partner(Binding cep) {
-        return Optional.ofNullable(partners.get(cep.cepId()));
+        return Optional.ofNullable(ceps.partners.get(cep.cepId()));
     }
 
     /** The CEP and any partner, the one on LAN A first. */
@@ -169,7 +168,7 @@ public final class Directory {
     /** The other CEPs with which this one shares a LAN. */
     public List<Binding> peersOf(long cepId) {
         Lan lan = lanOf(cepId);
-        return byName.values().stream()
+        return ceps.byName.values().stream()
                 .filter(cep -> cep.cepId() != cepId && cep.lan().meets(lan))
                 .toList();
     }
@@ -239,7 +238,7 @@ public final class Directory {
         return serial > earlier.serial
                 && revocations.keySet().containsAll(earlier.revocations.keySet())
                 && successions.containsAll(earlier.successions)
-                && earlier.byCepId.values().stream().allMatch(this::carriesOn);
+                && earlier.ceps.byCepId.values().stream().allMatch(this::carriesOn);
     }
 
     /** The next directory, with this binding added or updated. */
@@ -247,7 +246,7 @@ public final class Directory {
         return edit(next -> next.put(BINDING + binding.name(), binding.encode()));
     }
 
-    /** The next directory, with this unit revoked whether or not it is bound now. */
+    /** The next directory, with this CEP revoked whether or not it is bound now. */
     public Directory with(Revocation revocation) {
         return edit(next -> {
             byCepId(revocation.cepId()).ifPresent(binding -> next.remove(BINDING + binding.name()));
@@ -334,7 +333,7 @@ public final class Directory {
     }
 
     private boolean carriesOn(Binding earlier) {
-        Binding now = byCepId.get(earlier.cepId());
+        Binding now = ceps.byCepId.get(earlier.cepId());
         return now == null
                 ? isRevoked(earlier.cepId())
                 : now.generation() > earlier.generation() || now.identity().equals(earlier.identity());
@@ -368,41 +367,5 @@ public final class Directory {
         Iterator<T> next = read.iterator();
         kind(kind).values().forEach(value -> pairs.put(value, next.next()));
         return pairs;
-    }
-
-    private void index(Binding binding) {
-        if (isRevoked(binding.cepId())
-                || byCepId.put(binding.cepId(), binding) != null
-                || byName.put(binding.name(), binding) != null) {
-            throw new Problem("the key or name of " + binding.name() + " is revoked or bound twice on bus " + bus);
-        }
-        for (String ied : binding.role().ieds()) {
-            byIed.put(ied, binding).ifPresent(other -> {
-                throw new Problem("the IED " + ied + " is tied to both " + other.name() + " and " + binding.name());
-            });
-        }
-        for (MacAddress device : binding.devices()) {
-            byDevice.put(device, binding).ifPresent(other -> {
-                throw new Problem(device + " is bound to both " + other.name() + " and " + binding.name());
-            });
-        }
-    }
-
-    private void pair(Binding onB) {
-        Stream.concat(
-                        onB.devices().stream().flatMap(device -> byDevice(device, Lan.A).stream()),
-                        onB.role().ieds().stream().flatMap(ied -> byIed(ied, Lan.A).stream()))
-                .forEach(onA -> {
-                    link(onA, onB);
-                    link(onB, onA);
-                });
-    }
-
-    private void link(Binding cep, Binding partner) {
-        Binding other = partners.put(cep.cepId(), partner);
-        if (other != null && other.cepId() != partner.cepId()) {
-            throw new Problem(cep.name() + " has a device or an IED in common with both " + other.name() + " and "
-                    + partner.name() + ", and may have only one partner on the other LAN");
-        }
     }
 }
