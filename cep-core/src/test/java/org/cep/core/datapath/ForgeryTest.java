@@ -94,7 +94,7 @@ class ForgeryTest {
     void signatureStopsEvenOneWhoHasTheSubscribersOwnTagKey(int mtu) {
         sender.choices().algorithms("ML-DSA-44");
         rig.start();
-        sender.bridge().snapshots().setBusPort(mtu, -1);
+        rig.setBusMtu(mtu);
         byte[] goose = Frames.goose(sender);
         List<byte[]> genuine = sender.send(goose);
         KeyHolder holder = new KeyHolder(receiver, genuine.getFirst());

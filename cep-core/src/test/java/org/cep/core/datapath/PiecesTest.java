@@ -46,7 +46,7 @@ class PiecesTest {
         "148, 1644, 16"
     })
     void frameIsSplitOnlyAsFarAsTheMtuDemands(int mtu, int length, int count) {
-        sender.bridge().snapshots().setBusPort(mtu, -1);
+        rig.setBusMtu(mtu);
         byte[] sent = Frames.unicast(sender, receiver, length);
         List<byte[]> pieces = sender.send(sent);
 
@@ -57,7 +57,7 @@ class PiecesTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 46, 68, 148})
     void frameOfMoreThanSixteenPiecesIsDroppedWhole(int mtu) {
-        sender.bridge().snapshots().setBusPort(mtu, -1);
+        rig.setBusMtu(mtu);
 
         assertThat(sender.send(Frames.unicast(sender, receiver, 1645))).isEmpty();
         assertThat(sender.count(Drop.OVERSIZED)).isOne();
@@ -123,7 +123,7 @@ class PiecesTest {
 
     @Test
     void keyHolderCannotBuildAFrameBeyondTheLongest() {
-        sender.bridge().snapshots().setBusPort(9000, -1);
+        rig.setBusMtu(9000);
         byte[] genuine = sender.seal(Frames.unicast(sender, receiver, 8000));
         KeyHolder holder = new KeyHolder(receiver, genuine);
         for (int count : new int[] {2, 16}) {

@@ -58,7 +58,7 @@ class PrpTrailerTest {
     @ParameterizedTest
     @CsvSource({"'', 1514", "81008005, 1518", "88a80005, 1514"})
     void everyLengthUpToFullSizeFitsTheBus(String tag, int longest) {
-        sender.bridge().snapshots().setBusPort(1506, -1);
+        rig.setBusMtu(1506);
         for (int length = 1440; length <= 1518; length++) {
             byte[] frame = Frames.withPrpTrailer(sampledValues(tag, length, 0), length, 0xB);
             List<byte[]> envelopes = sender.send(frame);

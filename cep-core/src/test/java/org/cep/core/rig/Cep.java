@@ -239,6 +239,7 @@ public final class Cep {
 
     void tick() {
         if (keying != null) {
+            keying.setBusMtu(bridge.snapshots().busMtu());
             keying.tick(rig.now());
 
             catchUp();

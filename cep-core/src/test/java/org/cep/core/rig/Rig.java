@@ -161,4 +161,10 @@ public final class Rig {
             throw new AssertionError(e);
         }
     }
+
+    /** Gives every CEP's bus port this MTU, and the heartbeats time to tell of it. */
+    public void setBusMtu(int mtu) {
+        ceps.forEach(cep -> cep.bridge().snapshots().setBusPort(mtu, -1));
+        passMillis(1200);
+    }
 }

@@ -139,12 +139,12 @@ class FieldFaultsTest {
     void envelopesFitTheSmallestMtuOnTheBusButNoPeerPushesThemBelowEthernets() {
         byte[] full = Frames.unicast(relay, breaker, 1500);
         station.ceps.forEach(cep -> cep.bridge().snapshots().setBusPort(9000, -1));
-        exchangeMtus();
+        station.run(1200);
         assertThat(relay.send(full)).hasSize(1);
 
         for (int mtu : new int[] {1500, 600}) {
             breaker.bridge().snapshots().setBusPort(mtu, -1);
-            exchangeMtus();
+            station.run(1200);
             List<byte[]> pieces = relay.send(full);
             assertThat(pieces).hasSize(2).allMatch(piece -> piece.length <= 1514);
             assertThat(breaker.receive(pieces)).containsExactly(full);
@@ -152,12 +152,6 @@ class FieldFaultsTest {
                     .containsExactly(
                             "mtu-mismatch: the bus port of breaker has an MTU of " + mtu + ", and this CEP's has 9000");
         }
-    }
-
-    private void exchangeMtus() {
-        station.ceps.forEach(
-                cep -> cep.keying().setBusMtu(cep.bridge().snapshots().busMtu()));
-        station.run(1200);
     }
 
     private static List<String> alarms(Cep cep) {
