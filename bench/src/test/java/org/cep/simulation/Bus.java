@@ -137,6 +137,8 @@ final class Bus {
             outcome.verdict = cep.process.fromBus(wire);
             simulation.clock.note(() -> cep + " gets frame " + sent.serial + ": " + outcome.verdict);
             simulation.deliveries.judged(cep.process, sent, outcome.verdict);
+        } else {
+            outcome.metStoppedCep = outcome.bare;
         }
     }
 

@@ -61,7 +61,7 @@ final class Losses {
         CepProcess to = outcome.receiver;
         long left = sent.hasLeft() ? sent.left : sent.at + (sent.flow.target() != null ? KEY_WAIT : WORKERS);
         long landed = left + Math.min(outcome.delay, Bus.MAX_DELAY) + WORKERS;
-        if ((to == null ? !outcome.bare : to.run.ended() <= landed)
+        if ((to == null ? !outcome.bare || outcome.metStoppedCep : to.run.ended() <= landed)
                 || (from != null && !sent.hasLeft() && from.run.ended() <= landed)) {
             return NOT_OWED + "a CEP was down";
         }

@@ -20,6 +20,9 @@ final class SentFrame {
         /** Whether the bus lost it. */
         boolean lost;
 
+        /** Whether it came to a CEP that had gone into the cable meanwhile, and was down. */
+        boolean metStoppedCep;
+
         /** How long the bus held it back. */
         long delay;
 
