@@ -72,7 +72,9 @@ final class Losses {
         if (since > sent.at) {
             return NOT_OWED + "a directory did not call for it";
         }
-        if (outcome.lost || outcome.delay > Bus.MAX_DELAY || (outcome.delay > 0 && outcome.overtaken)) {
+        // Its age counts from when it reached its publisher, so a wait for a first key leaves the bus less time.
+        long keyWait = sent.hasLeft() ? Math.max(0, sent.left - sent.at - WORKERS / 2) : 0;
+        if (outcome.lost || (outcome.delay > 0 && (keyWait + outcome.delay > Bus.MAX_DELAY || outcome.overtaken))) {
             return BY_THE_BUS;
         }
         return from == null || to == null || sent.flow.isBypassed() ? null : excuse(sent, to, since, landed);
