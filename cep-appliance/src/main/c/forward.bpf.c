@@ -153,7 +153,7 @@ INLINE int forward(struct __sk_buff *skb, struct work *w, bool given_back) {
         if (given_back) {
             return FOR_PROCESS;
         }
-        __sync_fetch_and_add(coming_round(w), 1);
+        __sync_fetch_and_add(&pending(w)->coming_round, 1);
         skb->mark = MARK_HANDED_OVER;
         return (int)bpf_redirect(skb->ifindex, BPF_F_INGRESS);
     }
@@ -166,6 +166,7 @@ INLINE int forward(struct __sk_buff *skb, struct work *w, bool given_back) {
     }
     count(w);
     if (given_back) {
+        pending(w)->kept_by_process = 0;
         return (int)w->verdict;
     }
     /* The host may share the bus port, and hears what it would hear with no program there. */
@@ -209,7 +210,8 @@ int cep_forward(struct __sk_buff *skb) {
 }
 
 /* The filter of the process's sockets, which see each frame just before tc does and on the same processor. It accepts
- * what comes round again. It also accepts at once what would only be sent round after that, which halves the cost. */
+ * what comes round again. It also accepts at once what follows a frame that needed the process, which saves the round.
+ */
 SEC("socket")
 int cep_capture(struct __sk_buff *skb) {
     bool came_round = skb->mark == MARK_HANDED_OVER;
@@ -224,11 +226,11 @@ int cep_capture(struct __sk_buff *skb) {
     w->frame.destination = get48(w, WIRE), w->frame.source = get48(w, WIRE + 6);
     if (!came_round) {
         read_clocks(w);
-        REQUIRE(*coming_round(w) <= 0 && would_overtake(w));
+        REQUIRE(goes_straight_to_process(w));
         note_hand_over(w, false);
         w->captured = true;
-    } else if (*coming_round(w) > 0) {
-        __sync_fetch_and_add(coming_round(w), -1);
+    } else if (pending(w)->coming_round > 0) {
+        __sync_fetch_and_add(&pending(w)->coming_round, -1);
     }
     return (int)skb->len;
 }

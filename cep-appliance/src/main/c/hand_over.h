@@ -7,21 +7,30 @@
 /* As long as a frame may wait for a key. After this a flow goes on, whatever has become of the process. */
 #define PENDING_PATIENCE (500 * MILLISECOND)
 
+INLINE u64 addresses_hash(struct work *w) { return mix(mix(0, w->frame.source), w->frame.destination); }
+
 INLINE u64 pending_slot(struct work *w) {
-    u64 index = mix(mix(0, w->frame.source), w->frame.destination) >> 40;
+    u64 index = addresses_hash(w) >> 40;
     barrier_var(index);
     return index & (PENDING_SLOTS - 1);
 }
 
-INLINE int would_overtake(struct work *w) {
-    struct direction *from = direction(w);
-    REQUIRE(w->time - from->needed_at < PENDING_PATIENCE && !w->unattended);
-    u64 slot = pending_slot(w);
-    return w->time - from->pending[slot].needed_at < PENDING_PATIENCE &&
-           from->pending[slot].handed_over > from->finished[slot];
+INLINE typeof(&shared.from[0].pending[0]) pending(struct work *w) { return &direction(w)->pending[pending_slot(w)]; }
+
+INLINE bool lately_needed_process(struct work *w) {
+    return w->time - direction(w)->needed_at < PENDING_PATIENCE && !w->unattended &&
+           w->time - pending(w)->needed_at < PENDING_PATIENCE;
 }
 
-INLINE s64 *coming_round(struct work *w) { return &direction(w)->pending[pending_slot(w)].coming_round; }
+INLINE bool would_overtake(struct work *w) {
+    return lately_needed_process(w) && pending(w)->handed_over > direction(w)->finished[pending_slot(w)];
+}
+
+/* Whether the frame may go to the socket unjudged, and would pass none on the way. */
+INLINE bool goes_straight_to_process(struct work *w) {
+    return lately_needed_process(w) && pending(w)->coming_round <= 0 &&
+           (pending(w)->kept_by_process == addresses_hash(w) || would_overtake(w));
+}
 
 /* `needed` says that only the process can deal with the frame. */
 FUNCTION int note_hand_over(struct work *w, u32 needed) {
@@ -38,6 +47,7 @@ FUNCTION int note_hand_over(struct work *w, u32 needed) {
         if (expired) {
             from->pending[slot].coming_round = 0;
         }
+        from->pending[slot].kept_by_process = addresses_hash(w);
         from->pending[slot].needed_at = from->needed_at = w->time;
     }
     __sync_fetch_and_add(&from->pending[slot].handed_over, 1);

@@ -258,6 +258,7 @@ struct direction {
     struct {
         u64 handed_over;
         s64 needed_at, coming_round; /* the second counts those that have yet to reach the socket */
+        u64 kept_by_process;         /* the hash, if the last frame with it needed the process and none came back */
     } pending[PENDING_SLOTS];
     u64 finished[PENDING_SLOTS];
 };

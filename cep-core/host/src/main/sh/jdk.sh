@@ -40,8 +40,6 @@ RUN=(
   -XX:CICompilerCount=2
   # While the optimising compiler is busy, each method would be compiled once more, to be profiled later.
   -XX:Tier3DelayOn=1000000
-  # The quick compiler would inline the same helpers into each of the periodic tasks, while the first frames flow.
-  -XX:C1MaxInlineSize=6 -XX:C1MaxInlineLevel=2
   # Compile every branch, taken or not: the first trip must not fall back to the interpreter.
   -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0
   # These three kinds have the data path optimised by the time that the CEP says ready. First, the warm-up is too short

@@ -41,7 +41,7 @@ final class Layout {
     static final int SPARED_COUNTS = VERDICT_COUNTS + 32 * COUNT_WORDS;
     static final int PENDING = SPARED_COUNTS + 32 * COUNT_WORDS;
     static final int PENDING_SLOTS = 1024;
-    static final int FINISHED = PENDING + 3 * PENDING_SLOTS;
+    static final int FINISHED = PENDING + 4 * PENDING_SLOTS;
     static final int DIRECTION_WORDS = FINISHED + PENDING_SLOTS;
 
     static final int DIRECTIONS = SETTINGS + 2 * SETTINGS_WORDS;

@@ -3,10 +3,10 @@ package org.cep.appliance.run;
 /** Tells when frames come so fast that being woken for each would cost a data thread more than carrying them. */
 final class FrameRate {
     /** Over six SV streams. */
-    private static final int HIGH_PER_WINDOW = 320;
+    private static final int HIGH_PER_WINDOW = 1600;
 
-    /** Longer than a burst of trips, which must not be taken for a high rate. */
-    private static final long WINDOW_NANOS = 10_000_000;
+    /** Much longer than a burst of trips, or of frames after a stall, which must not be taken for a high rate. */
+    private static final long WINDOW_NANOS = 50_000_000;
 
     /** A short gap in the frames is no end of the load. */
     private static final long HOLD_NANOS = 100_000_000;

@@ -5,12 +5,12 @@ import java.util.function.LongSupplier;
 import org.cep.host.linux.KernelClock;
 
 /**
- * Limits a real-time thread to half a core, whether or not the kernel throttles such threads. A thread that wants more
- * goes on under ordinary scheduling, until it has used less than half a core for long enough to have earned its burst
+ * Limits a real-time thread to three quarters of a core, whether or not the kernel throttles such threads. A thread that wants more
+ * goes on under ordinary scheduling, until it has used less than that for long enough to have earned its burst
  * again. Processor time is what counts: a flood with short gaps lets a thread sleep often and yet fill a core.
  */
 public final class RealTimeBudget {
-    /** Lasts for twice as long of unbroken work, since half of that time is earned meanwhile. */
+    /** Lasts for four times as long of unbroken work, since most of that time is earned meanwhile. */
     private static final long BURST_NANOS = 5_000_000;
 
     // Reading the processor time is a system call, which few turns should pay for.
@@ -49,7 +49,7 @@ public final class RealTimeBudget {
 
     private void check(long nowNanos) {
         long cpuNanos = cpu.getAsLong();
-        long earnedNanos = (nowNanos - checkedNanos) / 2;
+        long earnedNanos = (nowNanos - checkedNanos) * 3 / 4;
         creditNanos = Math.clamp(creditNanos + earnedNanos - (cpuNanos - checkedCpuNanos), 0, BURST_NANOS);
         checkedNanos = nowNanos;
         checkedCpuNanos = cpuNanos;

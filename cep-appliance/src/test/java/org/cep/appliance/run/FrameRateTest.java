@@ -13,14 +13,14 @@ class FrameRateTest {
     @Test
     void sixStreamsAndABurstOfTripsAreNeverGathered() {
         for (int tick = 0; tick < 4800; tick++) {
-            send(tick == 1000 ? 6 + 20 : 6);
+            send(tick == 1000 ? 6 + 100 : 6);
             assertThat(rate.isHigh(now)).isFalse();
         }
     }
 
     @Test
     void sixteenStreamsAreGatheredThroughAShortGapAndUntilTheyEnd() {
-        for (int tick = 0; tick < 96; tick++) {
+        for (int tick = 0; tick < 110; tick++) {
             send(16);
         }
         assertThat(rate.isHigh(now + 50_000_000)).isTrue();

@@ -32,10 +32,10 @@ class RealTimeBudgetTest {
     }
 
     @Test
-    void loadUnderHalfACoreAndShortBurstsStayRealTime() {
+    void loadUnderThreeQuartersOfACoreAndShortBurstsStayRealTime() {
         for (int i = 0; i < 10; i++) {
-            run(100 * MILLI, 80 * MICRO, 120 * MICRO);
-            run(8 * MILLI, 5 * MICRO, 0);
+            run(100 * MILLI, 130 * MICRO, 70 * MICRO);
+            run(16 * MILLI, 5 * MICRO, 0);
         }
         assertThat(changes).isEmpty();
     }
@@ -46,7 +46,7 @@ class RealTimeBudgetTest {
         run(1000 * MILLI, 0, 200 * MILLI);
         run(1000 * MILLI, 20 * MICRO, sleep);
         assertThat(changes).containsExactly(0);
-        assertThat(realTimeCpu).isLessThan(13 * MILLI);
+        assertThat(realTimeCpu).isLessThan(26 * MILLI);
     }
 
     @Test
@@ -57,13 +57,13 @@ class RealTimeBudgetTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {2, 9, 11, 30})
-    void burstsGetNoMoreThanAboutHalfACoreInRealTime(long burstMillis) {
+    @ValueSource(longs = {2, 18, 22, 60})
+    void burstsGetNoMoreThanAboutThreeQuartersOfACoreInRealTime(long burstMillis) {
         while (now < 5000 * MILLI) {
             run(burstMillis * MILLI, 5 * MICRO, 0);
-            run(1, 0, burstMillis * MILLI / 2);
+            run(1, 0, burstMillis * MILLI / 6);
         }
-        assertThat((double) realTimeCpu / now).isLessThan(0.55);
+        assertThat((double) realTimeCpu / now).isLessThan(0.78);
     }
 
     @Test
