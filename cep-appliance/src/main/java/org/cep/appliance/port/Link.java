@@ -85,7 +85,7 @@ record Link(String name, int index, int type, int flags, int mtu, int maxMtu, lo
                 case IFLA_IFNAME -> name = text(reply, value, length - 4);
                 case IFLA_MTU -> mtu = reply.getInt(value);
                 case IFLA_MAX_MTU -> maxMtu = reply.getInt(value);
-                case IFLA_ADDRESS -> address = length == 4 + 6 ? BigEndian.u48(reply.array(), value) : -1;
+                case IFLA_ADDRESS -> address = length == 4 + 6 ? BigEndian.u48(bytes(reply, value, 6), 0) : -1;
                 case IFLA_QDISC -> queueing = text(reply, value, length - 4);
                 default -> {}
             }
@@ -104,7 +104,13 @@ record Link(String name, int index, int type, int flags, int mtu, int maxMtu, lo
 
     /** The kernel counts the closing zero. */
     private static String text(ByteBuffer reply, int offset, int length) {
-        return new String(reply.array(), offset, length - 1, StandardCharsets.UTF_8);
+        return new String(bytes(reply, offset, length - 1), StandardCharsets.UTF_8);
+    }
+
+    private static byte[] bytes(ByteBuffer reply, int offset, int length) {
+        byte[] bytes = new byte[length];
+        reply.get(offset, bytes);
+        return bytes;
     }
 
     boolean isUp() {
