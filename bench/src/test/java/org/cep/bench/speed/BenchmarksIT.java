@@ -25,10 +25,10 @@ import org.junit.jupiter.api.parallel.Isolated;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BenchmarksIT {
     private static final Duration BRIEF = Duration.ofMillis(100);
+    private static final BoxSettings QUICK_START = BoxSettings.DEFAULT.withJavaOptions("-XX:TieredStopAtLevel=1");
 
     private final DataPath path = DataPath.usual();
-    private final Testbed testbed =
-            Testbed.with(Saturation.onSlowBus(BoxSettings.DEFAULT.withJavaOptions("-XX:TieredStopAtLevel=1")), path);
+    private final Testbed testbed = Testbed.with(Saturation.onSlowBus(QUICK_START), path);
 
     @AfterAll
     void close() {
@@ -45,7 +45,7 @@ class BenchmarksIT {
 
         List<Section> sections = streams.findings(List.of()).sections();
         assertThat(column(sections.getFirst(), "sent")).containsExactly("800", "480");
-        assertDelivered(sections.getFirst());
+        assertDelivered(sections.getFirst(), testbed);
         assertThat(column(sections.getLast(), "limit")).hasSize(1);
     }
 
@@ -93,7 +93,7 @@ class BenchmarksIT {
 
         Section section = saturation.findings(List.of()).sections().getFirst();
         assertThat(column(section, "load")).containsExactly("none", "bulk", "bulk");
-        assertDelivered(section);
+        assertDelivered(section, testbed);
         assertThat(figures(section, "outPercent").get(1)).isPositive();
         assertThat(figures(section, "backPercent").get(1)).isPositive();
     }
@@ -103,12 +103,17 @@ class BenchmarksIT {
     void fanoutKeysAndRekeysWithoutLosingAFrame() {
         Fanout fanout = new Fanout(3, BRIEF, _ -> {});
 
-        fanout.measure(using("HMAC-SHA256"), testbed);
-
-        Section section = fanout.findings(List.of()).sections().getFirst();
-        assertThat(column(section, "phase")).containsExactly("before", "keying", "keyed", "rekey");
-        assertDelivered(section);
-        assertThat(figures(section, "peakMegabytes")).allMatch(megabytes -> megabytes > 0);
+        // Not on the shaped bus: behind a queue, a veth may deliver two frames on two processors, and so swap them.
+        try (Testbed unshaped = Testbed.with(QUICK_START, path)) {
+            fanout.measure(
+                    MeasuredSetup.of(
+                            path, Algorithms.standard().frame("HMAC-SHA256").orElseThrow()),
+                    unshaped);
+            Section section = fanout.findings(List.of()).sections().getFirst();
+            assertThat(column(section, "phase")).containsExactly("before", "keying", "keyed", "rekey");
+            assertDelivered(section, unshaped);
+            assertThat(figures(section, "peakMegabytes")).allMatch(megabytes -> megabytes > 0);
+        }
     }
 
     private MeasuredSetup using(String name) {
@@ -118,12 +123,12 @@ class BenchmarksIT {
     }
 
     /** The Java path rightly drops frames as stale when a busy machine keeps it waiting, and so does a slow probe. */
-    private void assertDelivered(Section section) {
+    private void assertDelivered(Section section, Testbed on) {
         assertThat(figures(section, "p99Micros")).as(section.text()).allMatch(micros -> micros > 0);
         if (path == DataPath.KERNEL) {
             assertThat(column(section, "lost"))
                     .as(() -> section.text()
-                            + testbed.boxes().stream()
+                            + on.boxes().stream()
                                     .map(box -> new Admin(box).status().dropped())
                                     .toList())
                     .isEqualTo(column(section, "probeDrops"));
