@@ -24,15 +24,14 @@ INLINE u32 append_covered(struct work *w, u32 start, u32 type_at, u32 end) {
 }
 
 /* The digest of the envelope that has its addresses at `start`, and this plain body, in w->digest. */
-FUNCTION int digest_envelope(struct work *w, u32 start, u32 type_at, u32 plain_body) {
-    REQUIRE(w);
+INLINE int digest_envelope(struct work *w, u32 start, u32 type_at, u32 plain_body) {
     u32 end = append_covered(w, start, type_at, w->envelope.start + ENVELOPE_HEADER);
     return sha256(w, append(w, end, plain_body, plain_body + w->envelope.body_length));
 }
 
 /* The tag of one subscriber over w->digest, in w->subscriber_tag. Returns whether there is such a cell. */
-FUNCTION int make_subscriber_tag(struct work *w, u32 key_cell, u32 slot) {
-    REQUIRE(w && keyed_hash(w, cell(key_cell), put_hash(w, w->digest)));
+INLINE int make_subscriber_tag(struct work *w, u32 key_cell, u32 slot) {
+    REQUIRE(keyed_hash(w, cell(key_cell), put_hash(w, w->digest)));
     w->subscriber_tag = (u64)slot << SLOT_SHIFT | ((u64)w->hash[0] << 32 | w->hash[1]) >> (64 - SLOT_SHIFT);
     return 1;
 }

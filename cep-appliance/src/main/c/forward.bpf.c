@@ -113,32 +113,38 @@ INLINE void read_packet(struct __sk_buff *skb, struct work *w) {
     }
 }
 
+INLINE bool store_packet(struct __sk_buff *skb, struct work *w, u32 start, u32 end) {
+    REQUIRE(bpf_skb_change_tail(skb, end - start, 0) == 0);
+    /* Linux 6.1 learns a bound only for the register that is compared, so nothing may come between test and use. */
+    u64 offset = start;
+    barrier_var(offset);
+    REQUIRE(offset <= AREA - MAX_FRAME);
+    const u8 *bytes = w->bytes + offset;
+    barrier_var(bytes);
+    u64 last = end - start - 1;
+    barrier_var(last);
+    REQUIRE(last < MAX_FRAME);
+    barrier_var(last);
+    return bpf_skb_store_bytes(skb, 0, bytes, last + 1, 0) == 0;
+}
+
 /* Makes the packet these bytes. Their outer tag stays in the metadata if it is there already. */
 INLINE bool write_packet(struct __sk_buff *skb, struct work *w, u32 start, u32 end) {
-    u32 rest = start + ADDRESSES;
-    if (skb->vlan_present && tag_in_metadata(skb) == get32(w, rest) && rest + VLAN_TAG + 2 <= end) {
-        rest += VLAN_TAG;
-    } else {
-        /* Each call moves any further tag into the metadata. An envelope has no more than two in front. */
-        for (int i = 0; i < 2 && skb->vlan_present; i++) {
-            bpf_skb_vlan_pop(skb);
-        }
-        REQUIRE(!skb->vlan_present);
+    u32 tag = tag_in_metadata(skb);
+    if (tag && tag == get32(w, start + ADDRESSES) && start + ETHERNET_HEADER + VLAN_TAG <= end) {
+        return store_packet(skb, w, start + VLAN_TAG, end) &&
+               bpf_skb_store_bytes(skb, 0, at(w, start), ADDRESSES, 0) == 0;
     }
-    REQUIRE(bpf_skb_change_tail(skb, ADDRESSES + end - rest, 0) == 0 &&
-            bpf_skb_store_bytes(skb, 0, at(w, start), ADDRESSES, 0) == 0);
-    /* Linux 6.1 learns a bound only for the register that is compared, so nothing may come between test and use. */
-    u64 last = end - rest - 1, offset = rest;
-    barrier_var(last);
-    barrier_var(offset);
-    REQUIRE(last < MAX_FRAME && offset <= AREA - MAX_FRAME);
-    barrier_var(last);
-    return bpf_skb_store_bytes(skb, ADDRESSES, w->bytes + offset, last + 1, 0) == 0;
+    /* Each call moves any further tag into the metadata. An envelope has no more than two in front. */
+    for (int i = 0; i < 2 && skb->vlan_present; i++) {
+        bpf_skb_vlan_pop(skb);
+    }
+    return !skb->vlan_present && store_packet(skb, w, start, end);
 }
 
 /* Sends a copy, which unlike a redirection says whether the port took it. The MTU is held as a packet socket holds it.
  */
-static __noinline int transmit(struct __sk_buff *skb, struct work *w, u32 start, u32 end) {
+INLINE int transmit(struct __sk_buff *skb, struct work *w, u32 start, u32 end) {
     u32 port = w->side == BUS ? w->settings.port[DEVICE] : w->settings.port[BUS];
     u32 mtu = w->side == BUS ? w->settings.mtu[DEVICE] : w->settings.mtu[BUS];
     REQUIRE(end - start <= mtu + ETHERNET_HEADER + (get16(w, start + ADDRESSES) == TYPE_VLAN ? VLAN_TAG : 0));

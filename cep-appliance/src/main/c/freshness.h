@@ -96,8 +96,7 @@ INLINE bool is_stale(struct work *w, struct run *run) {
 
 /* The one critical section, for a frame whose tags have verified. It moves the window and, if nothing else stands in
  * the frame's way, the clock's bound and the stream's position. Returns a reason, or NO_VERDICT. */
-FUNCTION int accept(struct work *w, u32 deliverable) {
-    REQUIRE(w);
+INLINE int accept(struct work *w, u32 deliverable) {
     bool shared_tags = w->envelope.shared_tags, ordered = deliverable && w->frame.is_stream;
     struct position *own = ordered ? find_position(w, shared_tags) : 0;
     if (ordered && !own) {

@@ -44,8 +44,7 @@ INLINE int read_envelope(struct work *w) {
 }
 
 /* Puts the frame that the envelope holds at INNER, and makes it the frame in hand if its length is possible. */
-FUNCTION int restore(struct work *w, u32 body) {
-    REQUIRE(w);
+INLINE int restore(struct work *w, u32 body) {
     struct envelope *envelope = &w->envelope;
     u32 tag = envelope->form == READABLE_TAGGED ? VLAN_TAG : 0;
     u32 content = append(w, INNER, WIRE, envelope->form == WRAPPED ? w->frame.type_at : WIRE + ADDRESSES);
@@ -86,8 +85,7 @@ INLINE bool tag_matches(struct work *w) {
     return difference == 0;
 }
 
-FUNCTION int verify(struct work *w) {
-    REQUIRE(w);
+INLINE int verify(struct work *w) {
     struct envelope *envelope = &w->envelope;
     struct key_row *key = &w->key;
     bool encrypts = key->algorithm == CHACHA20_POLY1305;
@@ -238,8 +236,7 @@ INLINE int admit_proven(struct work *w) {
 }
 
 /* Leaves in hand the frame inside if there is one to be had, and else what arrived. */
-FUNCTION int inbound(struct work *w) {
-    REQUIRE(w);
+INLINE int inbound(struct work *w) {
     int shape = read_envelope(w), verdict = shape == NO_VERDICT ? open_envelope(w) : shape;
     if (verdict == FOR_PROCESS) {
         return verdict;

@@ -93,8 +93,7 @@ FUNCTION int seal_wrapped(struct work *w, s32 room, u32 twin) {
 }
 
 /* A frame that devices with no CEP must read, and that cannot stay readable, goes plain first. */
-FUNCTION int seal(struct work *w) {
-    REQUIRE(w);
+INLINE int seal(struct work *w) {
     struct route_row *route = &w->route;
     union cell *uses = cell(route->use_cell);
     if (!uses) {
@@ -166,8 +165,7 @@ INLINE int refuse(struct work *w, int reason) {
 }
 
 /* SEALED says that the frame is to go on to seal(). */
-FUNCTION int outbound(struct work *w) {
-    REQUIRE(w);
+INLINE int outbound(struct work *w) {
     look_up(w);
     if (w->frame.type == TYPE_MAC_CONTROL) {
         return MAC_CONTROL;

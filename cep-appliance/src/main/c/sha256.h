@@ -6,29 +6,25 @@
 #define SHA256_BLOCK 64
 #define SHA256_LENGTH 32
 
-/* eBPF has no rotation. With the word in both halves of a register, a shift is one. The barriers keep the compiler from
- * undoing the nesting, which saves a copy for each rotation. */
-INLINE u64 doubled(u32 x) {
-    u64 high = (u64)x << 32;
-    barrier_var(high);
-    return high | x;
-}
-
-INLINE u64 shift_and_add(u64 x, int by, u64 addend) {
-    u64 sum = x >> by ^ addend;
+/* eBPF has no rotation. So shifted copies of a word are summed in 64 bits, and then rotated as one. The barriers here
+ * and below fix the order of sums, for which the compiler would otherwise run out of registers. */
+INLINE u64 add_shifted(u64 sum, u64 word, int by) {
+    sum ^= word << by;
     barrier_var(sum);
     return sum;
 }
 
-/* The sum of three rotations, by a < b < c. */
-INLINE u32 big_sigma(u32 x, int a, int b, int c) {
-    u64 wide = doubled(x);
-    return shift_and_add(shift_and_add(wide, c - b, wide), b - a, wide) >> a;
+INLINE u32 rotate_sum(u64 sum, int by) { return (u32)sum << (32 - by) ^ (u32)(sum >> by); }
+
+/* The sum of three rotations to the right, by a < b < c. */
+INLINE u32 big_sigma(u64 x, int a, int b, int c) {
+    barrier_var(x);
+    return rotate_sum(add_shifted(add_shifted(x, x, c - a), x, c - b), c);
 }
 
-INLINE u32 small_sigma(u32 x, int a, int b, int shift) {
-    u64 wide = doubled(x);
-    return (u32)(shift_and_add(wide, b - a, wide) >> a) ^ x >> shift;
+INLINE u32 small_sigma(u64 x, int a, int b, int shift) {
+    barrier_var(x);
+    return rotate_sum(add_shifted(x, x, b - a), b) ^ (u32)x >> shift;
 }
 
 static const u32 round_constants[64] = {
@@ -44,43 +40,58 @@ static const u32 round_constants[64] = {
 static const u32 initial_hash[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                                     0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
 
-/* Takes one block into w->hash. Unrolled, so that every index and constant is part of an instruction. Ten registers
- * cannot hold the eight variables, so all but a and e stay on the stack, in two rings that each round turns by one. */
+/* Works out the word of the schedule that comes 16 after this one. */
+INLINE void extend_schedule(volatile u32 *word) {
+    u32 sum = small_sigma(word[1], 7, 18, 3) + word[0] + word[9];
+    barrier_var(sum);
+    word[16] = sum + small_sigma(word[14], 17, 19, 10);
+}
+
+/* Takes one block into w->hash. Ten registers cannot hold the eight variables, so all but a and e stay on the stack, in
+ * two rings that each round turns by one. Unrolled further than one turn of those, it is no faster, and a lone trip
+ * waits for its instructions to come from memory. */
 FUNCTION int sha256_block(struct work *w, u32 offset) {
     REQUIRE(w);
-    volatile u32 schedule[16], abcd[4], efgh[4];
     const volatile u32 *block = (const u32 *)at(w, offset);
-    volatile u32 *hash = w->hash;
+    const u32 *constants = round_constants;
+    volatile u32 abcd[4], efgh[4], *hash = w->hash, *words = w->schedule;
+#pragma unroll
+    for (int i = 0; i < 16; i++) {
+        u32 word = block[i];
+        words[i] = bpf_ntohl(word);
+    }
 #pragma unroll
     for (int i = 1; i < 4; i++) {
         abcd[i] = hash[i], efgh[i] = hash[4 + i];
     }
     u32 a = hash[0], e = hash[4], b_xor_c = abcd[1] ^ abcd[2];
+#pragma nounroll
+    for (int round = 0; round < 64; round += 4, words += 4, constants += 4) {
+        barrier_var(words);
+        barrier_var(constants);
+        if (round + 16 < 64) {
 #pragma unroll
-    for (int i = 0; i < 64; i++) {
-        u32 sum;
-        if (i < 16) {
-            sum = bpf_ntohl(block[i]);
-        } else {
-            sum = small_sigma(schedule[(i - 15) & 15], 7, 18, 3) + schedule[i & 15];
-            barrier_var(sum);
-            sum += small_sigma(schedule[(i - 2) & 15], 17, 19, 10) + schedule[(i - 7) & 15];
+            for (int i = 0; i < 4; i++) {
+                extend_schedule(words + i);
+            }
         }
-        schedule[i & 15] = sum;
-        sum += round_constants[i] + efgh[(3 - i) & 3];
-        barrier_var(sum);
-        u32 g = efgh[(2 - i) & 3];
-        sum += ((efgh[(1 - i) & 3] ^ g) & e) ^ g;
-        efgh[-i & 3] = e;
-        barrier_var(sum);
-        sum += big_sigma(e, 6, 11, 25);
-        e = abcd[(3 - i) & 3] + sum;
-        u32 b = abcd[(1 - i) & 3], a_xor_b = a ^ b;
-        sum += (a_xor_b & b_xor_c) ^ b;
-        b_xor_c = a_xor_b;
-        abcd[-i & 3] = a;
-        barrier_var(sum);
-        a = sum + big_sigma(a, 2, 13, 22);
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            u32 sum = words[i] + constants[i] + efgh[(3 - i) & 3];
+            barrier_var(sum);
+            u32 g = efgh[(2 - i) & 3];
+            sum += ((efgh[(1 - i) & 3] ^ g) & e) ^ g;
+            efgh[-i & 3] = e;
+            barrier_var(sum);
+            sum += big_sigma(e, 6, 11, 25);
+            e = abcd[(3 - i) & 3] + sum;
+            u32 b = abcd[(1 - i) & 3], a_xor_b = a ^ b;
+            sum += (a_xor_b & b_xor_c) ^ b;
+            b_xor_c = a_xor_b;
+            abcd[-i & 3] = a;
+            barrier_var(sum);
+            a = sum + big_sigma(a, 2, 13, 22);
+        }
     }
     hash[0] += a, hash[4] += e;
 #pragma unroll

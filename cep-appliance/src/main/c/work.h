@@ -98,7 +98,7 @@ struct work {
         u32 same, free, lowest, oldest, taken;
     } slots;
 
-    u32 hash[8], digest[8], chacha_input[16], keystream[16], poly_r[5], poly_sum[5];
+    u32 hash[8], schedule[64], digest[8], chacha_input[16], keystream[16], poly_r[5], poly_sum[5];
     struct name_cursor cursor;
     struct name_key name;
     union {
