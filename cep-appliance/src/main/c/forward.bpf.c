@@ -180,12 +180,18 @@ INLINE int forward(struct __sk_buff *skb, struct work *w, bool given_back) {
     return w->verdict == HOST || (for_host && w->frame.type != TYPE_ENVELOPE) ? TC_ACT_OK : TC_ACT_STOLEN;
 }
 
+/* The host has no use for streams and envelopes, and would count each among the port's dropped frames. */
+INLINE int after_capture(struct __sk_buff *skb) {
+    u32 type = bpf_ntohs(skb->protocol);
+    return type == TYPE_GOOSE || type == TYPE_SV || type == TYPE_ENVELOPE ? TC_ACT_STOLEN : TC_ACT_OK;
+}
+
 SEC("tc")
 int cep_forward(struct __sk_buff *skb) {
     u32 mark = skb->mark;
     skb->mark = 0;
     if (mark == MARK_HANDED_OVER) {
-        return TC_ACT_OK;
+        return after_capture(skb);
     }
     bool given_back = mark - MARK_GIVEN_BACK < PROCESS_AREAS;
     u32 area = given_back ? mark - MARK_GIVEN_BACK : PROCESS_AREAS + bpf_get_smp_processor_id();
@@ -195,7 +201,7 @@ int cep_forward(struct __sk_buff *skb) {
     }
     if (w->captured) {
         w->captured = false;
-        return TC_ACT_OK;
+        return after_capture(skb);
     }
     begin(w);
     w->area = area;

@@ -8,16 +8,16 @@ import java.lang.foreign.MemorySegment;
 import org.cep.host.linux.Libc;
 
 /**
- * Looks at the ports' rings where it can, and otherwise asks {@code poll}. It holds no lock meanwhile: a port rings
- * its bell whenever its socket changes, so no one sleeps on a stale descriptor.
+ * Looks at the ports' rings where it can, and otherwise asks {@code poll}. It holds no lock meanwhile: a port gives
+ * its wake signal whenever its socket changes, so no one sleeps on a stale descriptor.
  *
  * <pre>
- * two struct pollfd a port:  | socket (4) | events (2) | what happened (2) | bell (4) | events (2) | what happened (2) |
+ * two struct pollfd a port:  | socket (4) | events (2) | what happened (2) | wake (4) | events (2) | what happened (2) |
  * </pre>
  */
 final class PolledFrameSource implements FrameSource {
     private static final int ROW = 16;
-    private static final int BELL = 8;
+    private static final int WAKE = 8;
     private static final int EVENTS = 4;
     private static final int HAPPENED = 6;
     private static final short POLLIN = 0x1;
@@ -36,8 +36,8 @@ final class PolledFrameSource implements FrameSource {
         for (int i = 0; i < ports.length; i++) {
             long row = (long) ROW * i;
             watched.set(JAVA_SHORT, row + EVENTS, POLLIN);
-            watched.set(JAVA_INT, row + BELL, ports[i].wakeSignal.descriptor());
-            watched.set(JAVA_SHORT, row + BELL + EVENTS, POLLIN);
+            watched.set(JAVA_INT, row + WAKE, ports[i].wakeSignal.descriptor());
+            watched.set(JAVA_SHORT, row + WAKE + EVENTS, POLLIN);
         }
     }
 
@@ -83,8 +83,7 @@ final class PolledFrameSource implements FrameSource {
             withFrames |= socket != null && socket.showsFrame() ? 1 << i : 0;
         }
         due |= withFrames;
-        int patience = due == 0 ? timeoutMillis : 0;
-        return hidden || patience > 0 ? due | poll(patience) : due;
+        return hidden || (withFrames == 0 && timeoutMillis > 0) ? due | poll(due == 0 ? timeoutMillis : 0) : due;
     }
 
     private int poll(int timeoutMillis) {
@@ -105,7 +104,7 @@ final class PolledFrameSource implements FrameSource {
             } else if ((happened & POLLERR) != 0 && socket != null) {
                 socket.clearError();
             }
-            due |= (happened | watched.get(JAVA_SHORT, row + BELL + HAPPENED)) != 0 ? 1 << i : 0;
+            due |= (happened | watched.get(JAVA_SHORT, row + WAKE + HAPPENED)) != 0 ? 1 << i : 0;
         }
         return due;
     }

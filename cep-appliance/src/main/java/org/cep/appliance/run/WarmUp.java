@@ -55,8 +55,8 @@ final class WarmUp {
 
     private final Outbound outbound;
     private final Inbound inbound;
-    private final ForwardingLoop outboundPump;
-    private final ForwardingLoop inboundPump;
+    private final ForwardingLoop outboundLoop;
+    private final ForwardingLoop inboundLoop;
     private final List<byte[]> frames = WarmUpFrames.between(Ports.WARM_UP_SOURCE, PEER);
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final HandOver handOver = HandOver.withoutKernel();
@@ -73,8 +73,8 @@ final class WarmUp {
         outbound = new Outbound(sender, loop, new SignatureQueue(Runnable::run, loop::wake), handOver, random);
 
         inbound = new Inbound(receiver, loop, new SignatureQueue(Runnable::run, loop::wake), handOver);
-        outboundPump = forwardingLoop(outbound);
-        inboundPump = forwardingLoop(inbound);
+        outboundLoop = forwardingLoop(outbound);
+        inboundLoop = forwardingLoop(inbound);
     }
 
     private ForwardingLoop forwardingLoop(Direction lane) {
@@ -102,6 +102,9 @@ final class WarmUp {
                 rekey(algorithm);
             }
             carry(frames.get(round % frames.size()), round % 61 == 0);
+            // A frame on the loop is there at once, so only this rehearses the wait that ends with each lone trip.
+            loop.wake();
+            outboundLoop.turn(budget);
         }
     }
 
@@ -118,7 +121,7 @@ final class WarmUp {
     }
 
     private void carry(byte[] frame, boolean withFaults) {
-        if (loop.send(frame, frame.length) && passes(outboundPump, outbound.counts())) {
+        if (loop.send(frame, frame.length) && passes(outboundLoop, outbound.counts())) {
             if (withFaults) {
                 // Takes the first envelope off the loop, and offers it altered.
                 int length = take();
@@ -129,13 +132,13 @@ final class WarmUp {
 
                 return;
             }
-            if (passes(inboundPump, inbound.counts())) {
+            if (passes(inboundLoop, inbound.counts())) {
                 take();
             }
         }
     }
 
-    /** Turns a pump until its frame has a verdict. Returns whether the frame was sent on. */
+    /** Turns a forwarding loop until its frame has a verdict. Returns whether the frame was sent on. */
     private boolean passes(ForwardingLoop forwardingLoop, VerdictCounts counts) {
         long passed = counts.passed();
         long dropped = counts.dropped();
@@ -153,12 +156,12 @@ final class WarmUp {
         return Math.max(0, length);
     }
 
-    /** Discards what is left on the loop, and lets both pumps find it empty. */
+    /** Discards what is left on the loop, and lets both forwarding loops find it empty. */
     private void drain() {
         do {
             loop.wake();
         } while (loop.receive(buffer) != 0);
-        for (ForwardingLoop forwardingLoop : List.of(outboundPump, inboundPump)) {
+        for (ForwardingLoop forwardingLoop : List.of(outboundLoop, inboundLoop)) {
             loop.wake();
             forwardingLoop.turn(budget);
         }
