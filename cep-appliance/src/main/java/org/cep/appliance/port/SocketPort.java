@@ -23,8 +23,9 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
     private final Object receiving = new Object();
     private final Object sending = new Object();
     private final Object control = new Object();
-    private final MemorySegment priority = Arena.ofAuto().allocate(JAVA_INT);
+    private final MemorySegment priorityOption = Arena.ofAuto().allocate(JAVA_INT);
     private final Frame outgoing = new Frame();
+    private int priority;
     private boolean closed;
     private long drops;
 
@@ -100,9 +101,10 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
     /** The port's queues go by the socket's priority and never look at the frame. */
     private void prioritise(byte[] frame, int length) {
         int wanted = TrafficClass.of(outgoing.wrap(frame, length)).priority();
-        if (priority.get(JAVA_INT, 0) != wanted) {
-            priority.set(JAVA_INT, 0, wanted);
-            socket.setPriority(priority);
+        if (priority != wanted) {
+            priority = wanted;
+            priorityOption.set(JAVA_INT, 0, wanted);
+            socket.setPriority(priorityOption);
         }
     }
 

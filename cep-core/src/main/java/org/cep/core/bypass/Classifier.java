@@ -10,6 +10,9 @@ public final class Classifier {
 
     /** The index in {@link Rules#list()} of the first rule that matches, or {@link #NO_RULE}. */
     public int first(Rules rules, Side side, Frame frame) {
+        if (frame.isStream() && !rules.mayMatchStreams()) {
+            return NO_RULE;
+        }
         headers.wrap(frame);
         for (ClauseFilter clauseFilter : rules.clauseFilters(side)) {
             int rule = clauseFilter.first(headers);

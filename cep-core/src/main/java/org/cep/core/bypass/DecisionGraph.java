@@ -65,6 +65,12 @@ public final class DecisionGraph {
         return starts.getOrDefault(new Start(side, frames), END);
     }
 
+    /** False only if the condition holds for no GOOSE or SV frame. */
+    static boolean mayHoldForStreams(Condition condition) {
+        return !isConstant(given(FrameClass.GOOSE, condition), false)
+                || !isConstant(given(FrameClass.SV, condition), false);
+    }
+
     private int compile(Condition condition, int yes, int no) {
         return switch (condition) {
             case Condition.Test(FieldReader reader, Values values) -> search(reader, values.runs(), yes, no);

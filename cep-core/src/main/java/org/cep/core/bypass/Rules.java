@@ -16,13 +16,17 @@ public final class Rules {
     private final List<Rule> list;
     private final ClauseFilter[] fromDevice;
     private final ClauseFilter[] fromBus;
+    private final boolean mayMatchStreams;
 
     private Rules(List<Rule> list) {
         this.list = list;
+        List<Condition> conditions =
+                list.stream().map(rule -> MatchCompiler.of(rule.match())).toList();
         List<Clause> clauses = new ArrayList<>();
         for (int rule = 0; rule < list.size(); rule++) {
-            clauses.addAll(Clause.expand(rule, MatchCompiler.of(list.get(rule).match())));
+            clauses.addAll(Clause.expand(rule, conditions.get(rule)));
         }
+        mayMatchStreams = conditions.stream().anyMatch(DecisionGraph::mayHoldForStreams);
         fromDevice = compile(clauses, Side.DEVICE);
         fromBus = compile(clauses, Side.BUS);
     }
@@ -39,6 +43,11 @@ public final class Rules {
 
     public List<Rule> list() {
         return list;
+    }
+
+    /** False for the usual lists, whose rules are all for other protocols than GOOSE and SV. */
+    boolean mayMatchStreams() {
+        return mayMatchStreams;
     }
 
     ClauseFilter[] clauseFilters(Side side) {
