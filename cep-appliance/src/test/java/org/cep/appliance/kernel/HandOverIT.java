@@ -3,6 +3,8 @@ package org.cep.appliance.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -17,6 +19,7 @@ import org.cep.appliance.port.PortSettings;
 import org.cep.core.bypass.Side;
 import org.cep.core.crypto.Algorithms;
 import org.cep.core.envelope.TrafficKey;
+import org.cep.core.frame.EtherType;
 import org.cep.core.frame.Frame;
 import org.cep.core.wire.Bytes;
 import org.junit.jupiter.api.parallel.ResourceLock;
@@ -46,6 +49,7 @@ class HandOverIT {
             try (PortPair ports = PortPair.open(settings, new Hearing.HandedOver(kernel.socketFilter()), _ -> {})) {
                 SeededFrames frames = new SeededFrames(61850);
                 int followers = 0;
+                int leftToHost = 0;
                 for (int seed = 0; seed < STATIONS; seed++) {
                     // By then the earlier station's frames are written off.
                     long nowNanos = NOW_NANOS * (1 + seed);
@@ -73,12 +77,30 @@ class HandOverIT {
                         if (withProcess.contains(addresses) || !captured.isEmpty()) {
                             assertThat(captured).containsExactly(frame);
                             followers += withProcess.add(addresses) ? 0 : 1;
+                            leftToHost += isStreamOrEnvelope(frame) ? 0 : 1;
                         }
                     }
                 }
                 assertThat(followers).isGreaterThan(100);
+                assertThat(droppedByHost()).as("drops that ip link shows").isLessThanOrEqualTo(leftToHost);
             }
         }
+    }
+
+    /** As the kernel sees it, which takes out one VLAN tag. */
+    private static boolean isStreamOrEnvelope(byte[] bytes) {
+        Frame frame = new Frame().wrap(bytes, bytes.length);
+        return frame.typeOffset() <= Frame.ADDRESSES + Frame.VLAN_TAG
+                && (frame.isStream() || frame.etherType() == EtherType.ENVELOPE);
+    }
+
+    private static long droppedByHost() throws IOException {
+        return Files.readAllLines(Path.of("/proc/net/dev")).stream()
+                .map(line -> line.strip().split("[: ]+"))
+                .filter(columns -> columns[0].equals("k-device"))
+                .mapToLong(columns -> Long.parseLong(columns[4]))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static long judged(KernelState kernel, ComparedCep cep) {
