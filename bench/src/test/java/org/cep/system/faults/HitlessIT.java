@@ -3,6 +3,7 @@ package org.cep.system.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.cep.system.faults.Observed.QUICK;
 import static org.cep.system.faults.Observed.SOME;
+import static org.cep.system.faults.Observed.assertNoLoss;
 import static org.cep.system.faults.Observed.await;
 import static org.cep.system.faults.Observed.awaitAlarm;
 import static org.cep.system.faults.Observed.losslessly;
@@ -88,7 +89,7 @@ class HitlessIT {
             awaitPathFromA("process");
             reload(a, REKEYING);
             awaitPathFromA("kernel");
-            assertThat(traffic.finish()).isEmpty();
+            assertNoLoss(traffic, all);
         }
     }
 

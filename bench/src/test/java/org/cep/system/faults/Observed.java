@@ -47,7 +47,22 @@ public final class Observed {
             traffic.advance(1);
             steps.run(traffic);
             traffic.advance(SOME);
-            assertThat(traffic.finish()).isEmpty();
+            assertNoLoss(traffic, boxes);
+        }
+    }
+
+    /** Ends the traffic. A failure shows what each CEP that still answers has dropped. */
+    public static void assertNoLoss(Traffic traffic, List<Box> boxes) {
+        assertThat(traffic.finish())
+                .as(() -> boxes.stream().map(Observed::drops).toList().toString())
+                .isEmpty();
+    }
+
+    private static String drops(Box box) {
+        try {
+            return box.name() + " dropped " + status(box).dropped();
+        } catch (Problem silent) {
+            return box.name() + " does not answer";
         }
     }
 
