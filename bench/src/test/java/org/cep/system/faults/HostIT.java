@@ -99,6 +99,10 @@ class HostIT {
         Await.until("real-time priority", () -> scheduling("frames").equals(REAL_TIME));
         assertThat(List.of(scheduling("signer"), scheduling("verifier"), scheduling("watchdog")))
                 .containsOnly(ORDINARY);
+        // Any of them can hold up a pause, and with it the data thread.
+        assertThat(threads(allowed.daemon(), "class=,ni="))
+                .contains("TS -10")
+                .allMatch(line -> line.matches("TS -10|FF -"));
 
         // A thread that never sleeps is the worst flood, and needs no sender that is faster than the CEP.
         BoxSettings usual = allowed.settings();

@@ -27,17 +27,20 @@ public final class JvmThreads {
     }
 
     /**
-     * Every thread stands still while the JVM's own runs a pause, so no ordinary thread should preempt that one. Does nothing
-     * where real-time priority is refused.
+     * In a pause the data threads stand still until each of the others has got a core and stopped, and then while the JVM's
+     * own thread works. So other programs must keep none of them waiting for long. Does nothing where that is refused.
      */
     public static void hastenPauses() {
         try {
-            for (Path thread : named("VM Thread")) {
-                Scheduling.tryRealTime(Integer.parseInt(String.valueOf(thread.getFileName())), 1);
-            }
+            named("").forEach(thread -> Scheduling.addWeight(id(thread)));
+            named("VM Thread").forEach(thread -> Scheduling.tryRealTime(id(thread), 1));
         } catch (IOException noProc) {
             // The pauses then take their turn with everything else.
         }
+    }
+
+    private static int id(Path thread) {
+        return Integer.parseInt(String.valueOf(thread.getFileName()));
     }
 
     /** The folders under /proc of the threads whose names start like this. */

@@ -19,6 +19,7 @@ public final class Scheduling {
     private static final int MAX_CPUS = 1024;
     private static final int MAX_PRIORITY = 99;
     private static final int THIS_THREAD = 0;
+    private static final int PRIO_PROCESS = 0;
 
     /** Leaves an ordinary thread on the same core a tenth of it. */
     private static final int NICE = -10;
@@ -67,6 +68,15 @@ public final class Scheduling {
         }
     }
 
+    /** Gives a thread the weight of a {@linkplain #favour favoured} one, which the threads that it starts inherit. */
+    static void addWeight(int thread) {
+        try {
+            Libc.call("setpriority", PRIO_PROCESS, thread, NICE);
+        } catch (Libc.Refusal refusedOrEnded) {
+            // Status and doctor name CAP_SYS_NICE already, for the sake of real-time priority.
+        }
+    }
+
     /** To a priority that the thread has had before, or with 0 to ordinary scheduling. */
     static void change(int priority) {
         if (priority == 0) {
@@ -111,7 +121,7 @@ public final class Scheduling {
 
     private static int niceness() {
         try {
-            return (int) Libc.call("getpriority", 0, THIS_THREAD);
+            return (int) Libc.call("getpriority", PRIO_PROCESS, THIS_THREAD);
         } catch (Libc.Refusal minusOne) {
             return -1;
         }
