@@ -103,8 +103,7 @@ final class WarmUp {
             }
             carry(frames.get(round % frames.size()), round % 61 == 0);
             // A frame on the loop is there at once, so only this rehearses the wait that ends with each lone trip.
-            loop.wake();
-            outboundLoop.turn(budget);
+            turnWithNoFrame(outboundLoop);
         }
     }
 
@@ -161,10 +160,13 @@ final class WarmUp {
         do {
             loop.wake();
         } while (loop.receive(buffer) != 0);
-        for (ForwardingLoop forwardingLoop : List.of(outboundLoop, inboundLoop)) {
-            loop.wake();
-            forwardingLoop.turn(budget);
-        }
+        turnWithNoFrame(outboundLoop);
+        turnWithNoFrame(inboundLoop);
+    }
+
+    private void turnWithNoFrame(ForwardingLoop forwardingLoop) {
+        loop.wake();
+        forwardingLoop.turn(budget);
     }
 
     private void rekey(FrameAlgorithm algorithm) {

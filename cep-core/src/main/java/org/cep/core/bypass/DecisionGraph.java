@@ -39,9 +39,7 @@ public final class DecisionGraph {
     private final Map<Start, Integer> starts = new HashMap<>();
 
     public DecisionGraph(Rules rules) {
-        List<Condition> conditions = rules.list().stream()
-                .map(rule -> MatchCompiler.of(rule.match()))
-                .toList();
+        List<Condition> conditions = rules.conditions();
         for (Side side : Side.values()) {
             for (FrameClass frames : FrameClass.values()) {
                 int next = END;

@@ -14,14 +14,14 @@ public final class Rules {
     public static final Rules NONE = of(List.of());
 
     private final List<Rule> list;
+    private final List<Condition> conditions;
     private final ClauseFilter[] fromDevice;
     private final ClauseFilter[] fromBus;
     private final boolean mayMatchStreams;
 
     private Rules(List<Rule> list) {
         this.list = list;
-        List<Condition> conditions =
-                list.stream().map(rule -> MatchCompiler.of(rule.match())).toList();
+        conditions = list.stream().map(rule -> MatchCompiler.of(rule.match())).toList();
         List<Clause> clauses = new ArrayList<>();
         for (int rule = 0; rule < list.size(); rule++) {
             clauses.addAll(Clause.expand(rule, conditions.get(rule)));
@@ -43,6 +43,11 @@ public final class Rules {
 
     public List<Rule> list() {
         return list;
+    }
+
+    /** What each rule of the list matches. */
+    List<Condition> conditions() {
+        return conditions;
     }
 
     /** False for the usual lists, whose rules are all for other protocols than GOOSE and SV. */

@@ -109,6 +109,13 @@ class ClassifierTest {
     }
 
     @Test
+    void streamsSkipAListOfPresets() {
+        Rules presets =
+                Rules.of(Arrays.stream(Preset.values()).map(Preset::rule).toList());
+        assertThat(presets.mayMatchStreams()).isFalse();
+    }
+
+    @Test
     void namesMustBeUnique() {
         assertThatThrownBy(() -> Rules.of(List.of(Preset.PTP.rule(), Preset.PTP.rule())))
                 .hasMessage("two rules are named 'ptp'");
