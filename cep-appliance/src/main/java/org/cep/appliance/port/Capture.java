@@ -1,14 +1,18 @@
 package org.cep.appliance.port;
 
-import java.util.Locale;
-
 /** The way that frames are taken from the kernel. */
 public enum Capture {
-    PCAP4J,
-    AF_PACKET;
+    PCAP4J("pcap4j"),
+    AF_PACKET("af-packet");
+
+    private final String label;
+
+    Capture(String label) {
+        this.label = label;
+    }
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return label;
     }
 }

@@ -3,6 +3,7 @@ package org.cep.appliance.port;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.cep.core.wire.BigEndian;
 import org.cep.core.wire.Problem;
@@ -51,14 +52,21 @@ record Link(String name, int index, int type, int flags, int mtu, int maxMtu, lo
     }
 
     static Optional<Link> find(String name) {
+        try (NetlinkSocket kernel = new NetlinkSocket()) {
+            return finder(name, kernel).get();
+        }
+    }
+
+    /** For one who asks again and again. */
+    static Supplier<Optional<Link>> finder(String name, NetlinkSocket kernel) {
         checkName(name);
+        Netlink request = new Netlink(RTM_GETLINK, 0).u32(0, 0, 0, 0).attribute(IFLA_IFNAME, name);
+        return () -> find(name, kernel, request);
+    }
+
+    private static Optional<Link> find(String name, NetlinkSocket kernel, Netlink request) {
         try {
-            return Optional.of(parse(
-                    name,
-                    new Netlink(RTM_GETLINK, 0)
-                            .u32(0, 0, 0, 0)
-                            .attribute(IFLA_IFNAME, name)
-                            .send()));
+            return Optional.of(parse(name, kernel.ask(request)));
         } catch (Libc.Refusal refusal) {
             if (refusal.errno != Libc.ENODEV) {
                 throw new Problem(

@@ -1,9 +1,5 @@
 package org.cep.appliance.port;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -28,9 +24,7 @@ final class Netlink {
     static final int NLM_F_CREATE = 0x400;
 
     private static final int NLM_F_REQUEST = 0x1;
-    private static final short NLMSG_ERROR = 2;
     private static final int MAX_REQUEST = 256;
-    private static final int MAX_REPLY = 16_384;
 
     private final ByteBuffer request = ByteBuffer.allocate(MAX_REQUEST).order(ByteOrder.nativeOrder());
 
@@ -71,24 +65,14 @@ final class Netlink {
                 type, _ -> request.put(text.getBytes(StandardCharsets.UTF_8)).put((byte) 0));
     }
 
-    /** Returns the answer with its header, or throws a {@link Libc.Refusal}. */
-    ByteBuffer send() {
-        request.putInt(0, request.position());
-        int socket = Libc.socket(Libc.AF_NETLINK, Libc.SOCK_RAW);
-        try (Arena arena = Arena.ofConfined()) {
-            Libc.call("send", socket, arena.allocateFrom(JAVA_BYTE, request.array()), request.position(), 0);
-            // The kernel has queued its answer by the time that send returns.
-            MemorySegment room = arena.allocate(MAX_REPLY);
-            long length = Libc.call("recv", socket, room, MAX_REPLY, Libc.MSG_DONTWAIT);
-            // Read as a buffer: compiling a method with many of a segment's accessors takes 17 MB.
-            ByteBuffer reply =
-                    ByteBuffer.wrap(room.asSlice(0, length).toArray(JAVA_BYTE)).order(ByteOrder.nativeOrder());
-            if (reply.getShort(4) == NLMSG_ERROR && reply.getInt(HEADER) != 0) {
-                throw new Libc.Refusal("netlink", -reply.getInt(HEADER));
-            }
-            return reply;
-        } finally {
-            Libc.close(socket);
+    /** Sends it over a connection of its own, or throws a {@link Libc.Refusal}. */
+    void send() {
+        try (NetlinkSocket kernel = new NetlinkSocket()) {
+            kernel.ask(this);
         }
+    }
+
+    void copyTo(ByteBuffer message) {
+        message.put(request.putInt(0, request.position()).array(), 0, request.position());
     }
 }

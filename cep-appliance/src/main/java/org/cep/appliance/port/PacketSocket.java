@@ -54,7 +54,8 @@ record PacketSocket(int descriptor) {
         setInts(SOL_PACKET, PACKET_COPY_THRESH, 1);
         resize(SO_RCVBUFFORCE, SO_RCVBUF, bytes);
         // The kernel doubles it, for its own bookkeeping.
-        return getInts(SOL_SOCKET, SO_RCVBUF, 1)[0] / 2 >= bytes;
+        MemorySegment answer = newAnswer();
+        return Libc.tryGet(descriptor, SOL_SOCKET, SO_RCVBUF, answer) && answer.getAtIndex(JAVA_INT, 1) / 2 >= bytes;
     }
 
     /** Only the initial user namespace may exceed net.core.wmem_max or rmem_max. */
@@ -92,13 +93,14 @@ record PacketSocket(int descriptor) {
         }
     }
 
+    /** Room for the answers that are asked for many times a second, so that those make no garbage: a length, then a value. */
+    static MemorySegment newAnswer() {
+        return Arena.ofAuto().allocate(Integer.BYTES + SOCKADDR_LL_BYTES, Integer.BYTES);
+    }
+
     /** The index of the interface, or -1 for good once that has left the namespace. */
-    int boundIndex() {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment address = arena.allocate(SOCKADDR_LL_BYTES, 4);
-            Libc.call("getsockname", descriptor, address, arena.allocateFrom(JAVA_INT, SOCKADDR_LL_BYTES));
-            return address.get(JAVA_INT, 4);
-        }
+    int boundIndex(MemorySegment answer) {
+        return Libc.getAddress(descriptor, answer) ? answer.getAtIndex(JAVA_INT, 2) : -1;
     }
 
     void hear(Hearing hearing) {
@@ -152,21 +154,15 @@ record PacketSocket(int descriptor) {
     }
 
     /** The frames dropped since the last call. */
-    long takeDrops() {
-        return Integer.toUnsignedLong(getInts(SOL_PACKET, PACKET_STATISTICS, 2)[1]);
+    long takeDrops(MemorySegment answer) {
+        return Libc.tryGet(descriptor, SOL_PACKET, PACKET_STATISTICS, answer)
+                ? Integer.toUnsignedLong(answer.getAtIndex(JAVA_INT, 2))
+                : 0;
     }
 
     /** An interface that goes down leaves an error on the socket, which ends every poll at once until it is read. */
     void clearError() {
-        getInts(SOL_SOCKET, SO_ERROR, 1);
-    }
-
-    private int[] getInts(int level, int option, int count) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment value = arena.allocate(JAVA_INT, count);
-            Libc.call("getsockopt", descriptor, level, option, value, arena.allocateFrom(JAVA_INT, count * 4));
-            return value.toArray(JAVA_INT);
-        }
+        Libc.tryGet(descriptor, SOL_SOCKET, SO_ERROR, newAnswer());
     }
 
     private void setInts(int level, int option, int... values) {

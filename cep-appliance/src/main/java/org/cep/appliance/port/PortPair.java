@@ -139,8 +139,10 @@ public final class PortPair implements AutoCloseable {
     /** A device port that is held down stays so until the next start finds the bus alive. */
     @Override
     public synchronized void close() {
-        closed = true;
-        device.port().close();
-        bus.port().close();
+        if (!closed) {
+            closed = true;
+            device.close();
+            bus.close();
+        }
     }
 }

@@ -2,6 +2,7 @@ package org.cep.appliance.port;
 
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.cep.core.bypass.Side;
 import org.cep.core.wire.Problem;
 import org.cep.core.wire.Text;
@@ -10,13 +11,15 @@ import org.cep.core.wire.Text;
  * Keeps one port open on whichever interface has its name. A socket survives a flap by itself; it is replaced when it
  * fails, or when the interface or its MTU changes.
  */
-final class PortReopener {
+final class PortReopener implements AutoCloseable {
     /** After a failure, this many checks pass before the same interface is tried again. */
     private static final int CHECKS_BETWEEN_ATTEMPTS = 20;
 
     private static final int NO_INDEX = 0;
 
     private final ReopenablePort port = new ReopenablePort();
+    private final NetlinkSocket kernel = new NetlinkSocket();
+    private final Supplier<Optional<Link>> finder;
     private final String name;
     private final Side side;
     private final Capture capture;
@@ -39,6 +42,7 @@ final class PortReopener {
     PortReopener(Side side, PortSettings settings, Phy.Ioctls ioctls, Consumer<String> log) {
         this.side = side;
         name = side == Side.DEVICE ? settings.device() : settings.bus();
+        finder = Link.finder(name, kernel);
         capture = settings.capture();
 
         String prefix = (side == Side.DEVICE ? "device" : "bus") + " port " + Text.quote(name) + ": ";
@@ -72,7 +76,7 @@ final class PortReopener {
     void check(boolean holdDown, boolean strict) {
         Link link = null;
         try {
-            link = Link.find(name).orElse(null);
+            link = finder.get().orElse(null);
             if (link == null) {
                 port.detach();
                 index = NO_INDEX;
@@ -81,7 +85,7 @@ final class PortReopener {
                 link = tend(link, holdDown);
             }
         } catch (Problem problem) {
-            if (strict && Link.find(name).isPresent()) {
+            if (strict && finder.get().isPresent()) {
                 throw problem;
             }
             tell(problem.getMessage() + "; trying again");
@@ -100,6 +104,12 @@ final class PortReopener {
                 link == null ? state.mtu() : link.mtu(),
                 link == null ? state.address() : link.address(),
                 port.kernelDrops());
+    }
+
+    @Override
+    public void close() {
+        port.close();
+        kernel.close();
     }
 
     /** Returns the link as it is afterwards. */
@@ -143,7 +153,7 @@ final class PortReopener {
         Offloads.turnOff(link.name(), log);
         Mtu.raise(link, log);
         prepared = true;
-        return Link.find(name).filter(now -> now.index() == index).orElse(link);
+        return finder.get().filter(now -> now.index() == index).orElse(link);
     }
 
     private Link raiseOrLower(Link link, boolean holdDown) {
@@ -154,7 +164,7 @@ final class PortReopener {
         }
 
         oursToRaise = holdDown && (oursToRaise || change);
-        return change ? Link.find(name).filter(now -> now.index() == index).orElse(link) : link;
+        return change ? finder.get().filter(now -> now.index() == index).orElse(link) : link;
     }
 
     private String describe(Link link, boolean holdDown) {

@@ -24,6 +24,7 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
     private final Object sending = new Object();
     private final Object control = new Object();
     private final MemorySegment priorityOption = Arena.ofAuto().allocate(JAVA_INT);
+    private final MemorySegment answer = PacketSocket.newAnswer();
     private final Frame outgoing = new Frame();
     private int priority;
     private boolean closed;
@@ -111,7 +112,7 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
     final long kernelDrops() {
         synchronized (control) {
             if (!closed) {
-                drops += socket.takeDrops();
+                drops += socket.takeDrops(answer);
             }
             return drops + ownDrops();
         }
@@ -120,7 +121,7 @@ abstract sealed class SocketPort implements FrameSink, AutoCloseable permits AfP
     /** False once the interface has been away, even if it is back with the same index. */
     final boolean isBoundTo(int index) {
         synchronized (control) {
-            return !closed && socket.boundIndex() == index;
+            return !closed && socket.boundIndex(answer) == index;
         }
     }
 

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Sends made-up frames through the real ports' code and a bridge with throwaway keys, on the loopback interface, until
  * the JIT has compiled the path. It takes every kind of frame and fault in turn, so that none is a surprise later.
  */
-final class WarmUp {
+final class WarmUp implements AutoCloseable {
     private static final int ROUNDS = 6_000;
     private static final int ROUNDS_PER_KEY = 500;
 
@@ -61,7 +61,7 @@ final class WarmUp {
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final HandOver handOver = HandOver.withoutKernel();
     private final WarmUpKeys keys = new WarmUpKeys(Ports.WARM_UP_SOURCE, PEER, handOver::sequence, random);
-    private final long deadlineNanos = System.nanoTime() + LIMIT_NANOS;
+    private long deadlineNanos;
     private @Nullable FrameAlgorithm keyed;
     private final RealTimeBudget budget = new RealTimeBudget(0, KernelClock.rawNanos());
     private int round;
@@ -84,6 +84,8 @@ final class WarmUp {
 
     /** Returns how many frames came through sealed. */
     long perform(List<FrameAlgorithm> algorithms, Predicate<FrameAlgorithm> runsInKernel) {
+        deadlineNanos = System.nanoTime() + LIMIT_NANOS;
+        long before = inbound.counts().count(Passed.OPENED);
         for (FrameAlgorithm algorithm : algorithms) {
             if (runsInKernel.test(algorithm)) {
                 play(algorithm, BRIEF_ROUNDS);
@@ -93,7 +95,21 @@ final class WarmUp {
             play(algorithm, signs ? SIGNED_ROUNDS : ROUNDS);
             outlastCompiler(algorithm, signs ? SIGNED_ENCORE_ROUNDS : ENCORE_ROUNDS);
         }
-        return inbound.counts().count(Passed.OPENED);
+        return inbound.counts().count(Passed.OPENED) - before;
+    }
+
+    /** Sends each kind of frame once more. Returns how many came through sealed. */
+    long repeat(FrameAlgorithm algorithm) {
+        deadlineNanos = System.nanoTime() + LIMIT_NANOS;
+        long before = inbound.counts().count(Passed.OPENED);
+        play(algorithm, frames.size());
+        return inbound.counts().count(Passed.OPENED) - before;
+    }
+
+    /** Closes the port. */
+    @Override
+    public void close() {
+        loop.close();
     }
 
     private void play(FrameAlgorithm algorithm, int rounds) {

@@ -31,7 +31,7 @@ class PhyIT {
 
     @AfterEach
     void unplug() {
-        opened.forEach(port -> port.port().close());
+        opened.forEach(PortReopener::close);
         cable.close();
     }
 

@@ -86,4 +86,14 @@ class WarmUpTest {
         assertThat(new WarmUp(new Loop(), rules).perform(List.of(algorithm), _ -> false))
                 .isPositive();
     }
+
+    @Test
+    void repeatTakesEveryKindOfFrameAgain() {
+        FrameAlgorithm algorithm = Algorithms.standard().frame("HMAC-SHA256").orElseThrow();
+        WarmUp warmUp = new WarmUp(new Loop(), Rules.NONE);
+        warmUp.perform(List.of(algorithm), _ -> true);
+        // One is PTP, which is bypassed.
+        assertThat(warmUp.repeat(algorithm))
+                .isEqualTo(WarmUpFrames.between(1, 2).size() - 1);
+    }
 }

@@ -44,6 +44,8 @@ public final class Libc {
     private static final MemorySegment RECV = find("recv");
     private static final MemorySegment READ = find("read");
     private static final MemorySegment WRITE = find("write");
+    private static final MemorySegment GETSOCKOPT = find("getsockopt");
+    private static final MemorySegment GETSOCKNAME = find("getsockname");
     private static final MemorySegment SETSOCKOPT = find("setsockopt");
 
     /** The kernel refused a call. */
@@ -114,6 +116,22 @@ public final class Libc {
     /** Sets a socket option that we can do without, and says whether that worked. */
     public static boolean trySet(int socket, int level, int option, MemorySegment value) {
         return (int) unchecked(SETSOCKOPT, value, socket, level, option, value.address(), value.byteSize()) == 0;
+    }
+
+    /** Reads a socket option into {@code answer}, behind four bytes for its length, and says whether that worked. */
+    public static boolean tryGet(int socket, int level, int option, MemorySegment answer) {
+        return (int) unchecked(GETSOCKOPT, answer, socket, level, option, offerRoom(answer), answer.address()) == 0;
+    }
+
+    /** Likewise for the socket's own address. */
+    public static boolean getAddress(int socket, MemorySegment answer) {
+        return (int) unchecked(GETSOCKNAME, answer, socket, offerRoom(answer), answer.address(), 0, 0) == 0;
+    }
+
+    /** Returns the address of the room behind the length. */
+    private static long offerRoom(MemorySegment answer) {
+        answer.set(JAVA_INT, 0, (int) answer.byteSize() - Integer.BYTES);
+        return answer.address() + Integer.BYTES;
     }
 
     private static MemorySegment find(String function) {

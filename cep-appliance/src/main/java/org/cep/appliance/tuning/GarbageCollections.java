@@ -1,0 +1,17 @@
+package org.cep.appliance.tuning;
+
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import javax.management.NotificationEmitter;
+
+/** News of the JVM's collector. */
+public final class GarbageCollections {
+    private GarbageCollections() {}
+
+    /** Has a thread of the JVM's run this just after each pause and each whole collection. It must not block. */
+    public static void afterEach(Runnable listener) {
+        for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
+            ((NotificationEmitter) collector).addNotificationListener((_, _) -> listener.run(), null, null);
+        }
+    }
+}
