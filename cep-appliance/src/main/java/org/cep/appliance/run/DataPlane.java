@@ -12,11 +12,13 @@ import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
+import org.cep.appliance.tuning.CoreFollower;
 import org.cep.appliance.tuning.RealTime;
 import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.appliance.tuning.Scheduling;
 import org.cep.appliance.tuning.Tuning;
 import org.cep.core.alarm.Alarm;
+import org.cep.core.bypass.Side;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.datapath.SignatureQueue;
 import org.cep.core.wire.Problem;
@@ -60,8 +62,10 @@ final class DataPlane {
     }
 
     void start(Watchdog watchdog) {
-        var outbound = new ForwardingLoop.Lane(bridge.outbound(), deviceArrivals);
-        var inbound = new ForwardingLoop.Lane(bridge.inbound(), busArrivals);
+        var outbound = new ForwardingLoop.Lane(
+                bridge.outbound(), deviceArrivals, offload.handOver().arrivalCore(Side.DEVICE));
+        var inbound = new ForwardingLoop.Lane(
+                bridge.inbound(), busArrivals, offload.handOver().arrivalCore(Side.BUS));
         if (tuning.sharesThread(Runtime.getRuntime().availableProcessors())) {
             forwardingLoop("frames", 0, ports.frameSource(), List.of(outbound, inbound), watchdog);
         } else {
@@ -125,7 +129,10 @@ final class DataPlane {
                 return;
             }
             granted.complete(priority);
-            forwardingLoop.run(new RealTimeBudget(priority, KernelClock.rawNanos()));
+
+            forwardingLoop.run(
+                    new RealTimeBudget(priority, KernelClock.rawNanos()),
+                    new CoreFollower(tuning.followsFrames(priority)));
         });
         try {
             realTime = RealTime.of(tuning, granted.join());

@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.Port;
+import org.cep.appliance.tuning.CoreFollower;
 import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.core.datapath.Direction;
 import org.cep.core.frame.Frame;
@@ -23,8 +25,8 @@ final class ForwardingLoop {
     /** At a high frame rate, how long frames gather after the ports were found empty. */
     private static final long BATCH_NANOS = 100_000;
 
-    /** Where the frames of one port go, and how their age is told. */
-    record Lane(Direction direction, ArrivalClock arrivals) {}
+    /** Where the frames of one port go, and how it is told when and on which core they came. */
+    record Lane(Direction direction, ArrivalClock arrivals, IntSupplier arrivalCore) {}
 
     private final FrameSource frameSource;
     private final Lane[] lanes;
@@ -35,6 +37,7 @@ final class ForwardingLoop {
     private final AtomicLong turns = new AtomicLong();
     private long frameNanos = clock.nanos();
     private final FrameRate rate = new FrameRate(frameNanos);
+    private int latestPort;
     private boolean spinning;
     private boolean batching;
 
@@ -46,16 +49,19 @@ final class ForwardingLoop {
         spinNanos = spin.toNanos();
     }
 
-    void run(RealTimeBudget budget) {
+    void run(RealTimeBudget budget, CoreFollower follower) {
         while (true) {
-            turn(budget);
+            turn(budget, follower);
         }
     }
 
-    void turn(RealTimeBudget budget) {
-        int due = spinning || batching ? frameSource.look() : frameSource.await();
-        if (due == 0 && batching && !spinning) {
+    void turn(RealTimeBudget budget, CoreFollower follower) {
+        int due = frameSource.look();
+        boolean rests = due == 0 && !spinning;
+        if (rests && batching) {
             LockSupport.parkNanos(BATCH_NANOS);
+        } else if (rests) {
+            due = frameSource.await();
         }
 
         long now = clock.nanos();
@@ -72,6 +78,12 @@ final class ForwardingLoop {
         }
         spinning = now - frameNanos < spinNanos;
         batching = rate.isHigh(now);
+        if (rests) {
+            follower.rested(now);
+        }
+        if (frameNanos == now) {
+            follower.served(lanes[latestPort].arrivalCore.getAsInt(), batching, now);
+        }
 
         budget.account(now);
         turns.setRelease(turns.getPlain() + 1);
@@ -89,6 +101,7 @@ final class ForwardingLoop {
             long arrivalNanos = lane.arrivals.arrivalNanos(frameSource.receivedWallNanos(port), nowNanos);
             lane.direction.process(buffer, length, arrivalNanos, nowNanos);
             frameNanos = nowNanos;
+            latestPort = port;
             rate.countFrame(nowNanos);
         }
     }

@@ -9,10 +9,12 @@ import org.cep.appliance.kernel.HandOver;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
+import org.cep.appliance.tuning.CoreFollower;
 import org.cep.appliance.tuning.JvmThreads;
 import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
+import org.cep.core.bypass.Side;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.datapath.Direction;
 import org.cep.core.datapath.Inbound;
@@ -64,6 +66,7 @@ final class WarmUp implements AutoCloseable {
     private long deadlineNanos;
     private @Nullable FrameAlgorithm keyed;
     private final RealTimeBudget budget = new RealTimeBudget(0, KernelClock.rawNanos());
+    private final CoreFollower follower = new CoreFollower(false);
     private int round;
     private int rekeys;
 
@@ -79,7 +82,9 @@ final class WarmUp implements AutoCloseable {
 
     private ForwardingLoop forwardingLoop(Direction lane) {
         return new ForwardingLoop(
-                loop.frameSource(), List.of(new ForwardingLoop.Lane(lane, new ArrivalClock())), Duration.ZERO);
+                loop.frameSource(),
+                List.of(new ForwardingLoop.Lane(lane, new ArrivalClock(), handOver.arrivalCore(Side.BUS))),
+                Duration.ZERO);
     }
 
     /** Returns how many frames came through sealed. */
@@ -158,7 +163,7 @@ final class WarmUp implements AutoCloseable {
         long passed = counts.passed();
         long dropped = counts.dropped();
         while (counts.passed() == passed && counts.dropped() == dropped && System.nanoTime() - deadlineNanos < 0) {
-            forwardingLoop.turn(budget);
+            forwardingLoop.turn(budget, follower);
         }
         return counts.passed() > passed;
     }
@@ -182,7 +187,7 @@ final class WarmUp implements AutoCloseable {
 
     private void turnWithNoFrame(ForwardingLoop forwardingLoop) {
         loop.wake();
-        forwardingLoop.turn(budget);
+        forwardingLoop.turn(budget, follower);
     }
 
     private void rekey(FrameAlgorithm algorithm) {

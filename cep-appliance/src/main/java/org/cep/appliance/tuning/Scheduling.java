@@ -16,7 +16,6 @@ public final class Scheduling {
     public static final String FIX = "grant CAP_SYS_NICE (systemd: AmbientCapabilities=CAP_SYS_NICE; Docker: --cap-add"
             + " SYS_NICE), in a cgroup that has a real-time budget";
 
-    private static final int MAX_CPUS = 1024;
     private static final int MAX_PRIORITY = 99;
     private static final int THIS_THREAD = 0;
     private static final int PRIO_PROCESS = 0;
@@ -128,17 +127,9 @@ public final class Scheduling {
     }
 
     private static void pin(int cpu) {
-        String refused = "cannot pin a data thread to core " + cpu + ", which is absent, offline or outside this"
-                + " process's cpuset. Cores count from 0; 'lscpu -e' lists them.";
-        if (cpu < 0 || cpu >= MAX_CPUS) {
-            throw new Problem(refused);
-        }
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment mask = arena.allocate(JAVA_LONG, MAX_CPUS / Long.SIZE);
-            mask.setAtIndex(JAVA_LONG, cpu / Long.SIZE, 1L << (cpu % Long.SIZE));
-            Libc.call("sched_setaffinity", THIS_THREAD, mask.byteSize(), mask);
-        } catch (Libc.Refusal refusal) {
-            throw new Problem(refused, refusal);
+        if (!new Affinity().pin(cpu)) {
+            throw new Problem("cannot pin a data thread to core " + cpu + ", which is absent, offline or outside this"
+                    + " process's cpuset. Cores count from 0; 'lscpu -e' lists them.");
         }
     }
 }

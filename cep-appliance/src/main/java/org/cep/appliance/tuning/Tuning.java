@@ -20,6 +20,11 @@ public record Tuning(List<Integer> cpus, OptionalInt realtimePriority, Duration 
 
     private static final int CORES_FOR_TWO_THREADS = 4;
 
+    /** Whether a thread with this real-time priority goes to the core where its frames arrive. Linux moves ordinary ones itself. */
+    public boolean followsFrames(int priority) {
+        return priority > 0 && cpus.isEmpty() && spinAfterFrame.isZero();
+    }
+
     /** Whether one thread serves both directions, because two would only take a core from each other. */
     public boolean sharesThread(int cores) {
         return cpus.isEmpty() ? cores < CORES_FOR_TWO_THREADS : cpus.getFirst().equals(cpus.getLast());

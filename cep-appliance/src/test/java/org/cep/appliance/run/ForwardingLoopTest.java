@@ -11,6 +11,7 @@ import java.util.Queue;
 import java.util.stream.IntStream;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
+import org.cep.appliance.tuning.CoreFollower;
 import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.appliance.tuning.Tuning;
 import org.cep.core.crypto.Algorithms;
@@ -33,6 +34,7 @@ class ForwardingLoopTest {
     private final List<String> sent = new ArrayList<>();
     private final Backlog backlog = new Backlog();
     private final RealTimeBudget budget = new RealTimeBudget(0, 0);
+    private final CoreFollower follower = new CoreFollower(false);
 
     /** Two ports, with so many frames waiting at each. */
     private static final class Backlog implements FrameSource {
@@ -79,7 +81,7 @@ class ForwardingLoopTest {
                 new SignatureQueue(jobs::add, () -> {}),
                 KernelPath.none(),
                 random);
-        return new ForwardingLoop.Lane(outbound, new ArrivalClock());
+        return new ForwardingLoop.Lane(outbound, new ArrivalClock(), () -> CoreFollower.NO_CORE);
     }
 
     private ForwardingLoop forwardingLoop(String secondAlgorithm, Duration spin) {
@@ -90,10 +92,10 @@ class ForwardingLoopTest {
     void floodAtOnePortDelaysTheOtherByOneFrame() {
         ForwardingLoop forwardingLoop = forwardingLoop("HMAC-SHA256", Duration.ZERO);
         backlog.waiting[0] = Long.MAX_VALUE;
-        forwardingLoop.turn(budget);
+        forwardingLoop.turn(budget, follower);
         backlog.waiting[1] = 2;
         for (int i = 0; i < 3; i++) {
-            forwardingLoop.turn(budget);
+            forwardingLoop.turn(budget, follower);
         }
 
         assertThat(sent).containsExactly("flood", "flood", "trip", "flood", "trip", "flood");
@@ -104,12 +106,12 @@ class ForwardingLoopTest {
         ForwardingLoop forwardingLoop = forwardingLoop("ML-DSA-44", Duration.ZERO);
         backlog.waiting[0] = Long.MAX_VALUE;
         backlog.waiting[1] = 1;
-        forwardingLoop.turn(budget);
+        forwardingLoop.turn(budget, follower);
         jobs.remove().run();
 
         while (!sent.contains("trip")) {
             sent.clear();
-            forwardingLoop.turn(budget);
+            forwardingLoop.turn(budget, follower);
         }
         assertThat(sent).startsWith("flood").endsWith("trip");
     }
@@ -120,8 +122,8 @@ class ForwardingLoopTest {
             ForwardingLoop forwardingLoop = forwardingLoop("HMAC-SHA256", spin);
             backlog.waiting[0] = 1;
             backlog.sleeps = 0;
-            IntStream.range(0, 3).forEach(_ -> forwardingLoop.turn(budget));
-            assertThat(backlog.sleeps).isEqualTo(spin.isZero() ? 3 : 1);
+            IntStream.range(0, 3).forEach(_ -> forwardingLoop.turn(budget, follower));
+            assertThat(backlog.sleeps).isEqualTo(spin.isZero() ? 2 : 0);
         }
     }
 }

@@ -44,6 +44,7 @@ public final class Libc {
     private static final MemorySegment RECV = find("recv");
     private static final MemorySegment READ = find("read");
     private static final MemorySegment WRITE = find("write");
+    private static final MemorySegment SET_AFFINITY = find("sched_setaffinity");
     private static final MemorySegment GETSOCKOPT = find("getsockopt");
     private static final MemorySegment GETSOCKNAME = find("getsockname");
     private static final MemorySegment SETSOCKOPT = find("setsockopt");
@@ -116,6 +117,11 @@ public final class Libc {
     /** Sets a socket option that we can do without, and says whether that worked. */
     public static boolean trySet(int socket, int level, int option, MemorySegment value) {
         return (int) unchecked(SETSOCKOPT, value, socket, level, option, value.address(), value.byteSize()) == 0;
+    }
+
+    /** Keeps the calling thread to the cores whose bits are set, and says whether that worked. */
+    public static boolean setAffinity(MemorySegment mask) {
+        return (int) unchecked(SET_AFFINITY, mask, 0, mask.byteSize(), mask.address(), 0, 0) == 0;
     }
 
     /** Reads a socket option into {@code answer}, behind four bytes for its length, and says whether that worked. */
