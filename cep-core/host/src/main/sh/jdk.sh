@@ -47,7 +47,8 @@ RUN=(
   -XX:CompileCommand=quiet
   "${DATA_PATH[@]/#/-XX:CompileCommand=CompileThresholdScaling,}"
   # Second, the compiler would spend seconds inlining the whole path into each of its callers.
-  '-XX:CompileCommand=dontinline,org.cep.core.'{'datapath.*::'{process,route,admit},{envelope.{Sealer,Opener},'meter.*',frame.NameCursor,crypto.JdkDigest}'::*',table.{Lookup::of,NameCheck::check}}
+  '-XX:CompileCommand=dontinline,org.cep.core.'{'datapath.*::'{process,route,admit},table.{Lookup::of,NameCheck::check},{'meter.*',crypto.JdkDigest}'::*'}
+  '-XX:CompileCommand=dontinline,org.cep.core.'{envelope.{Sealer::{seal{,Readable,Wrapped},finish},Opener::{open,verify,restore}},frame.NameCursor::{start,step}}
   '-XX:CompileCommand=dontinline,org.cep.appliance.'{'run.ForwardingLoop::*',port.PolledFrameSource::{scan,poll,take}}
   # Third, it would spend more on start-up code. The parser keeps 10,000 nodes in reserve, and the last match wins.
   '-XX:CompileCommand=MaxNodeLimit,*::*,10200'

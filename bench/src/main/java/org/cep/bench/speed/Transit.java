@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -29,12 +30,14 @@ public final class Transit {
 
     private final int rounds;
     private final Duration time;
+    private final OptionalInt senderCore;
     private final Consumer<String> progress;
     private final Map<Load, List<Row>> rows = new LinkedHashMap<>();
     private final Map<Load, List<Curve>> curves = new LinkedHashMap<>();
 
     /** Each load gets so many rounds of this length. */
-    public Transit(int rounds, Duration time, Consumer<String> progress) {
+    public Transit(int rounds, Duration time, OptionalInt senderCore, Consumer<String> progress) {
+        this.senderCore = senderCore;
         this.rounds = rounds;
         this.time = time;
         this.progress = progress;
@@ -54,6 +57,9 @@ public final class Transit {
                                 "Median, p99 and the share that is lost or later than 0.6 ms are the medians of "
                                         + rounds + " rounds of " + time.toMillis()
                                         + " ms; the other figures cover all rounds.",
+                                senderCore.isPresent()
+                                        ? "The sender keeps to core " + senderCore.getAsInt() + "."
+                                        : "The sender runs on any core.",
                                 "A tunnel has real-time priority wherever a CEP would. A busy host runs two endless loops.")
                         .with(plots)));
     }
@@ -65,8 +71,8 @@ public final class Transit {
         testbed.makeTunnelsRealTime();
         try (Port from = testbed.openDevice(testbed.near);
                 Port to = testbed.openDevice(testbed.far)) {
-            Function<Load, TransitRound> round =
-                    load -> new TransitRound(from, to, testbed.near.devices().getFirst(), load.streams).play(time);
+            Function<Load, TransitRound> round = load ->
+                    new TransitRound(from, to, testbed.near.devices().getFirst(), load.streams).play(time, senderCore);
             progress.accept("  " + setup + ": rehearsed with "
                     + round.apply(LOADS.get(1)).sent() + " frames");
             testbed.settle();

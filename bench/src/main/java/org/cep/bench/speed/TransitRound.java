@@ -1,11 +1,13 @@
 package org.cep.bench.speed;
 
 import java.time.Duration;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.Port;
+import org.cep.appliance.tuning.Scheduling;
 import org.cep.bench.lab.Await;
 import org.cep.bench.report.Distribution;
 import org.cep.core.frame.Frame;
@@ -58,12 +60,19 @@ final class TransitRound {
 
     /** Returns when this time is over. */
     TransitRound play(Duration time) {
-        System.gc();
-        return Await.result(CompletableFuture.supplyAsync(
-                () -> run(time), Thread.ofPlatform().name("publisher").daemon()::start));
+        return play(time, OptionalInt.empty());
     }
 
-    private TransitRound run(Duration time) {
+    /** On veth a frame arrives on the core that sent it, so a sender that keeps to one stands in for an adapter's interrupt. */
+    TransitRound play(Duration time, OptionalInt senderCore) {
+        System.gc();
+        return Await.result(CompletableFuture.supplyAsync(
+                () -> run(time, senderCore),
+                Thread.ofPlatform().name("publisher").daemon()::start));
+    }
+
+    private TransitRound run(Duration time, OptionalInt senderCore) {
+        senderCore.ifPresent(Scheduling::pin);
         Kernel.wakePunctually();
         long ticks = Rate.FASTEST.ticksIn(time);
         long start = System.nanoTime();

@@ -97,7 +97,9 @@ class SpeedIT {
                                 "--rounds",
                                 1,
                                 "--duration",
-                                "50ms")
+                                "50ms",
+                                "--sender-core",
+                                0)
                         .with(QUICK.toArray()))
                 .get(0);
         List<String> paths =

@@ -14,6 +14,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,7 +48,9 @@ class HostIT {
     /** Its algorithm makes the kernel path hand its frames over, so that they wait for the process. */
     private final Box allowed = lab.addBox(
             "allowed",
-            QUICK.withAlgorithm("AES-256-GCM").withJavaOptions(QUICK.javaOptions() + " -XX:ActiveProcessorCount=2"));
+            QUICK.withAlgorithm("AES-256-GCM")
+                    .withJavaOptions(
+                            QUICK.javaOptions() + " -XX:ActiveProcessorCount=2 -XX:ZCollectionIntervalMinor=2"));
 
     private final Box refused = lab.addBox("refused", QUICK.withPath(DataPath.PCAP4J));
 
@@ -91,10 +95,7 @@ class HostIT {
 
     @Test
     void dataThreadIsRealTimeExceptDuringAFloodAndWorkersNever() {
-        assumeTrue(Invocation.of("chrt", "--fifo", Scheduling.USUAL_PRIORITY, "true")
-                        .attempt()
-                        .exitCode()
-                == 0);
+        assumeRealTime();
         assertThat(status(allowed).json().required("realTime").asText()).isEqualTo("on");
         Await.until("real-time priority", () -> scheduling("frames").equals(REAL_TIME));
         assertThat(List.of(scheduling("signer"), scheduling("verifier"), scheduling("watchdog")))
@@ -110,6 +111,51 @@ class HostIT {
         Await.until("ordinary scheduling", () -> scheduling("frames").equals(ORDINARY));
         assertThat(status(allowed).json().required("realTime").asText()).isEqualTo("on");
         restart(usual);
+    }
+
+    @Test
+    void dataThreadGoesToTheCoreOfItsFramesAndIsFreedWhenThatChanges() {
+        assumeRealTime();
+        assumeTrue(status(allowed).offload(), "only the kernel path knows the core");
+        int last = Runtime.getRuntime().availableProcessors() - 1;
+        assumeTrue(last > 0);
+        sendUntil(last, "the data thread to follow", cores -> cores.equals(Integer.toString(last)));
+        sendUntil(0, "the data thread to be let go", cores -> !cores.equals(Integer.toString(last)));
+    }
+
+    private void sendUntil(int core, String what, Predicate<String> allowedCores) {
+        String thread = threads(allowed.daemon(), "comm=,tid=")
+                .filter(line -> line.startsWith("frames "))
+                .findFirst()
+                .orElseThrow()
+                .split(" ")[1];
+        Invocation ask = Invocation.of("taskset", "--cpu-list", "--pid", thread);
+        Await.result(CompletableFuture.runAsync(
+                () -> {
+                    Scheduling.pin(core);
+                    Await.until(what, () -> {
+                        allowed.device().send(frame(allowed, "fresh"));
+                        Await.pause(Duration.ofMillis(300));
+                        return allowedCores.test(
+                                ask.output().replaceFirst(".*: ", "").strip());
+                    });
+                },
+                Thread.ofPlatform().daemon()::start));
+    }
+
+    @Test
+    void rehearsalIsRepeatedAfterCollections() {
+        allowed.daemon().awaitLog("the data path is warm");
+        Invocation loopback = Invocation.of("grep", "lo:", proc(allowed.daemon(), "net/dev"));
+        String before = loopback.output();
+        Await.until("frames on the loopback interface", () -> !loopback.output().equals(before));
+    }
+
+    private static void assumeRealTime() {
+        assumeTrue(Invocation.of("chrt", "--fifo", Scheduling.USUAL_PRIORITY, "true")
+                        .attempt()
+                        .exitCode()
+                == 0);
     }
 
     private void restart(BoxSettings settings) {

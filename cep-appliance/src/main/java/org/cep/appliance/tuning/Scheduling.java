@@ -126,7 +126,8 @@ public final class Scheduling {
         }
     }
 
-    private static void pin(int cpu) {
+    /** Keeps the calling thread to one core. */
+    public static void pin(int cpu) {
         if (!new Affinity().pin(cpu)) {
             throw new Problem("cannot pin a data thread to core " + cpu + ", which is absent, offline or outside this"
                     + " process's cpuset. Cores count from 0; 'lscpu -e' lists them.");
