@@ -8,10 +8,13 @@ import javax.management.NotificationEmitter;
 public final class GarbageCollections {
     private GarbageCollections() {}
 
-    /** Has a thread of the JVM's run this just after each pause and each whole collection. It must not block. */
+    /** Has a thread of the JVM's run this just after each whole collection. It must not block. */
     public static void afterEach(Runnable listener) {
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-            ((NotificationEmitter) collector).addNotificationListener((_, _) -> listener.run(), null, null);
+            // Work that began after one of a collection's pauses would hold up its next.
+            if (!collector.getName().endsWith("Pauses")) {
+                ((NotificationEmitter) collector).addNotificationListener((_, _) -> listener.run(), null, null);
+            }
         }
     }
 }
