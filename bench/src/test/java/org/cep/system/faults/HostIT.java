@@ -128,7 +128,7 @@ class HostIT {
                 .filter(line -> line.startsWith("frames "))
                 .findFirst()
                 .orElseThrow()
-                .split(" ")[1];
+                .substring("frames ".length());
         Invocation ask = Invocation.of("taskset", "--cpu-list", "--pid", thread);
         Await.result(CompletableFuture.runAsync(
                 () -> {

@@ -129,7 +129,6 @@ final class DataPlane {
                 return;
             }
             granted.complete(priority);
-
             forwardingLoop.run(
                     new RealTimeBudget(priority, KernelClock.rawNanos()),
                     new CoreFollower(tuning.followsFrames(priority)));

@@ -123,7 +123,6 @@ final class WarmUp implements AutoCloseable {
                 rekey(algorithm);
             }
             carry(frames.get(round % frames.size()), round % 61 == 0);
-            // A frame on the loop is there at once, so only this rehearses the wait that ends with each lone trip.
             turnWithNoFrame(outboundLoop);
         }
     }
@@ -185,8 +184,10 @@ final class WarmUp implements AutoCloseable {
         turnWithNoFrame(inboundLoop);
     }
 
+    /** A frame on the loop is there at once, so only this rehearses the wait that ends with each lone trip. */
     private void turnWithNoFrame(ForwardingLoop forwardingLoop) {
         loop.wake();
+        loop.frameSource().await();
         forwardingLoop.turn(budget, follower);
     }
 
