@@ -90,7 +90,6 @@ final class WarmUp implements AutoCloseable {
     /** Returns how many frames came through sealed. */
     long perform(List<FrameAlgorithm> algorithms, Predicate<FrameAlgorithm> runsInKernel) {
         deadlineNanos = System.nanoTime() + LIMIT_NANOS;
-        long before = inbound.counts().count(Passed.OPENED);
         for (FrameAlgorithm algorithm : algorithms) {
             if (runsInKernel.test(algorithm)) {
                 play(algorithm, BRIEF_ROUNDS);
@@ -100,7 +99,7 @@ final class WarmUp implements AutoCloseable {
             play(algorithm, signs ? SIGNED_ROUNDS : ROUNDS);
             outlastCompiler(algorithm, signs ? SIGNED_ENCORE_ROUNDS : ENCORE_ROUNDS);
         }
-        return inbound.counts().count(Passed.OPENED) - before;
+        return inbound.counts().count(Passed.OPENED);
     }
 
     /** Sends each kind of frame once more. Returns how many came through sealed. */
