@@ -244,6 +244,5 @@ int cep_capture(struct __sk_buff *skb) {
     } else if (pending(w)->coming_round > 0) {
         __sync_fetch_and_add(&pending(w)->coming_round, -1);
     }
-    direction(w)->arrival_core = area - PROCESS_AREAS + 1;
     return (int)skb->len;
 }

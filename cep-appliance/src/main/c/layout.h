@@ -253,7 +253,6 @@ struct verdict_count {
 struct direction {
     s64 needed_at; /* when a frame last needed the process */
     u64 handed_over, unmetered;
-    u64 arrival_core; /* of the last frame that the process captured, counted from 1 */
     struct verdict_count verdicts[VERDICTS], spared[VERDICTS];
     /* By a hash of the addresses. Each side writes an array of its own, so neither waits for the other's cache. */
     struct {

@@ -25,7 +25,7 @@ COLLECTOR=(
 DATA_PATH=(
   'org.cep.core.'{envelope,datapath,table,meter,frame,bypass,crypto}'.*::*' 'org.cep.appliance.cipher.*::*'
   'org.cep.appliance.port.'{{Reopenable,Socket,AfPacket,Pcap}Port,PcapCalls,ReceiveRing,PolledFrameSource,ArrivalClock}'::*'
-  'org.cep.appliance.'{run.ForwardingLoop,run.FrameRate,kernel.HandOver,kernel.MappedWords,tuning.{RealTimeBudget,CoreFollower}}'::*'
+  'org.cep.appliance.'{run.{DataThread,ForwardingLoop,FrameRate},kernel.{HandOver,MappedWords},tuning.RealTimeBudget}'::*'
   'org.cep.host.linux.'{'KernelClock::*',Libc::{poll,send,receive,unchecked}} 'sun.security.provider.'{ML_DSA,'SHA3*'}'::*'
 )
 OPTIMISED=("${DATA_PATH[@]}" {sun.security.provider,com.sun.crypto,org.bouncycastle}'.*::*')
@@ -49,7 +49,7 @@ RUN=(
   # Second, the compiler would spend seconds inlining the whole path into each of its callers.
   '-XX:CompileCommand=dontinline,org.cep.core.'{'datapath.*::'{process,route,admit},table.{Lookup::of,NameCheck::check},{'meter.*',crypto.JdkDigest}'::*'}
   '-XX:CompileCommand=dontinline,org.cep.core.'{envelope.{Sealer::{seal{,Readable,Wrapped},finish},Opener::{open,verify,restore}},frame.NameCursor::{start,step}}
-  '-XX:CompileCommand=dontinline,org.cep.appliance.'{'run.ForwardingLoop::*',port.PolledFrameSource::{scan,poll,take}}
+  '-XX:CompileCommand=dontinline,org.cep.appliance.'{run.{DataThread::turn,ForwardingLoop::{serve,forward}},port.PolledFrameSource::{look,poll,take}}
   # Third, it would spend more on start-up code. The parser keeps 10,000 nodes in reserve, and the last match wins.
   '-XX:CompileCommand=MaxNodeLimit,*::*,10200'
   "${OPTIMISED[@]/#/-XX:CompileCommand=MaxNodeLimit,}"

@@ -6,6 +6,7 @@ import static org.cep.system.faults.Observed.status;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -14,8 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -114,33 +113,25 @@ class HostIT {
     }
 
     @Test
-    void dataThreadGoesToTheCoreOfItsFramesAndIsFreedWhenThatChanges() {
+    void twoRealTimeThreadsWaitForTheFramesOnDifferentCores() {
         assumeRealTime();
-        assumeTrue(status(allowed).offload(), "only the kernel path knows the core");
-        int last = Runtime.getRuntime().availableProcessors() - 1;
-        assumeTrue(last > 0);
-        sendUntil(last, "the data thread to follow", cores -> cores.equals(Integer.toString(last)));
-        sendUntil(0, "the data thread to be let go", cores -> !cores.equals(Integer.toString(last)));
+        assumeTrue(Runtime.getRuntime().availableProcessors() > 1);
+        Await.until("real-time priority", () -> scheduling("frames-2").equals(REAL_TIME));
+        assertThat(cores("frames").and(cores("frames-2"))).isZero();
     }
 
-    private void sendUntil(int core, String what, Predicate<String> allowedCores) {
+    private BigInteger cores(String name) {
         String thread = threads(allowed.daemon(), "comm=,tid=")
-                .filter(line -> line.startsWith("frames "))
+                .filter(line -> line.startsWith(name + " "))
                 .findFirst()
                 .orElseThrow()
-                .substring("frames ".length());
-        Invocation ask = Invocation.of("taskset", "--cpu-list", "--pid", thread);
-        Await.result(CompletableFuture.runAsync(
-                () -> {
-                    Scheduling.pin(core);
-                    Await.until(what, () -> {
-                        allowed.device().send(frame(allowed, "fresh"));
-                        Await.pause(Duration.ofMillis(300));
-                        return allowedCores.test(
-                                ask.output().replaceFirst(".*: ", "").strip());
-                    });
-                },
-                Thread.ofPlatform().daemon()::start));
+                .substring(name.length() + 1);
+        return new BigInteger(
+                Invocation.of("taskset", "--pid", thread)
+                        .output()
+                        .replaceFirst(".*: ", "")
+                        .strip(),
+                16);
     }
 
     @Test

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.function.IntSupplier;
 import org.cep.core.bypass.Side;
 import org.cep.core.datapath.KernelPath;
 import org.cep.core.envelope.FrameSequence;
@@ -42,12 +41,6 @@ public final class HandOver implements KernelPath {
     /** Draws from the kernel path's counter. */
     public FrameSequence sequence(long nowNanos) {
         return new FrameSequence(nowNanos, shared.slice(Layout.COUNTER, 1));
-    }
-
-    /** Tells on which core the latest frame from this side arrived, or -1 if the kernel path has handed none over. */
-    public IntSupplier arrivalCore(Side side) {
-        MappedWords direction = side == Side.BUS ? fromBus : fromDevice;
-        return () -> (int) direction.get(Layout.ARRIVAL_CORE) - 1;
     }
 
     @Override

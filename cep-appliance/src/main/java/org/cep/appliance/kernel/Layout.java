@@ -11,7 +11,7 @@ import org.cep.core.envelope.Verdict;
 /** The numbers of {@code layout.h}. Positions are in words of 64 bits. */
 final class Layout {
     /** A process adopts only maps of its own layout. */
-    static final long VERSION = 2;
+    static final long VERSION = 3;
 
     static final int MARK_GIVEN_BACK = Ports.HANDED_OVER_MARK + 0x10;
 
@@ -33,12 +33,11 @@ final class Layout {
     // struct direction, and the struct verdict_count in it.
     static final int HANDED_OVER = 1;
     static final int UNMETERED = 2;
-    static final int ARRIVAL_CORE = 3;
     static final int COUNT_WORDS = 4;
     static final int LAST_SOURCE = 1;
     static final int SAMPLES = 2;
     static final int UNSAMPLED = 3;
-    static final int VERDICT_COUNTS = 4;
+    static final int VERDICT_COUNTS = 3;
     static final int SPARED_COUNTS = VERDICT_COUNTS + 32 * COUNT_WORDS;
     static final int PENDING = SPARED_COUNTS + 32 * COUNT_WORDS;
     static final int PENDING_SLOTS = 1024;

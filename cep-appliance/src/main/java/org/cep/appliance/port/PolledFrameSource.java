@@ -5,6 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.Stream;
 import org.cep.host.linux.Libc;
 
 /**
@@ -25,37 +27,49 @@ final class PolledFrameSource implements FrameSource {
     private static final int NO_SOCKET = -1;
 
     private final ReopenablePort[] ports;
+    private final WakeSignal[] wakeSignals;
     private final long[] receivedWallNanos;
     private final MemorySegment watched;
     private int withFrames;
 
-    PolledFrameSource(ReopenablePort... ports) {
-        this.ports = ports;
+    PolledFrameSource(List<ReopenablePort> served, List<WakeSignal> signals) {
+        ports = served.toArray(ReopenablePort[]::new);
+        wakeSignals = signals.toArray(WakeSignal[]::new);
         receivedWallNanos = new long[ports.length];
         watched = Arena.ofAuto().allocate((long) ROW * ports.length, ROW);
         for (int i = 0; i < ports.length; i++) {
             long row = (long) ROW * i;
             watched.set(JAVA_SHORT, row + EVENTS, POLLIN);
-            watched.set(JAVA_INT, row + WAKE, ports[i].wakeSignal.descriptor());
+            watched.set(JAVA_INT, row + WAKE, wakeSignals[i].descriptor());
             watched.set(JAVA_SHORT, row + WAKE + EVENTS, POLLIN);
         }
     }
 
     @Override
     public int look() {
-        return scan(0);
+        int due = rung();
+        withFrames = 0;
+        boolean hidden = false;
+        for (int i = 0; i < ports.length; i++) {
+            SocketPort socket = ports[i].socket();
+            hidden |= socket instanceof PcapPort;
+            withFrames |= socket != null && socket.showsFrame() ? 1 << i : 0;
+        }
+        return due | withFrames | (hidden ? poll(0) : 0);
     }
 
     @Override
     public int await() {
-        return scan(Port.PATIENCE_MILLIS);
+        int due = rung();
+        withFrames = 0;
+        return due | poll(due == 0 ? Port.PATIENCE_MILLIS : 0);
     }
 
     /** A wake that comes with a frame is kept until the port has none. */
     @Override
     public int take(int port, byte[] frame) {
         if ((withFrames & 1 << port) == 0) {
-            ports[port].answer();
+            wakeSignals[port].answer();
             return 0;
         }
         SocketPort socket = ports[port].socket();
@@ -72,18 +86,19 @@ final class PolledFrameSource implements FrameSource {
         return receivedWallNanos[port];
     }
 
-    private int scan(int timeoutMillis) {
-        withFrames = 0;
+    @Override
+    public FrameSource another() {
+        return new PolledFrameSource(
+                List.of(ports),
+                Stream.of(ports).map(ReopenablePort::addWakeSignal).toList());
+    }
+
+    private int rung() {
         int due = 0;
-        boolean hidden = false;
         for (int i = 0; i < ports.length; i++) {
-            due |= ports[i].wakeSignal.hasRung() ? 1 << i : 0;
-            SocketPort socket = ports[i].socket();
-            hidden |= socket instanceof PcapPort;
-            withFrames |= socket != null && socket.showsFrame() ? 1 << i : 0;
+            due |= wakeSignals[i].hasRung() ? 1 << i : 0;
         }
-        due |= withFrames;
-        return hidden || (withFrames == 0 && timeoutMillis > 0) ? due | poll(due == 0 ? timeoutMillis : 0) : due;
+        return due;
     }
 
     private int poll(int timeoutMillis) {

@@ -1,21 +1,24 @@
 package org.cep.appliance.port;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** A port that outlives the sockets behind it. While it has none, it is a silent link that loses what is sent. */
 final class ReopenablePort implements Port {
 
-    final WakeSignal wakeSignal = new WakeSignal();
+    private final List<WakeSignal> wakeSignals = new CopyOnWriteArrayList<>();
+    private final WakeSignal firstSignal = addWakeSignal();
 
-    private final FrameSource alone = new PolledFrameSource(this);
+    private final FrameSource alone = new PolledFrameSource(List.of(this), List.of(firstSignal));
     private volatile @Nullable SocketPort current;
     private long earlierDrops;
     private boolean closed;
 
     /** For one thread to receive from this port and another. */
     FrameSource with(ReopenablePort second) {
-        return new PolledFrameSource(this, second);
+        return new PolledFrameSource(List.of(this, second), List.of(firstSignal, second.firstSignal));
     }
 
     @Override
@@ -68,12 +71,14 @@ final class ReopenablePort implements Port {
 
     @Override
     public int receive(byte[] frame) {
-        return alone.await() == 0 ? 0 : alone.take(0, frame);
+        return alone.look() == 0 && alone.await() == 0 ? 0 : alone.take(0, frame);
     }
 
-    /** The receiving thread was woken and found no frame. */
-    void answer() {
-        wakeSignal.answer();
+    /** Each waiting thread has its own. One that shared it could sleep through the wake, and so keep a closed socket alive. */
+    WakeSignal addWakeSignal() {
+        WakeSignal signal = new WakeSignal();
+        wakeSignals.add(signal);
+        return signal;
     }
 
     @Override
@@ -84,7 +89,7 @@ final class ReopenablePort implements Port {
 
     @Override
     public void wake() {
-        wakeSignal.ring();
+        wakeSignals.forEach(WakeSignal::ring);
     }
 
     @Override
@@ -99,6 +104,6 @@ final class ReopenablePort implements Port {
             closed = true;
         }
         detach();
-        wakeSignal.close();
+        wakeSignals.forEach(WakeSignal::close);
     }
 }

@@ -12,13 +12,12 @@ import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
-import org.cep.appliance.tuning.CoreFollower;
+import org.cep.appliance.tuning.Placement;
 import org.cep.appliance.tuning.RealTime;
 import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.appliance.tuning.Scheduling;
 import org.cep.appliance.tuning.Tuning;
 import org.cep.core.alarm.Alarm;
-import org.cep.core.bypass.Side;
 import org.cep.core.datapath.Bridge;
 import org.cep.core.datapath.SignatureQueue;
 import org.cep.core.wire.Problem;
@@ -26,6 +25,7 @@ import org.cep.host.linux.KernelClock;
 
 /** The ports, the bridge between them, and the threads that move frames. They last as long as the process. */
 final class DataPlane {
+
     private static final int DATA_STALL_SECONDS = 3;
     private static final int WORKER_STALL_SECONDS = 10;
     private static final int PORT_CHECK_MILLIS = 50;
@@ -62,11 +62,9 @@ final class DataPlane {
     }
 
     void start(Watchdog watchdog) {
-        var outbound = new ForwardingLoop.Lane(
-                bridge.outbound(), deviceArrivals, offload.handOver().arrivalCore(Side.DEVICE));
-        var inbound = new ForwardingLoop.Lane(
-                bridge.inbound(), busArrivals, offload.handOver().arrivalCore(Side.BUS));
-        if (tuning.sharesThread(Runtime.getRuntime().availableProcessors())) {
+        var outbound = new ForwardingLoop.Lane(bridge.outbound(), deviceArrivals);
+        var inbound = new ForwardingLoop.Lane(bridge.inbound(), busArrivals);
+        if (tuning.sharesLoop(Runtime.getRuntime().availableProcessors())) {
             forwardingLoop("frames", 0, ports.frameSource(), List.of(outbound, inbound), watchdog);
         } else {
             forwardingLoop("outbound", 0, ports.device().frameSource(), List.of(outbound), watchdog);
@@ -118,7 +116,17 @@ final class DataPlane {
 
     private void forwardingLoop(
             String name, int index, FrameSource frameSource, List<ForwardingLoop.Lane> lanes, Watchdog watchdog) {
-        ForwardingLoop forwardingLoop = new ForwardingLoop(frameSource, lanes, tuning.spinAfterFrame());
+        var loop = new ForwardingLoop(lanes, tuning.spinAfterFrame());
+        int priority = dataThread(name, index, new DataThread(loop, frameSource), 0, watchdog);
+        if (tuning.waitsOnTwoCores(priority, Runtime.getRuntime().availableProcessors())) {
+            dataThread(name + "-2", index, new DataThread(loop, frameSource.another()), 1, watchdog);
+        }
+        realTime = RealTime.of(tuning, priority);
+    }
+
+    /** Returns the real-time priority that the thread got, or 0. */
+    private int dataThread(String name, int index, DataThread thread, int half, Watchdog watchdog) {
+        int cores = Runtime.getRuntime().availableProcessors();
         CompletableFuture<Integer> granted = new CompletableFuture<>();
         Threads.start(name, () -> {
             int priority;
@@ -128,17 +136,17 @@ final class DataPlane {
                 granted.completeExceptionally(refused);
                 return;
             }
+            Placement placement =
+                    tuning.waitsOnTwoCores(priority, cores) ? Placement.onHalf(half) : Placement.UNCHANGED;
             granted.complete(priority);
-            forwardingLoop.run(
-                    new RealTimeBudget(priority, KernelClock.rawNanos()),
-                    new CoreFollower(tuning.followsFrames(priority)));
+            thread.run(new RealTimeBudget(priority, KernelClock.rawNanos()), placement);
         });
+        watchdog.watch(name, thread::turns, DATA_STALL_SECONDS);
         try {
-            realTime = RealTime.of(tuning, granted.join());
+            return granted.join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof Problem refused ? refused : e;
         }
-        watchdog.watch(name, forwardingLoop::turns, DATA_STALL_SECONDS);
     }
 
     private static void work(String name, Worker worker, Watchdog watchdog) {

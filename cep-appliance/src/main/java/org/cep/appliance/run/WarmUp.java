@@ -9,12 +9,11 @@ import org.cep.appliance.kernel.HandOver;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
-import org.cep.appliance.tuning.CoreFollower;
 import org.cep.appliance.tuning.JvmThreads;
+import org.cep.appliance.tuning.Placement;
 import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
-import org.cep.core.bypass.Side;
 import org.cep.core.crypto.FrameAlgorithm;
 import org.cep.core.datapath.Direction;
 import org.cep.core.datapath.Inbound;
@@ -57,8 +56,8 @@ final class WarmUp implements AutoCloseable {
 
     private final Outbound outbound;
     private final Inbound inbound;
-    private final ForwardingLoop outboundLoop;
-    private final ForwardingLoop inboundLoop;
+    private final DataThread outboundThread;
+    private final DataThread inboundThread;
     private final List<byte[]> frames = WarmUpFrames.between(Ports.WARM_UP_SOURCE, PEER);
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final HandOver handOver = HandOver.withoutKernel();
@@ -66,7 +65,7 @@ final class WarmUp implements AutoCloseable {
     private long deadlineNanos;
     private @Nullable FrameAlgorithm keyed;
     private final RealTimeBudget budget = new RealTimeBudget(0, KernelClock.rawNanos());
-    private final CoreFollower follower = new CoreFollower(false);
+
     private int round;
     private int rekeys;
 
@@ -76,15 +75,13 @@ final class WarmUp implements AutoCloseable {
         outbound = new Outbound(sender, loop, new SignatureQueue(Runnable::run, loop::wake), handOver, random);
 
         inbound = new Inbound(receiver, loop, new SignatureQueue(Runnable::run, loop::wake), handOver);
-        outboundLoop = forwardingLoop(outbound);
-        inboundLoop = forwardingLoop(inbound);
+        outboundThread = dataThread(outbound);
+        inboundThread = dataThread(inbound);
     }
 
-    private ForwardingLoop forwardingLoop(Direction lane) {
-        return new ForwardingLoop(
-                loop.frameSource(),
-                List.of(new ForwardingLoop.Lane(lane, new ArrivalClock(), handOver.arrivalCore(Side.BUS))),
-                Duration.ZERO);
+    private DataThread dataThread(Direction direction) {
+        var lanes = List.of(new ForwardingLoop.Lane(direction, new ArrivalClock()));
+        return new DataThread(new ForwardingLoop(lanes, Duration.ZERO), loop.frameSource());
     }
 
     /** Returns how many frames came through sealed. */
@@ -122,7 +119,7 @@ final class WarmUp implements AutoCloseable {
                 rekey(algorithm);
             }
             carry(frames.get(round % frames.size()), round % 61 == 0);
-            turnWithNoFrame(outboundLoop);
+            turnWithNoFrame(outboundThread);
         }
     }
 
@@ -139,7 +136,7 @@ final class WarmUp implements AutoCloseable {
     }
 
     private void carry(byte[] frame, boolean withFaults) {
-        if (loop.send(frame, frame.length) && passes(outboundLoop, outbound.counts())) {
+        if (loop.send(frame, frame.length) && passes(outboundThread, outbound.counts())) {
             if (withFaults) {
                 // Takes the first envelope off the loop, and offers it altered.
                 int length = take();
@@ -150,18 +147,18 @@ final class WarmUp implements AutoCloseable {
 
                 return;
             }
-            if (passes(inboundLoop, inbound.counts())) {
+            if (passes(inboundThread, inbound.counts())) {
                 take();
             }
         }
     }
 
     /** Turns a forwarding loop until its frame has a verdict. Returns whether the frame was sent on. */
-    private boolean passes(ForwardingLoop forwardingLoop, VerdictCounts counts) {
+    private boolean passes(DataThread thread, VerdictCounts counts) {
         long passed = counts.passed();
         long dropped = counts.dropped();
         while (counts.passed() == passed && counts.dropped() == dropped && System.nanoTime() - deadlineNanos < 0) {
-            forwardingLoop.turn(budget, follower);
+            thread.turn(budget, Placement.UNCHANGED);
         }
         return counts.passed() > passed;
     }
@@ -179,15 +176,15 @@ final class WarmUp implements AutoCloseable {
         do {
             loop.wake();
         } while (loop.receive(buffer) != 0);
-        turnWithNoFrame(outboundLoop);
-        turnWithNoFrame(inboundLoop);
+        turnWithNoFrame(outboundThread);
+        turnWithNoFrame(inboundThread);
     }
 
     /** A frame on the loop is there at once, so only this rehearses the wait that ends with each lone trip. */
-    private void turnWithNoFrame(ForwardingLoop forwardingLoop) {
+    private void turnWithNoFrame(DataThread thread) {
         loop.wake();
         loop.frameSource().await();
-        forwardingLoop.turn(budget, follower);
+        thread.turn(budget, Placement.UNCHANGED);
     }
 
     private void rekey(FrameAlgorithm algorithm) {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
 import org.cep.core.wire.Problem;
 import org.cep.host.linux.Libc;
 
@@ -128,7 +129,7 @@ public final class Scheduling {
 
     /** Keeps the calling thread to one core. */
     public static void pin(int cpu) {
-        if (!new Affinity().pin(cpu)) {
+        if (!Affinity.of(IntStream.of(cpu)).apply()) {
             throw new Problem("cannot pin a data thread to core " + cpu + ", which is absent, offline or outside this"
                     + " process's cpuset. Cores count from 0; 'lscpu -e' lists them.");
         }

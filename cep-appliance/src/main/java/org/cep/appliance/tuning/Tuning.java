@@ -20,13 +20,13 @@ public record Tuning(List<Integer> cpus, OptionalInt realtimePriority, Duration 
 
     private static final int CORES_FOR_TWO_THREADS = 4;
 
-    /** Whether a thread with this real-time priority goes to the core where its frames arrive. Linux moves ordinary ones itself. */
-    public boolean followsFrames(int priority) {
-        return priority > 0 && cpus.isEmpty() && spinAfterFrame.isZero();
+    /** Whether, at this real-time priority, two threads wait for each frame. Linux moves an ordinary one off a busy core. */
+    public boolean waitsOnTwoCores(int priority, int cores) {
+        return priority > 0 && cores > 1 && cpus.isEmpty() && spinAfterFrame.isZero();
     }
 
-    /** Whether one thread serves both directions, because two would only take a core from each other. */
-    public boolean sharesThread(int cores) {
+    /** Whether one loop serves both directions, because two would only take a core from each other. */
+    public boolean sharesLoop(int cores) {
         return cpus.isEmpty() ? cores < CORES_FOR_TWO_THREADS : cpus.getFirst().equals(cpus.getLast());
     }
 }

@@ -160,7 +160,7 @@ class ConfigFileTest {
                     {cpus: 3, busy-poll: true} | 4 | true
                     """)
     void directionsShareAThreadUnlessEachCanHaveACore(String tuning, int cores, boolean shared) {
-        assertThat(with("tuning: " + tuning).tuning().sharesThread(cores)).isEqualTo(shared);
+        assertThat(with("tuning: " + tuning).tuning().sharesLoop(cores)).isEqualTo(shared);
     }
 
     @Test

@@ -11,7 +11,6 @@ import java.util.Queue;
 import java.util.stream.IntStream;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
-import org.cep.appliance.tuning.CoreFollower;
 import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.appliance.tuning.Tuning;
 import org.cep.core.crypto.Algorithms;
@@ -34,13 +33,14 @@ class ForwardingLoopTest {
     private final List<String> sent = new ArrayList<>();
     private final Backlog backlog = new Backlog();
     private final RealTimeBudget budget = new RealTimeBudget(0, 0);
-    private final CoreFollower follower = new CoreFollower(false);
+    private final List<Boolean> placements = new ArrayList<>();
 
     /** Two ports, with so many frames waiting at each. */
     private static final class Backlog implements FrameSource {
         final long[] waiting = new long[2];
 
         int sleeps;
+        Runnable whileAsleep = () -> {};
 
         @Override
         public int look() {
@@ -51,11 +51,15 @@ class ForwardingLoopTest {
         @Override
         public int await() {
             sleeps++;
+            whileAsleep.run();
             return due();
         }
 
         @Override
         public int take(int port, byte[] frame) {
+            if (waiting[port] == 0) {
+                return 0;
+            }
             waiting[port]--;
             System.arraycopy(FRAME, 0, frame, 0, FRAME.length);
             return FRAME.length;
@@ -64,6 +68,11 @@ class ForwardingLoopTest {
         @Override
         public long receivedWallNanos(int port) {
             return 0;
+        }
+
+        @Override
+        public FrameSource another() {
+            return this;
         }
 
         private int due() {
@@ -81,21 +90,68 @@ class ForwardingLoopTest {
                 new SignatureQueue(jobs::add, () -> {}),
                 KernelPath.none(),
                 random);
-        return new ForwardingLoop.Lane(outbound, new ArrivalClock(), () -> CoreFollower.NO_CORE);
+        return new ForwardingLoop.Lane(outbound, new ArrivalClock());
     }
 
     private ForwardingLoop forwardingLoop(String secondAlgorithm, Duration spin) {
-        return new ForwardingLoop(backlog, List.of(lane("flood", "HMAC-SHA256"), lane("trip", secondAlgorithm)), spin);
+        return new ForwardingLoop(List.of(lane("flood", "HMAC-SHA256"), lane("trip", secondAlgorithm)), spin);
+    }
+
+    private void turn(DataThread thread) {
+        thread.turn(budget, placements::add);
+    }
+
+    @Test
+    void secondThreadTakesFramesOnlyWhileTheFirstIsOutOfTheLoop() {
+        ForwardingLoop loop = forwardingLoop("HMAC-SHA256", Duration.ZERO);
+        DataThread first = new DataThread(loop, backlog);
+        DataThread second = new DataThread(loop, backlog.another());
+        backlog.waiting[0] = 2;
+        turn(first);
+        turn(second);
+        assertThat(sent).hasSize(1);
+        turn(first);
+        assertThat(sent).hasSize(2);
+
+        // The first is held up after its wait, with the frame still in the ring.
+        backlog.whileAsleep = () -> {
+            backlog.whileAsleep = () -> {};
+            backlog.waiting[1] = 1;
+            turn(second);
+        };
+        turn(first);
+        assertThat(sent).containsExactly("flood", "flood", "trip");
+    }
+
+    @Test
+    void atAHighRateOneThreadKeepsTheLoopAndMayUseAnyCore() {
+        ForwardingLoop loop = forwardingLoop("HMAC-SHA256", Duration.ZERO);
+        DataThread thread = new DataThread(loop, backlog);
+        backlog.waiting[0] = Long.MAX_VALUE;
+        while (placements.isEmpty()) {
+            sent.clear();
+            turn(thread);
+        }
+        backlog.waiting[0] = 0;
+        backlog.sleeps = 0;
+        while (placements.size() == 1) {
+            assertThat(loop.enter()).isFalse();
+            turn(thread);
+        }
+        assertThat(backlog.sleeps).isZero();
+        turn(thread);
+        assertThat(backlog.sleeps).isOne();
+        assertThat(placements).containsExactly(true, false);
     }
 
     @Test
     void floodAtOnePortDelaysTheOtherByOneFrame() {
-        ForwardingLoop forwardingLoop = forwardingLoop("HMAC-SHA256", Duration.ZERO);
+        DataThread thread = new DataThread(forwardingLoop("HMAC-SHA256", Duration.ZERO), backlog);
         backlog.waiting[0] = Long.MAX_VALUE;
-        forwardingLoop.turn(budget, follower);
+        turn(thread);
         backlog.waiting[1] = 2;
         for (int i = 0; i < 3; i++) {
-            forwardingLoop.turn(budget, follower);
+            turn(thread);
         }
 
         assertThat(sent).containsExactly("flood", "flood", "trip", "flood", "trip", "flood");
@@ -103,15 +159,15 @@ class ForwardingLoopTest {
 
     @Test
     void quietDirectionIsAttendedToDuringAFloodAtTheOther() {
-        ForwardingLoop forwardingLoop = forwardingLoop("ML-DSA-44", Duration.ZERO);
+        DataThread thread = new DataThread(forwardingLoop("ML-DSA-44", Duration.ZERO), backlog);
         backlog.waiting[0] = Long.MAX_VALUE;
         backlog.waiting[1] = 1;
-        forwardingLoop.turn(budget, follower);
+        turn(thread);
         jobs.remove().run();
 
         while (!sent.contains("trip")) {
             sent.clear();
-            forwardingLoop.turn(budget, follower);
+            turn(thread);
         }
         assertThat(sent).startsWith("flood").endsWith("trip");
     }
@@ -119,10 +175,10 @@ class ForwardingLoopTest {
     @Test
     void threadSleepsAfterAFrameUnlessItIsToldToSpin() {
         for (Duration spin : List.of(Duration.ZERO, Tuning.BUSY_POLL)) {
-            ForwardingLoop forwardingLoop = forwardingLoop("HMAC-SHA256", spin);
+            DataThread thread = new DataThread(forwardingLoop("HMAC-SHA256", spin), backlog);
             backlog.waiting[0] = 1;
             backlog.sleeps = 0;
-            IntStream.range(0, 3).forEach(_ -> forwardingLoop.turn(budget, follower));
+            IntStream.range(0, 3).forEach(_ -> turn(thread));
             assertThat(backlog.sleeps).isEqualTo(spin.isZero() ? 2 : 0);
         }
     }

@@ -45,6 +45,11 @@ class WarmUpTest {
         }
 
         @Override
+        public FrameSource another() {
+            return this;
+        }
+
+        @Override
         public long receivedWallNanos(int port) {
             return KernelClock.wall().nanos();
         }
