@@ -25,7 +25,7 @@ COLLECTOR=(
 DATA_PATH=(
   'org.cep.core.'{envelope,datapath,table,meter,frame,bypass,crypto}'.*::*' 'org.cep.appliance.cipher.*::*'
   'org.cep.appliance.port.'{{Reopenable,Socket,AfPacket,Pcap}Port,PcapCalls,ReceiveRing,PolledFrameSource,ArrivalClock}'::*'
-  'org.cep.appliance.'{run.{DataThread,ForwardingLoop,FrameRate},kernel.{HandOver,MappedWords},tuning.RealTimeBudget}'::*'
+  'org.cep.appliance.'{run.{Backoff,DataThread,ForwardingLoop,LoadMeter},kernel.{HandOver,MappedWords},tuning.RealTimeBudget}'::*'
   'org.cep.host.linux.'{'KernelClock::*',Libc::{poll,send,receive,unchecked}} 'sun.security.provider.'{ML_DSA,'SHA3*'}'::*'
 )
 OPTIMISED=("${DATA_PATH[@]}" {sun.security.provider,com.sun.crypto,org.bouncycastle}'.*::*')

@@ -12,10 +12,10 @@ import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.PortPair;
 import org.cep.appliance.port.PortState;
-import org.cep.appliance.tuning.Placement;
 import org.cep.appliance.tuning.RealTime;
 import org.cep.appliance.tuning.RealTimeBudget;
 import org.cep.appliance.tuning.Scheduling;
+import org.cep.appliance.tuning.ThreadCores;
 import org.cep.appliance.tuning.Tuning;
 import org.cep.core.alarm.Alarm;
 import org.cep.core.datapath.Bridge;
@@ -136,10 +136,10 @@ final class DataPlane {
                 granted.completeExceptionally(refused);
                 return;
             }
-            Placement placement =
-                    tuning.waitsOnTwoCores(priority, cores) ? Placement.onHalf(half) : Placement.UNCHANGED;
+            ThreadCores threadCores =
+                    tuning.waitsOnTwoCores(priority, cores) ? ThreadCores.onHalf(half) : ThreadCores.UNCHANGED;
             granted.complete(priority);
-            thread.run(new RealTimeBudget(priority, KernelClock.rawNanos()), placement);
+            thread.run(new RealTimeBudget(priority, KernelClock.rawNanos()), threadCores);
         });
         watchdog.watch(name, thread::turns, DATA_STALL_SECONDS);
         try {

@@ -3,8 +3,9 @@ package org.cep.appliance.run;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.cep.appliance.port.FrameSource;
-import org.cep.appliance.tuning.Placement;
+import org.cep.appliance.run.LoadMeter.Load;
 import org.cep.appliance.tuning.RealTimeBudget;
+import org.cep.appliance.tuning.ThreadCores;
 
 /**
  * A thread that waits for frames, and works a {@link ForwardingLoop} until the ports are empty again. A loop may have
@@ -15,34 +16,34 @@ final class DataThread {
     /** At a high frame rate, how long frames gather after the ports were found empty. */
     private static final long BATCH_NANOS = 100_000;
 
-    /** How long the thread that came second stays away. The ports would wake it at once, while the other empties them. */
-    private static final long SECOND_NANOS = 100_000;
-
-    /** The same at a high frame rate, when the other thread does not leave the loop. */
-    private static final long SECOND_AT_HIGH_RATE_NANOS = 20_000_000;
-
     private final ForwardingLoop loop;
     private final FrameSource frameSource;
 
+    private final Backoff backoff = new Backoff();
     private final AtomicLong turns = new AtomicLong();
+
     private boolean working;
-    private boolean highRate;
+    private boolean loaded;
 
     DataThread(ForwardingLoop loop, FrameSource frameSource) {
         this.loop = loop;
         this.frameSource = frameSource;
     }
 
-    void run(RealTimeBudget budget, Placement placement) {
+    void run(RealTimeBudget budget, ThreadCores threadCores) {
         while (true) {
-            turn(budget, placement);
+            turn(budget, threadCores);
         }
     }
 
-    void turn(RealTimeBudget budget, Placement placement) {
+    void turn(RealTimeBudget budget, ThreadCores threadCores) {
         int due = working ? frameSource.look() : 0;
         if (working && due == 0 && !loop.isSpinning()) {
-            rest();
+            if (loop.load() == Load.HIGH_RATE) {
+                LockSupport.parkNanos(BATCH_NANOS);
+            } else {
+                leave();
+            }
         }
         if (!working) {
             due = frameSource.await();
@@ -50,12 +51,13 @@ final class DataThread {
         }
         if (working) {
             budget.account(loop.serve(frameSource, due));
-            if (highRate != loop.isAtHighRate()) {
-                highRate = !highRate;
-                placement.set(highRate);
-            }
+
         } else {
-            LockSupport.parkNanos(loop.isAtHighRate() ? SECOND_AT_HIGH_RATE_NANOS : SECOND_NANOS);
+            LockSupport.parkNanos(backoff.afterMiss(loop.load() != Load.LIGHT, System.nanoTime()));
+        }
+        if (loaded != (loop.load() != Load.LIGHT)) {
+            loaded = !loaded;
+            threadCores.set(loaded);
         }
         turns.setRelease(turns.getPlain() + 1);
     }
@@ -65,10 +67,9 @@ final class DataThread {
         return turns.get();
     }
 
-    private void rest() {
-        if (highRate) {
-            LockSupport.parkNanos(BATCH_NANOS);
-        } else {
+    /** Lets the other thread in. The next turn begins with a wait. */
+    void leave() {
+        if (working) {
             working = false;
             loop.leave();
         }

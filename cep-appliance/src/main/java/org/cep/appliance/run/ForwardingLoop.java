@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.FrameSource;
 import org.cep.appliance.port.Port;
+import org.cep.appliance.run.LoadMeter.Load;
 import org.cep.core.datapath.Direction;
 import org.cep.core.frame.Frame;
 import org.cep.host.linux.KernelClock;
@@ -29,9 +30,9 @@ final class ForwardingLoop {
     private final byte[] buffer = new byte[Frame.MAX_LENGTH];
     private final AtomicBoolean entered = new AtomicBoolean();
     private long frameNanos = clock.nanos();
-    private final FrameRate rate = new FrameRate(frameNanos);
+    private final LoadMeter meter = new LoadMeter(frameNanos);
     private boolean spinning;
-    private volatile boolean atHighRate;
+    private volatile Load load = Load.LIGHT;
 
     /** The lanes are in the order of the frame source's ports. After a frame, the loop stays awake for {@code spin}. */
     ForwardingLoop(List<Lane> lanes, Duration spin) {
@@ -65,8 +66,9 @@ final class ForwardingLoop {
             }
         }
         spinning = now - frameNanos < spinNanos;
-        if (atHighRate != rate.isHigh(now)) {
-            atHighRate = rate.isHigh(now);
+        Load measured = meter.add(Integer.bitCount(due), now, clock.nanos());
+        if (load != measured) {
+            load = measured;
         }
         return now;
     }
@@ -76,8 +78,8 @@ final class ForwardingLoop {
     }
 
     /** For any thread. */
-    boolean isAtHighRate() {
-        return atHighRate;
+    Load load() {
+        return load;
     }
 
     private void forward(FrameSource frameSource, int port, int length, long nowNanos) {
@@ -92,7 +94,6 @@ final class ForwardingLoop {
             long arrivalNanos = lane.arrivals.arrivalNanos(frameSource.receivedWallNanos(port), nowNanos);
             lane.direction.process(buffer, length, arrivalNanos, nowNanos);
             frameNanos = nowNanos;
-            rate.countFrame(nowNanos);
         }
     }
 }

@@ -10,8 +10,8 @@ import org.cep.appliance.port.ArrivalClock;
 import org.cep.appliance.port.Port;
 import org.cep.appliance.port.Ports;
 import org.cep.appliance.tuning.JvmThreads;
-import org.cep.appliance.tuning.Placement;
 import org.cep.appliance.tuning.RealTimeBudget;
+import org.cep.appliance.tuning.ThreadCores;
 import org.cep.core.bypass.Preset;
 import org.cep.core.bypass.Rules;
 import org.cep.core.crypto.FrameAlgorithm;
@@ -158,7 +158,7 @@ final class WarmUp implements AutoCloseable {
         long passed = counts.passed();
         long dropped = counts.dropped();
         while (counts.passed() == passed && counts.dropped() == dropped && System.nanoTime() - deadlineNanos < 0) {
-            thread.turn(budget, Placement.UNCHANGED);
+            thread.turn(budget, ThreadCores.UNCHANGED);
         }
         return counts.passed() > passed;
     }
@@ -180,11 +180,11 @@ final class WarmUp implements AutoCloseable {
         turnWithNoFrame(inboundThread);
     }
 
-    /** A frame on the loop is there at once, so only this rehearses the wait that ends with each lone trip. */
+    /** Each frame is on the loop at once, so a thread never rests by itself. This one does, as it will before a lone trip. */
     private void turnWithNoFrame(DataThread thread) {
         loop.wake();
-        loop.frameSource().await();
-        thread.turn(budget, Placement.UNCHANGED);
+        thread.leave();
+        thread.turn(budget, ThreadCores.UNCHANGED);
     }
 
     private void rekey(FrameAlgorithm algorithm) {

@@ -33,7 +33,7 @@ class ForwardingLoopTest {
     private final List<String> sent = new ArrayList<>();
     private final Backlog backlog = new Backlog();
     private final RealTimeBudget budget = new RealTimeBudget(0, 0);
-    private final List<Boolean> placements = new ArrayList<>();
+    private final List<Boolean> unpinned = new ArrayList<>();
 
     /** Two ports, with so many frames waiting at each. */
     private static final class Backlog implements FrameSource {
@@ -98,7 +98,7 @@ class ForwardingLoopTest {
     }
 
     private void turn(DataThread thread) {
-        thread.turn(budget, placements::add);
+        thread.turn(budget, unpinned::add);
     }
 
     @Test
@@ -128,20 +128,23 @@ class ForwardingLoopTest {
         ForwardingLoop loop = forwardingLoop("HMAC-SHA256", Duration.ZERO);
         DataThread thread = new DataThread(loop, backlog);
         backlog.waiting[0] = Long.MAX_VALUE;
-        while (placements.isEmpty()) {
+        while (loop.load() != LoadMeter.Load.HIGH_RATE) {
             sent.clear();
             turn(thread);
         }
         backlog.waiting[0] = 0;
         backlog.sleeps = 0;
-        while (placements.size() == 1) {
+        while (loop.load() == LoadMeter.Load.HIGH_RATE) {
             assertThat(loop.enter()).isFalse();
             turn(thread);
         }
         assertThat(backlog.sleeps).isZero();
         turn(thread);
         assertThat(backlog.sleeps).isOne();
-        assertThat(placements).containsExactly(true, false);
+        while (loop.load() != LoadMeter.Load.LIGHT) {
+            turn(thread);
+        }
+        assertThat(unpinned).startsWith(true).endsWith(false);
     }
 
     @Test
