@@ -12,7 +12,7 @@ final class Backoff {
 
     private static final long SHORT_NANOS = 100_000;
 
-    /** Under load the frames are left to the other thread. */
+    /** Under load the other thread does not leave the loop. */
     private static final long LONG_NANOS = 20_000_000;
 
     private long missedNanos;

@@ -10,7 +10,8 @@ import org.cep.appliance.tuning.ThreadCores;
 /**
  * A thread that waits for frames, and works a {@link ForwardingLoop} until the ports are empty again. A loop may have
  * two of them, on different cores. A frame wakes both and the first takes it, so it is not held up by one core that is
- * slow to wake or is inside a kernel thread that will not yield.
+ * slow to wake or is inside a kernel thread that will not yield. Under load, whichever is in the loop stays there, and
+ * the other sleeps.
  */
 final class DataThread {
     /** At a high frame rate, how long frames gather after the ports were found empty. */
@@ -23,7 +24,7 @@ final class DataThread {
     private final AtomicLong turns = new AtomicLong();
 
     private boolean working;
-    private boolean loaded;
+    private boolean alone;
 
     DataThread(ForwardingLoop loop, FrameSource frameSource) {
         this.loop = loop;
@@ -39,25 +40,24 @@ final class DataThread {
     void turn(RealTimeBudget budget, ThreadCores threadCores) {
         int due = working ? frameSource.look() : 0;
         if (working && due == 0 && !loop.isSpinning()) {
-            if (loop.load() == Load.HIGH_RATE) {
-                LockSupport.parkNanos(BATCH_NANOS);
-            } else {
-                leave();
+            switch (loop.load()) {
+                case LIGHT -> leave();
+                case HEAVY -> due = frameSource.await();
+                case HIGH_RATE -> LockSupport.parkNanos(BATCH_NANOS);
             }
         }
-        if (!working) {
+        if (!working && loop.load() == Load.LIGHT) {
             due = frameSource.await();
             working = loop.enter();
         }
         if (working) {
             budget.account(loop.serve(frameSource, due));
-
         } else {
             LockSupport.parkNanos(backoff.afterMiss(loop.load() != Load.LIGHT, System.nanoTime()));
         }
-        if (loaded != (loop.load() != Load.LIGHT)) {
-            loaded = !loaded;
-            threadCores.set(loaded);
+        if (alone != (working && loop.load() != Load.LIGHT)) {
+            alone = !alone;
+            threadCores.set(alone);
         }
         turns.setRelease(turns.getPlain() + 1);
     }

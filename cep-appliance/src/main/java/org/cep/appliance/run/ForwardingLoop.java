@@ -66,7 +66,7 @@ final class ForwardingLoop {
             }
         }
         spinning = now - frameNanos < spinNanos;
-        Load measured = meter.add(Integer.bitCount(due), now, clock.nanos());
+        Load measured = meter.load(now);
         if (load != measured) {
             load = measured;
         }
@@ -94,6 +94,7 @@ final class ForwardingLoop {
             long arrivalNanos = lane.arrivals.arrivalNanos(frameSource.receivedWallNanos(port), nowNanos);
             lane.direction.process(buffer, length, arrivalNanos, nowNanos);
             frameNanos = nowNanos;
+            meter.countFrame(nowNanos);
         }
     }
 }

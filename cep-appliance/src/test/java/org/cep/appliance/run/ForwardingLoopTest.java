@@ -182,7 +182,7 @@ class ForwardingLoopTest {
             backlog.waiting[0] = 1;
             backlog.sleeps = 0;
             IntStream.range(0, 3).forEach(_ -> turn(thread));
-            assertThat(backlog.sleeps).isEqualTo(spin.isZero() ? 2 : 0);
+            assertThat(backlog.sleeps).isEqualTo(spin.isZero() ? 3 : 1);
         }
     }
 }

@@ -6,6 +6,8 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.cep.appliance.run.LoadMeter.Load;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LoadMeterTest {
     private static final long SECOND = 1_000_000_000;
@@ -15,38 +17,33 @@ class LoadMeterTest {
     private final LoadMeter meter = new LoadMeter(now);
 
     /** The loads that were reported for these frames. */
-    private Set<Load> play(int frames, int perSecond, long nanosEach) {
+    private Set<Load> play(int frames, int perSecond) {
         Set<Load> loads = EnumSet.noneOf(Load.class);
         for (int i = 0; i < frames; i++, now += SECOND / perSecond) {
-            loads.add(meter.add(1, now, now + nanosEach));
+            meter.countFrame(now);
+            loads.add(meter.load(now));
         }
         return loads;
     }
 
-    @Test
-    void sixStreamsOfCheapFramesAreLightAndSevenAreAHighRate() {
-        assertThat(play(12 * STREAM, 6 * STREAM, 5_000)).containsExactly(Load.LIGHT);
-        play(STREAM, 7 * STREAM, 5_000);
-        assertThat(play(7 * STREAM, 7 * STREAM, 5_000)).containsExactly(Load.HIGH_RATE);
+    @ParameterizedTest
+    @CsvSource({"1, LIGHT", "2, LIGHT", "3, HEAVY", "6, HEAVY", "7, HIGH_RATE", "16, HIGH_RATE"})
+    void steadyStreamsGiveASteadyLoad(int streams, Load load) {
+        play(STREAM, streams * STREAM);
+        assertThat(play(2 * streams * STREAM, streams * STREAM)).containsExactly(load);
     }
 
     @Test
-    void slowHostIsHeavilyLoadedByFewStreamsButGathersNoFrames() {
-        play(STREAM, 2 * STREAM, 40_000);
-        assertThat(play(2 * STREAM, 2 * STREAM, 40_000)).containsExactly(Load.HEAVY);
-    }
-
-    @Test
-    void burstIsNoLoad() {
-        assertThat(play(1000, 100_000, 10_000)).containsExactly(Load.LIGHT);
+    void burstOfTripsAmongSixStreamsIsNotGathered() {
+        assertThat(play(6 * STREAM, 6 * STREAM)).doesNotContain(Load.HIGH_RATE);
+        assertThat(play(100, 1_000_000)).containsExactly(Load.HEAVY);
+        assertThat(play(6 * STREAM, 6 * STREAM)).containsExactly(Load.HEAVY);
     }
 
     @Test
     void loadOutlastsAShortGapButNotALongOne() {
-        play(16 * STREAM, 16 * STREAM, 10_000);
-        now += SECOND / 50;
-        assertThat(play(1, STREAM, 10_000)).containsExactly(Load.HIGH_RATE);
-        now += SECOND / 5;
-        assertThat(play(1, STREAM, 10_000)).containsExactly(Load.LIGHT);
+        play(16 * STREAM, 16 * STREAM);
+        assertThat(meter.load(now + SECOND / 50)).isEqualTo(Load.HIGH_RATE);
+        assertThat(meter.load(now + SECOND / 10)).isEqualTo(Load.LIGHT);
     }
 }
