@@ -48,6 +48,7 @@ final class ForwardingLoop {
 
     /** Only after the ports were found empty, on which the next thread's {@link ArrivalClock#foundEmpty} relies. */
     void leave() {
+        load = Load.LIGHT;
         entered.setRelease(false);
     }
 
@@ -77,7 +78,7 @@ final class ForwardingLoop {
         return spinning;
     }
 
-    /** For any thread. */
+    /** For any thread. Always light while no thread is in the loop, or none would come. */
     Load load() {
         return load;
     }

@@ -42,6 +42,10 @@ final class WarmUp implements AutoCloseable {
 
     private static final int ENCORE_ROUNDS = 200;
     private static final int SIGNED_ENCORE_ROUNDS = 10;
+
+    /** A compiler that is idle once may only have dropped its queue, which the next frames fill again. */
+    private static final int IDLE_ENCORES = 3;
+
     private static final long PAUSE_NANOS = 20_000_000;
     private static final long ENCORE_LIMIT_NANOS = 8_000_000_000L;
     private static final long LIMIT_NANOS = 15_000_000_000L;
@@ -129,10 +133,11 @@ final class WarmUp implements AutoCloseable {
      */
     private void outlastCompiler(FrameAlgorithm algorithm, int rounds) {
         long start = System.nanoTime();
-        do {
+        for (int idle = 0; idle < IDLE_ENCORES && System.nanoTime() - start < ENCORE_LIMIT_NANOS; ) {
             LockSupport.parkNanos(PAUSE_NANOS);
             play(algorithm, rounds);
-        } while (JvmThreads.isCompiling() && System.nanoTime() - start < ENCORE_LIMIT_NANOS);
+            idle = JvmThreads.isCompiling() ? 0 : idle + 1;
+        }
     }
 
     private void carry(byte[] frame, boolean withFaults) {

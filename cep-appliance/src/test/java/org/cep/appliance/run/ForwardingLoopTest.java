@@ -148,6 +148,20 @@ class ForwardingLoopTest {
     }
 
     @Test
+    void loopThatIsLeftUnderLoadIsEnteredAtOnce() {
+        ForwardingLoop loop = forwardingLoop("HMAC-SHA256", Duration.ZERO);
+        DataThread thread = new DataThread(loop, backlog);
+        backlog.waiting[0] = Long.MAX_VALUE;
+        while (loop.load() == LoadMeter.Load.LIGHT) {
+            turn(thread);
+        }
+        sent.clear();
+        thread.leave();
+        turn(thread);
+        assertThat(sent).containsExactly("flood");
+    }
+
+    @Test
     void floodAtOnePortDelaysTheOtherByOneFrame() {
         DataThread thread = new DataThread(forwardingLoop("HMAC-SHA256", Duration.ZERO), backlog);
         backlog.waiting[0] = Long.MAX_VALUE;
