@@ -5,7 +5,7 @@ final class LoadMeter {
     enum Load {
         /** Each frame may wake two threads. */
         LIGHT,
-        /** Waking a second thread would double the processor time. */
+        /** Waking a second thread too would cost too much processor time. */
         HEAVY,
         /** Being woken for each frame would cost even one thread more than carrying them. */
         HIGH_RATE
